@@ -1,0 +1,86 @@
+//! Talking to the person at the terminal.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use skumatch::{Error, Result, Source};
+use std::{
+    io::{IsTerminal, Write},
+    time::Duration,
+};
+
+/// A line of results on standard output. Returns from the function if nobody reads them any more.
+macro_rules! say {
+    ($($format:tt)*) => {
+        $crate::cli::terminal::write_line(std::io::stdout(), &format!($($format)*)).map_err(|_| skumatch::Error::OutputClosed)?
+    };
+}
+
+/// A line on standard error.
+macro_rules! tell {
+    ($($format:tt)*) => {
+        $crate::cli::terminal::write_line(std::io::stderr(), &format!($($format)*)).unwrap_or_default()
+    };
+}
+
+/// Text from a file must not be able to steer the terminal.
+pub fn write_line(mut out: impl Write, line: &str) -> std::io::Result<()> {
+    writeln!(out, "{}", line.replace(|c: char| c.is_control() && c != '\n', " "))
+}
+
+/// "1 row", "2 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn refused(cause: impl Into<String>, fix: impl Into<String>) -> Error {
+    Error::Refused { cause: cause.into(), fix: fix.into() }
+}
+
+/// Asks before a change, unless `--yes` has answered.
+pub fn confirm(question: &str, yes: bool) -> Result<()> {
+    let mut answer = String::new();
+    if !yes && std::io::stdin().is_terminal() {
+        write!(std::io::stderr(), "{question} [y/N] ").ok();
+        std::io::stdin().read_line(&mut answer).ok();
+    }
+    if yes || matches!(answer.trim().to_lowercase().as_str(), "y" | "yes") {
+        return Ok(());
+    }
+    Err(refused("it was not approved, and nothing was changed", "Answer y at the prompt, or pass --yes"))
+}
+
+/// Reports what was left out of a file, and the first of its bad values.
+pub fn report_reading(source: &Source) {
+    const SHOWN: usize = 5;
+    let path = source.path().display();
+    source.warnings().iter().for_each(|warning| tell!("warning: {path}: {warning}"));
+    source.faults().iter().take(SHOWN).for_each(|fault| tell!("warning: {path}, {fault}; the row is used without it"));
+    if source.faults().len() > SHOWN {
+        tell!("warning: {path}: {} more; `skumatch inspect` lists them", source.faults().len() - SHOWN);
+    }
+    let skipped = source
+        .sheets()
+        .into_iter()
+        .flat_map(|sheet| sheet.skipped)
+        .filter(|(reason, _)| !matches!(reason.as_str(), "header" | "empty"));
+    match skipped.map(|(_, count)| count).sum() {
+        0 => {}
+        count => tell!(
+            "{path}: {} other than products (titles, headings, totals); `skumatch inspect` counts them",
+            counted(count, "row")
+        ),
+    }
+}
+
+/// Progress is drawn only on a terminal, and leaves nothing behind.
+pub fn progress(doing: &'static str, length: Option<usize>) -> ProgressBar {
+    let (bar, template) = match length {
+        Some(length) => (ProgressBar::new(length as u64), "{msg} {bar:40} {pos}/{len}"),
+        None => (ProgressBar::new_spinner(), "{msg} {spinner} {elapsed}"),
+    };
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = bar.with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(100));
+    }
+    bar
+}

@@ -1,0 +1,95 @@
+//! What can go wrong, said so that a person can put it right.
+
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+};
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure, with its place, its cause and its fix.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file cannot be used as it is.
+    #[error("{}{}: {cause}. {fix}", .path.display(), .row.map(|row| format!(", row {row}")).unwrap_or_default())]
+    File {
+        /// The file or folder.
+        path: PathBuf,
+        /// The row at fault, if one is.
+        row: Option<u32>,
+        /// What is wrong.
+        cause: String,
+        /// What to do about it.
+        fix: String,
+    },
+    /// A request was not carried out, and nothing changed.
+    #[error("{cause}. {fix}")]
+    Refused {
+        /// Why not.
+        cause: String,
+        /// What to do instead.
+        fix: String,
+    },
+    /// The store of decisions could not be read or written. The change in hand was rolled back.
+    #[error(
+        "the store failed: {0}. Nothing was changed; check that the --db file is writable and its disk is not full"
+    )]
+    Store(#[from] rusqlite::Error),
+    /// Standard output was closed by its reader, as `head` does.
+    #[error("the output was closed")]
+    OutputClosed,
+}
+
+impl Error {
+    pub(crate) fn file(path: &Path, cause: impl Display, fix: impl Display) -> Error {
+        Problem::new(cause, fix).in_file(path)
+    }
+
+    pub(crate) fn refused(cause: impl Display, fix: impl Display) -> Error {
+        Error::Refused { cause: cause.to_string(), fix: fix.to_string() }
+    }
+
+    pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Error {
+        Error::file(path, format!("cannot be read: {cause}"), "Check the path and its permissions")
+    }
+
+    /// A failure to write `path`.
+    pub fn unwritable(path: &Path, cause: impl Display) -> Error {
+        Error::file(
+            path,
+            format!("cannot be written: {cause}"),
+            "Check the folder, its permissions and the free disk space",
+        )
+    }
+}
+
+/// A fault in some content, found by code that does not know which file it came from.
+#[derive(Debug)]
+pub(crate) struct Problem {
+    pub row: Option<u32>,
+    pub cause: String,
+    pub fix: String,
+}
+
+impl Problem {
+    pub fn new(cause: impl Display, fix: impl Display) -> Problem {
+        Problem { row: None, cause: cause.to_string(), fix: fix.to_string() }
+    }
+
+    pub fn at(self, row: u32) -> Problem {
+        Problem { row: Some(row), ..self }
+    }
+
+    pub fn in_file(self, path: &Path) -> Error {
+        Error::File { path: path.to_owned(), row: self.row, cause: self.cause, fix: self.fix }
+    }
+}
+
+/// The start of a user's text, short enough and plain enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let start: String = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(LONGEST).is_some() { format!("\"{start}…\"") } else { format!("\"{start}\"") }
+}

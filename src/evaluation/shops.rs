@@ -1,0 +1,66 @@
+//! Makes many shops of one labelled set, so that the ranker meets more than the set's own size and overlap.
+
+use super::Gold;
+use crate::product::{Record, fold_sku};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
+use rustc_hash::FxHashSet;
+
+/// Beyond this many, the rows of a feed teach little more.
+const MOST_ROWS: usize = 4000;
+
+/// A catalog with the feeds that are matched against it.
+pub(super) struct Shop {
+    pub items: Vec<Record>,
+    pub feeds: Vec<Vec<Record>>,
+    pub gold: Gold,
+    /// Its share in what the set teaches.
+    pub share: f32,
+}
+
+pub(super) fn imagine(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Shop> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut rows = rows.to_vec();
+    rows.shuffle(&mut random);
+    let shop = |items: Vec<Record>, feeds, share| Shop { items, feeds, gold: gold.clone(), share };
+    let some_rows = &rows[..rows.len().min(MOST_ROWS)];
+    let small_feeds = some_rows.chunks(20).take(40).map(<[Record]>::to_vec).collect();
+    let mut shops = vec![shop(items.to_vec(), vec![rows.clone()], 1.0), shop(items.to_vec(), small_feeds, 0.2)];
+
+    // A shop that sells less of the range, and a supplier that lists each product once, by its name alone.
+    let fewer_items = items.iter().filter(|_| random.random_bool(0.65)).map(name_only).collect();
+    let mut listed = FxHashSet::default();
+    let single_rows: Vec<Record> =
+        rows.iter().filter(|row| gold.items_of(row).first().is_none_or(|item| listed.insert(item))).cloned().collect();
+    shops.push(shop(fewer_items, vec![single_rows.iter().take(MOST_ROWS).map(name_only).collect()], 0.5));
+
+    // The supplier's wording as the catalog, and the shop's as the feed.
+    let known_rows: Vec<Record> =
+        single_rows.iter().filter(|row| !gold.items_of(row).is_empty() && random.random_bool(0.8)).cloned().collect();
+    let reversed = known_rows
+        .iter()
+        .flat_map(|row| gold.items_of(row).iter().map(|item| (item.as_str(), row.sku.as_str())))
+        .collect();
+    let listed_items =
+        items.iter().filter(|item| listed.contains(&fold_sku(&item.sku))).take(MOST_ROWS).cloned().collect();
+    shops.push(Shop { items: known_rows, feeds: vec![listed_items], gold: reversed, share: 0.5 });
+
+    // Tiny shops. Neighbours by name are siblings, and those left out make the rows that are new.
+    let mut sorted: Vec<&Record> = items.iter().filter(|item| listed.contains(&fold_sku(&item.sku))).collect();
+    sorted.sort_by_key(|item| item.name.to_lowercase());
+    let families: Vec<&[&Record]> = sorted.chunks(3).collect();
+    for _ in 0..if families.is_empty() { 0 } else { 10 } {
+        let mut range: Vec<&Record> =
+            (0..16).flat_map(|_| families[random.random_range(0..families.len())]).copied().collect();
+        range.sort_by_key(|item| &item.sku);
+        range.dedup_by_key(|item| &item.sku);
+        let feed =
+            single_rows.iter().filter(|row| range.iter().any(|item| gold.holds(row, &item.sku))).cloned().collect();
+        shops.push(shop(range.into_iter().filter(|_| random.random_bool(0.7)).cloned().collect(), vec![feed], 0.02));
+    }
+    shops.retain(|shop| !shop.items.is_empty());
+    shops
+}
+
+fn name_only(record: &Record) -> Record {
+    Record { sku: record.sku.clone(), options: record.options.clone(), ..Record::named(&record.name) }
+}

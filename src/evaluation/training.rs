@@ -1,0 +1,112 @@
+//! Trains the ranker on a folder of labelled sets, through the code that `match` runs.
+
+use super::{
+    Gold,
+    shops::{Shop, imagine},
+};
+use crate::{
+    error::{Error, Result},
+    index::Index,
+    input::{ReadOptions, Source},
+    matching::{Look, Matcher, Model, ranker::Lesson},
+    output::write_file,
+};
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+
+/// Labelled sets, indexed and ready to learn from.
+pub struct Curriculum {
+    sets: Vec<Set>,
+    _indexes: tempfile::TempDir,
+}
+
+struct Set {
+    name: String,
+    shops: Vec<(Shop, Index)>,
+    /// These do not depend on any weights, so every model shares them.
+    first_lessons: Vec<Lesson>,
+}
+
+impl Curriculum {
+    /// Reads each subfolder that has a `catalog.csv`, a `feed.csv` and a `gold.csv`.
+    pub fn read(folder: impl AsRef<Path>) -> Result<Curriculum> {
+        let folder = folder.as_ref();
+        let entries = folder.read_dir().map_err(|error| Error::unreadable(folder, error))?;
+        let mut paths: Vec<PathBuf> =
+            entries.flatten().map(|entry| entry.path()).filter(|path| path.join("gold.csv").exists()).collect();
+        paths.sort();
+        if paths.is_empty() {
+            return Err(Error::file(
+                folder,
+                "it holds no labelled set",
+                "Give each set a folder in it with catalog.csv, feed.csv and gold.csv",
+            ));
+        }
+        let indexes = tempfile::tempdir().map_err(|error| Error::unwritable(&std::env::temp_dir(), error))?;
+        let sets = paths.par_iter().map(|path| Set::read(path, indexes.path())).collect::<Result<_>>()?;
+        Ok(Curriculum { sets, _indexes: indexes })
+    }
+
+    /// The names of the sets.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.sets.iter().map(|set| set.name.as_str())
+    }
+
+    /// Trains on every set but the one named. The same sets always give the same weights.
+    pub fn train(&self, left_out: Option<&str>) -> Model {
+        let sets = || self.sets.iter().filter(|set| Some(set.name.as_str()) != left_out);
+        let mut model = Model::blank();
+        model.learn_first_look(&sets().flat_map(|set| &set.first_lessons).collect::<Vec<_>>());
+        let lessons: Vec<Lesson> = sets().flat_map(|set| set.lessons(&model, Look::Second)).collect();
+        model.learn_second_look(&lessons.iter().collect::<Vec<_>>());
+        model
+    }
+}
+
+impl Set {
+    fn read(path: &Path, indexes: &Path) -> Result<Set> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let records = |file| Source::open(path.join(file), &ReadOptions::default()).map(|source| source.records());
+        let shops = imagine(&records("catalog.csv")?, &records("feed.csv")?, &Gold::read(path.join("gold.csv"))?);
+        let index = |(number, shop): (usize, Shop)| {
+            Index::create(indexes.join(format!("{name}-{number}")), &shop.items).map(|index| (shop, index))
+        };
+        let shops = shops.into_iter().enumerate().map(index).collect::<Result<_>>()?;
+        let mut set = Set { name, shops, first_lessons: Vec::new() };
+        set.first_lessons = set.lessons(&Model::blank(), Look::First);
+        Ok(set)
+    }
+
+    fn lessons(&self, model: &Model, look: Look) -> Vec<Lesson> {
+        let mut lessons = Vec::new();
+        for (shop, index) in &self.shops {
+            // Each set teaches about as much as another, however many rows it has.
+            let rows: usize = shop.feeds.iter().map(Vec::len).sum();
+            let weight = (shop.share * 3000.0 / rows as f32).min(2.5);
+            for feed in &shop.feeds {
+                Matcher::new(index).with_model(model).study(feed, look, |cases, _| {
+                    let lesson =
+                        |(case, row)| Lesson::of(case, |item| shop.gold.holds(row, index.item(item).sku), weight);
+                    lessons.extend(cases.iter().zip(feed).filter_map(lesson));
+                });
+            }
+        }
+        lessons
+    }
+}
+
+impl Model {
+    /// Reads weights from a file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Model> {
+        let path = path.as_ref();
+        Model::from_json(&crate::input::load(path)?).map_err(|error| match error {
+            Error::Refused { cause, fix } => Error::file(path, cause, fix),
+            other => other,
+        })
+    }
+
+    /// Writes the weights to a file.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_file(path.as_ref(), |out| Ok(serde_json::to_writer(out, self)?))
+    }
+}

@@ -1,0 +1,179 @@
+//! An item as the index stores it: its analysed title, ready to read in place, and then its fields.
+
+use crate::product::{
+    Candidate, Currency, Gtin, Money, Record,
+    title::{TitleRef, Token},
+};
+use bytemuck::{Pod, Zeroable};
+use rust_decimal::prelude::ToPrimitive;
+use serde::{Deserialize, Serialize};
+
+/// An item's place in one build of the index.
+pub(crate) type ItemNo = u32;
+
+/// An item of the catalog.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Item<'a> {
+    /// Its id, which outlives a rebuild of the index.
+    pub id: &'a str,
+    /// Its SKU.
+    pub sku: &'a str,
+    /// Its name, with its options.
+    pub name: &'a str,
+    #[serde(skip)]
+    details: &'a [u8],
+}
+
+/// What is needed of few items, and so is decoded only on request.
+#[derive(Default, Serialize, Deserialize)]
+struct Details<'a> {
+    barcode: &'a str,
+    brand: &'a str,
+    mpn: &'a str,
+    category: &'a str,
+    handle: &'a str,
+    price: Option<(&'a str, &'a str)>,
+}
+
+impl<'a> Item<'a> {
+    fn details(&self) -> Details<'a> {
+        postcard::from_bytes(self.details).unwrap_or_default()
+    }
+
+    /// Its barcodes that count as evidence.
+    pub fn gtins(&self) -> Vec<Gtin> {
+        Gtin::parse_all(self.details().barcode)
+    }
+
+    /// Its category's full path.
+    pub fn category(&self) -> &'a str {
+        self.details().category
+    }
+
+    pub(crate) fn as_candidate(&self, score: f32) -> Candidate {
+        Candidate { id: self.id.to_owned(), sku: self.sku.to_owned(), name: self.name.to_owned(), score }
+    }
+
+    pub(crate) fn handle(&self) -> &'a str {
+        self.details().handle
+    }
+
+    /// All that the index keeps of it. The options stand in the name.
+    pub fn to_record(&self) -> Record {
+        let details = self.details();
+        let price = details.price.and_then(|(amount, currency)| {
+            Some(Money { amount: amount.parse().ok()?, currency: Currency::parse(currency) })
+        });
+        Record {
+            id: self.id.to_owned(),
+            sku: self.sku.to_owned(),
+            barcode: details.barcode.to_owned(),
+            brand: details.brand.to_owned(),
+            mpn: details.mpn.to_owned(),
+            category: details.category.to_owned(),
+            handle: details.handle.to_owned(),
+            price,
+            ..Record::named(self.name)
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct Head {
+    name_key: [u32; 2],
+    price: f32,
+    text_len: u16,
+    token_count: u8,
+    is_cut: u8,
+}
+
+/// The bytes of one entry: a head, tokens, their text, the fields, and the id. Its length is a multiple of four.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a>(pub &'a [u8]);
+
+impl<'a> Entry<'a> {
+    /// Appends all of an entry but its id, which is known only once every item is.
+    pub fn pack(record: &Record, title: TitleRef, bytes: &mut Vec<u8>) {
+        let price = record.price.or(record.cost);
+        let head = Head {
+            name_key: bytemuck::cast(title.name_key),
+            price: price.and_then(|price| price.amount.to_f32()).unwrap_or(0.0),
+            text_len: title.text.len() as u16,
+            token_count: title.tokens.len() as u8,
+            is_cut: title.is_cut.into(),
+        };
+        bytes.extend_from_slice(bytemuck::bytes_of(&head));
+        bytes.extend_from_slice(bytemuck::cast_slice(title.tokens));
+        bytes.extend_from_slice(title.text.as_bytes());
+        let amount = price.map(|price| price.amount.to_string());
+        let currency = price.and_then(|price| price.currency).map_or("", |currency| currency.as_str());
+        let Record { barcode, brand, mpn, category, handle, .. } = record;
+        let details = Details {
+            barcode,
+            brand,
+            mpn,
+            category,
+            handle,
+            price: amount.as_deref().map(|amount| (amount, currency)),
+        };
+        let details: smallvec::SmallVec<[u8; 128]> =
+            postcard::to_extend(&details, Default::default()).unwrap_or_default();
+        append(&(record.sku.as_str(), record.full_name().as_ref(), Bytes(&details)), bytes);
+    }
+
+    pub fn pack_id(&self, id: &str, bytes: &mut Vec<u8>) {
+        append(&Some(id).filter(|id| *id != self.item().sku), bytes);
+        bytes.resize(bytes.len().next_multiple_of(4), 0);
+    }
+
+    /// Where the tokens of the entry that starts `bytes` lie.
+    pub fn token_range(bytes: &[u8]) -> std::ops::Range<usize> {
+        size_of::<Head>()..size_of::<Head>() + usize::from(Entry(bytes).head().token_count) * size_of::<Token>()
+    }
+
+    fn head(self) -> Head {
+        self.0.get(..size_of::<Head>()).map(bytemuck::pod_read_unaligned).unwrap_or_default()
+    }
+
+    pub fn price(self) -> f32 {
+        self.head().price
+    }
+
+    pub fn title(self) -> TitleRef<'a> {
+        let (head, tokens) = (self.head(), Entry::token_range(self.0));
+        let text = self.0.get(tokens.end..tokens.end + usize::from(head.text_len)).unwrap_or_default();
+        TitleRef {
+            text: str::from_utf8(text).unwrap_or_default(),
+            tokens: self
+                .0
+                .get(tokens)
+                .and_then(|bytes| bytemuck::try_cast_slice(bytes).ok())
+                .filter(|tokens| tokens.len() <= 64)
+                .unwrap_or_default(),
+            name_key: bytemuck::cast(head.name_key),
+            is_cut: head.is_cut != 0,
+        }
+    }
+
+    pub fn item(self) -> Item<'a> {
+        let fields =
+            self.0.get(Entry::token_range(self.0).end + usize::from(self.head().text_len)..).unwrap_or_default();
+        let ((sku, name, details), rest) = postcard::take_from_bytes(fields).unwrap_or_default();
+        let id: Option<&str> = postcard::from_bytes(rest).unwrap_or_default();
+        Item { id: id.unwrap_or(sku), sku, name, details }
+    }
+}
+
+struct Bytes<'a>(&'a [u8]);
+
+impl Serialize for Bytes<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0)
+    }
+}
+
+fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
+    // Writing strings to memory cannot fail.
+    *bytes = postcard::to_extend(value, std::mem::take(bytes)).unwrap_or_default();
+}

@@ -1,0 +1,207 @@
+//! The catalog on disk, and the candidates that it gives for a row. A cache: it can always be built again.
+
+mod build;
+mod entry;
+mod home;
+mod postings;
+mod search;
+mod terms;
+mod usage;
+mod vocabulary;
+
+pub(crate) use build::Catalog;
+pub use build::IndexChanges;
+pub use entry::Item;
+pub(crate) use entry::ItemNo;
+pub(crate) use search::Hit;
+pub(crate) use vocabulary::Vocabulary;
+
+use crate::{
+    error::{Error, Result},
+    product::{Gtin, Record, fold_sku, title::TitleRef},
+};
+use build::{IdRow, id_hash};
+use entry::Entry;
+use home::Manifest;
+use postings::{Postings, TermField};
+use smallvec::SmallVec;
+use std::path::Path;
+use tantivy::{
+    Directory, HasLen,
+    directory::{MmapDirectory, OwnedBytes},
+};
+use terms::Sketch;
+use vocabulary::Term;
+
+/// The first few items that share a key: enough to show a tie, however many there are.
+pub(crate) type Items = SmallVec<[ItemNo; 4]>;
+const MOST_SHARING_A_KEY: usize = 32;
+
+/// An open index. It keeps reading the build that it opened, even while another process replaces it.
+pub struct Index {
+    manifest: Manifest,
+    postings: Postings,
+    entries: OwnedBytes,
+    offsets: OwnedBytes,
+    sketches: OwnedBytes,
+    ids: OwnedBytes,
+    telling: OwnedBytes,
+}
+
+impl Index {
+    /// Indexes `items` in the folder `home`, in place of what it held, and opens the result.
+    pub fn create(home: impl AsRef<Path>, items: &[Record]) -> Result<Index> {
+        Index::build(
+            home.as_ref(),
+            &Catalog { len: items.len(), record: &|at| items[at].clone(), fingerprint: String::new() },
+            true,
+        )?;
+        Index::open(home)
+    }
+
+    pub(crate) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<IndexChanges> {
+        build::build(home, catalog, may_shrink)
+    }
+
+    /// Opens the index in the folder `home`.
+    pub fn open(home: impl AsRef<Path>) -> Result<Index> {
+        const REBUILD: &str = "Run `skumatch index CATALOG` to build it; no decision is lost by that";
+        let home = home.as_ref();
+        loop {
+            let manifest = Manifest::read(home)?.ok_or_else(|| {
+                Error::file(home, "there is no index here", "Run `skumatch index CATALOG`, or pass --catalog to match")
+            })?;
+            if manifest.version != home::version() {
+                return Err(Error::file(home, "the index was built by another version of skumatch", REBUILD));
+            }
+            match Index::open_build(&home.join(&manifest.build), manifest.clone()) {
+                Ok(index) => return Ok(index),
+                // A newer build replaced this one while it was being opened.
+                Err(_) if Manifest::read(home)?.is_some_and(|now| now != manifest) => {}
+                Err(error) => return Err(Error::file(home, format!("the index is damaged ({error})"), REBUILD)),
+            }
+        }
+    }
+
+    fn open_build(folder: &Path, manifest: Manifest) -> tantivy::Result<Index> {
+        let directory = MmapDirectory::open(folder)?;
+        let map = |name: &str, length: Option<usize>| -> tantivy::Result<OwnedBytes> {
+            let file = directory.open_read(Path::new(name))?;
+            if length.is_some_and(|length| length != file.len()) {
+                return Err(std::io::Error::other(format!("{name} has the wrong size")).into());
+            }
+            Ok(file.read_bytes()?)
+        };
+        let offsets = map(home::OFFSETS, Some(manifest.items.saturating_add(1).saturating_mul(size_of::<u64>())))?;
+        Ok(Index {
+            entries: map(home::ENTRIES, table::<u64>(&offsets).last().map(|end| *end as usize))?,
+            offsets,
+            sketches: map(home::SKETCHES, Some(manifest.items * size_of::<Sketch>()))?,
+            ids: map(home::IDS, Some(manifest.items * size_of::<IdRow>()))?,
+            telling: map(home::TELLING, None)?,
+            postings: Postings::open(folder)?,
+            manifest,
+        })
+    }
+
+    /// The number of items.
+    #[expect(clippy::len_without_is_empty, reason = "an index always has items")]
+    pub fn len(&self) -> usize {
+        self.manifest.items
+    }
+
+    pub(crate) fn fingerprint(&self) -> &str {
+        &self.manifest.fingerprint
+    }
+
+    /// Whether `home` still names the build that this index reads.
+    pub(crate) fn is_current(&self, home: &Path) -> bool {
+        Manifest::read(home).is_ok_and(|now| now.as_ref() == Some(&self.manifest))
+    }
+
+    /// The item with this id.
+    pub fn get(&self, id: &str) -> Option<Item<'_>> {
+        self.with_id(id).map(|item| self.item(item))
+    }
+
+    pub(crate) fn all(&self) -> std::ops::Range<ItemNo> {
+        0..self.len() as ItemNo
+    }
+
+    pub(crate) fn item(&self, item: ItemNo) -> Item<'_> {
+        self.entry(item).item()
+    }
+
+    pub(crate) fn title(&self, item: ItemNo) -> TitleRef<'_> {
+        self.entry(item).title()
+    }
+
+    /// The item's price, or zero.
+    pub(crate) fn price(&self, item: ItemNo) -> f32 {
+        self.entry(item).price()
+    }
+
+    pub(crate) fn with_id(&self, id: &str) -> Option<ItemNo> {
+        let (rows, hash) = (self.id_rows(), id_hash(id));
+        let same_hash = rows[rows.partition_point(|row| row.id < hash)..].iter().take_while(|row| row.id == hash);
+        same_hash.map(|row| row.item).find(|item| self.item(*item).id == id)
+    }
+
+    pub(crate) fn with_sku(&self, sku: &str) -> Items {
+        self.with_key(TermField::Sku, postings::sku_term(sku), |item| fold_sku(self.item(item).sku) == fold_sku(sku))
+    }
+
+    pub(crate) fn with_barcodes(&self, gtins: &[Gtin]) -> Items {
+        let mut items: Items =
+            gtins.iter().flat_map(|gtin| self.with_key(TermField::Barcode, Some(gtin.number()), |_| true)).collect();
+        items.sort_unstable();
+        items.dedup();
+        items
+    }
+
+    pub(crate) fn with_name(&self, name_key: u64) -> Items {
+        self.with_key(TermField::Title, (name_key != 0).then(|| postings::title_term(name_key)), |item| {
+            self.title(item).name_key == name_key
+        })
+    }
+
+    fn with_key(&self, field: TermField, term: Option<u64>, has_key: impl Fn(ItemNo) -> bool) -> Items {
+        let mut items = Items::new();
+        if let Some(info) = term.and_then(|term| self.postings.find(field, term)) {
+            self.postings.read(field, &info, |block| {
+                let room = MOST_SHARING_A_KEY - items.len();
+                items.extend(block.iter().copied().filter(|item| has_key(*item)).take(room));
+                items.len() < MOST_SHARING_A_KEY
+            });
+        }
+        items
+    }
+
+    fn entry(&self, item: ItemNo) -> Entry<'_> {
+        match table::<u64>(&self.offsets).get(item as usize..) {
+            Some(&[start, end, ..]) => Entry(self.entries.get(start as usize..end as usize).unwrap_or_default()),
+            _ => Entry(&[]),
+        }
+    }
+
+    fn term(&self, field: TermField, id: u32) -> Option<Term> {
+        Some(Term { field, id, info: self.postings.find(field, id.into())? })
+    }
+
+    fn telling(&self, id: u32) -> u8 {
+        let rows = table::<[u32; 2]>(&self.telling);
+        rows.binary_search_by_key(&id, |row| row[0]).map_or(0, |at| rows[at][1] as u8)
+    }
+
+    fn sketches(&self) -> &[Sketch] {
+        table(&self.sketches)
+    }
+
+    fn id_rows(&self) -> &[IdRow] {
+        table(&self.ids)
+    }
+}
+
+fn table<T: bytemuck::Pod>(bytes: &[u8]) -> &[T] {
+    bytemuck::try_cast_slice(bytes).unwrap_or_default()
+}

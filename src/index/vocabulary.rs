@@ -1,0 +1,87 @@
+//! The words of one feed, each looked up in the index once.
+
+use super::{Index, postings::TermField, terms};
+use crate::product::title::{Title, Usage};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use tantivy::postings::TermInfo;
+
+/// A term that the index has.
+#[derive(Clone, Debug)]
+pub(super) struct Term {
+    pub field: TermField,
+    pub id: u32,
+    pub info: TermInfo,
+}
+
+pub(super) struct Word {
+    /// The word itself, then its first and its last letters, or the bare number of a quantity.
+    pub terms: [Option<Term>; 3],
+}
+
+/// What a feed and the index together know of a word.
+#[derive(Clone, Copy, Default)]
+struct Known {
+    place: u32,
+    rows: u32,
+    usage: Usage,
+}
+
+pub(crate) struct Vocabulary {
+    known: FxHashMap<u32, Known>,
+    words: Vec<Word>,
+    rows: usize,
+}
+
+impl Vocabulary {
+    /// Also writes into each token how the catalog uses it.
+    pub fn of(titles: &mut [Title], index: &Index) -> Vocabulary {
+        let mut known: FxHashMap<u32, Known> = FxHashMap::default();
+        let mut examples = Vec::new();
+        for title in titles.iter().map(Title::view) {
+            for (at, &token) in title.tokens.iter().enumerate() {
+                let word = known.entry(token.id).or_insert_with(|| {
+                    examples.push((title, token));
+                    Known { place: examples.len() as u32 - 1, ..Known::default() }
+                });
+                word.rows += u32::from(title.tokens[..at].iter().all(|earlier| earlier.id != token.id));
+                // Of several spellings, the same one speaks for all, whatever the order of the rows.
+                let example = &mut examples[word.place as usize];
+                if title.word(token) < example.0.word(example.1) {
+                    *example = (title, token);
+                }
+            }
+        }
+        let look_up = |&(title, token)| {
+            let [start, end] = terms::edges(title, token).map(|edge| index.term(TermField::Gram, edge?));
+            let bare = terms::bare_number(title, token).and_then(|number| index.term(TermField::Word, number));
+            let whole = index.term(TermField::Word, token.id);
+            let items = whole
+                .as_ref()
+                .map_or(if token.kind().is_connective() { index.len() as u32 } else { 0 }, |term| term.info.doc_freq);
+            (
+                Word { terms: [whole, start.or(bare), end] },
+                Usage::new(items, if items > 0 { index.telling(token.id) } else { 0 }),
+            )
+        };
+        let (words, usages): (Vec<Word>, Vec<Usage>) = examples.par_iter().map(look_up).unzip();
+        known.values_mut().for_each(|word| word.usage = usages[word.place as usize]);
+        let tokens = titles.par_iter_mut().flat_map_iter(|title| &mut title.tokens);
+        tokens.for_each(|token| token.usage = known.get(&token.id).map(|word| word.usage).unwrap_or_default());
+        Vocabulary { known, words, rows: titles.len() }
+    }
+
+    /// The number of rows in the feed.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of rows that have the word.
+    pub fn rows_with(&self, id: u32) -> u32 {
+        self.known.get(&id).map_or(0, |word| word.rows)
+    }
+
+    pub(super) fn word(&self, id: u32) -> Option<&Word> {
+        self.words.get(self.known.get(&id)?.place as usize)
+    }
+}

@@ -1,0 +1,117 @@
+//! Bytes into grids of cells. A format is told by its content, since names of files often lie.
+
+mod delimited;
+mod tree;
+mod workbook;
+mod xml;
+
+use super::{
+    ReadOptions,
+    grid::{Grid, LARGEST_TEXT, too_large},
+};
+use crate::error::Problem;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+use std::{borrow::Cow, io::Read};
+
+const GZIP: &[u8] = b"\x1f\x8b";
+const ZIP: &[u8] = b"PK\x03\x04";
+const OLD_EXCEL: &[u8] = b"\xd0\xcf\x11\xe0";
+const SAVE_AS_TABLE: &str =
+    "Open it in a spreadsheet and save it as XLSX or CSV, or ask for the list in one of those formats";
+
+/// The sheets of a file, and its format in words.
+pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<(String, Vec<Grid>), Problem> {
+    if bytes.starts_with(GZIP) {
+        let (format, grids) = read_unpacked(&gunzip(bytes)?, options)?;
+        return Ok((format!("{format}, gzip"), grids));
+    }
+    read_unpacked(bytes, options)
+}
+
+fn read_unpacked(bytes: &[u8], options: &ReadOptions) -> Result<(String, Vec<Grid>), Problem> {
+    if bytes.starts_with(ZIP) || bytes.starts_with(OLD_EXCEL) {
+        return workbook::read(bytes, options.sheet.as_deref());
+    }
+    if bytes.starts_with(b"%PDF") {
+        return Err(Problem::new(
+            "it is a PDF, which holds no table that can be read",
+            "Ask for the list as XLSX or CSV",
+        ));
+    }
+    let (text, encoding) = decode(bytes, options.encoding.as_deref())?;
+    let start = text.trim_start();
+    let opening = start[..start.floor_char_boundary(2000)].to_lowercase();
+    let (format, grid) = match start.as_bytes() {
+        [] => return Err(Problem::new("it is empty", "Export or download it again")),
+        [b'<', ..]
+            if ["<html", "<!doctype html", "<table", "office:spreadsheet"]
+                .iter()
+                .any(|mark| opening.contains(mark))
+                && !opening.contains("<![cdata[") =>
+        {
+            return Err(Problem::new(
+                "it is a web page or a spreadsheet saved as one, whatever its name says",
+                SAVE_AS_TABLE,
+            ));
+        }
+        [b'<', ..] => xml::read(start)?,
+        [b'{' | b'[', rest @ ..]
+            if matches!(rest.trim_ascii_start().first(), None | Some(b'{' | b'[' | b'"' | b']' | b'}')) =>
+        {
+            tree::read_json(start)?
+        }
+        _ => delimited::read(&text, options)?,
+    };
+    Ok((format!("{format}, {}", encoding.name()), vec![grid]))
+}
+
+fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
+    let damaged = |error| Problem::new(format!("its gzip data is damaged ({error})"), "Download it again");
+    let unpacked = || flate2::read::MultiGzDecoder::new(bytes).take(LARGEST_TEXT as u64 + 1);
+    // Only a file that could unpack past the limit is measured first, so that a bomb costs no memory.
+    const BEST_RATIO: usize = 1032;
+    if bytes.len() > LARGEST_TEXT / BEST_RATIO
+        && std::io::copy(&mut unpacked(), &mut std::io::sink()).map_err(damaged)? > LARGEST_TEXT as u64
+    {
+        return Err(too_large());
+    }
+    let mut content = Vec::new();
+    unpacked().read_to_end(&mut content).map_err(damaged)?;
+    Ok(content)
+}
+
+fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<(Cow<'a, str>, &'static Encoding), Problem> {
+    const SAMPLE: usize = 16 << 10;
+    let encoding = match label {
+        Some(label) => Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+            Problem::new(
+                format!("there is no encoding named {label:?}"),
+                "Try utf-8, utf-16, windows-1252 or windows-1251",
+            )
+        })?,
+        None => {
+            let sample = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE);
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&bytes[..sample], sample == bytes.len());
+            detector.guess(None, Utf8Detection::Allow)
+        }
+    };
+    let (text, encoding, is_malformed) = encoding.decode(bytes);
+    let opening = &text[..text.floor_char_boundary(SAMPLE)];
+    if opening.matches('\0').count() > 2 {
+        return Err(Problem::new(
+            "it is not text or a workbook",
+            "Save it as XLSX or CSV; if it is UTF-16 text, pass --encoding utf-16",
+        ));
+    }
+    if is_malformed {
+        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+        let problem = Problem::new(
+            format!("it is not valid {}", encoding.name()),
+            "Name its encoding, as in --encoding windows-1252",
+        );
+        return Err(problem.at(line as u32));
+    }
+    Ok((text, encoding))
+}

@@ -1,0 +1,152 @@
+//! The cells of one sheet, whatever format they came in.
+
+use crate::error::Problem;
+
+pub(super) const MOST_COLUMNS: usize = 2_000;
+pub(super) const LARGEST_CELL: usize = 4 << 20;
+/// The most text in one file. It keeps the top bit of an offset free for [`TYPED`].
+pub(super) const LARGEST_TEXT: usize = (1 << 31) - 1;
+const MOST_CELLS: usize = 500_000_000;
+/// Marks a cell that the format itself calls a number, so that its decimal mark is a point.
+const TYPED: u32 = 1 << 31;
+
+/// Trimmed cells in one buffer. Empty rows and trailing empty cells take no room.
+#[derive(Debug, Default)]
+pub(super) struct Grid {
+    pub sheet: Option<String>,
+    /// The format names its fields itself, so the first row is the header and every other row a product.
+    pub is_keyed: bool,
+    /// Cells are found by counting separators, so a row with too many is misaligned.
+    pub is_delimited: bool,
+    /// The format prescribes a decimal point.
+    pub has_decimal_point: bool,
+    text: String,
+    cell_ends: Vec<u32>,
+    /// Each row's number in the file, and the end of its cells.
+    rows: Vec<(u32, u32)>,
+    /// The most cells that each of the first rows was written with, empty ones included.
+    widths: Vec<usize>,
+    pending_empty_cells: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    pub number: u32,
+    text: &'a str,
+    start: u32,
+    ends: &'a [u32],
+}
+
+impl Grid {
+    /// How far down a header may stand.
+    pub const HEADER_DEPTH: usize = 60;
+
+    pub fn of_sheet(name: &str) -> Grid {
+        Grid { sheet: Some(name.to_owned()), ..Grid::default() }
+    }
+
+    pub fn push_text(&mut self, cell: &str) {
+        self.push(
+            cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\0' | '\u{1a}')),
+            0,
+        );
+    }
+
+    pub fn push_number(&mut self, number: f64) {
+        // Spreadsheets show 15 digits; the rest is the noise of binary fractions.
+        let shown = if number.fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) };
+        self.push_typed(&shown.to_string());
+    }
+
+    pub fn push_typed(&mut self, number: &str) {
+        self.push(number, TYPED);
+    }
+
+    fn push(&mut self, cell: &str, flag: u32) {
+        if cell.is_empty() {
+            self.pending_empty_cells += 1;
+            return;
+        }
+        let empty_cells = std::iter::repeat_n(self.text.len() as u32, std::mem::take(&mut self.pending_empty_cells));
+        self.cell_ends.extend(empty_cells);
+        self.text.push_str(cell);
+        self.cell_ends.push(self.text.len() as u32 | flag);
+    }
+
+    pub fn end_row(&mut self, number: u32) -> Result<(), Problem> {
+        let width = self.cell_ends.len() - self.rows.last().map_or(0, |row| row.1 as usize);
+        let written_width = width + std::mem::take(&mut self.pending_empty_cells);
+        if width == 0 {
+            return Ok(());
+        }
+        if self.text.len() > LARGEST_TEXT || self.cell_ends.len() > MOST_CELLS {
+            return Err(too_large());
+        }
+        self.rows.push((number, self.cell_ends.len() as u32));
+        if self.widths.len() <= Grid::HEADER_DEPTH {
+            self.widths.push(written_width);
+        }
+        if width > MOST_COLUMNS {
+            return Err(too_wide().at(number));
+        }
+        let row = self.row(self.len() - 1);
+        if self.text.len() - row.start as usize > LARGEST_CELL && row.cells().any(|cell| cell.len() > LARGEST_CELL) {
+            return Err(Problem::new(
+                "a cell is over the limit of 4 MB",
+                "Shorten it, or look for a quote that is never closed",
+            )
+            .at(number));
+        }
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn row(&self, at: usize) -> Row<'_> {
+        let first = at.checked_sub(1).map_or(0, |before| self.rows[before].1 as usize);
+        let (number, end) = self.rows[at];
+        let start = first.checked_sub(1).map_or(0, |before| self.cell_ends[before] & !TYPED);
+        Row { number, text: &self.text, start, ends: &self.cell_ends[first..end as usize] }
+    }
+
+    pub fn written_width(&self, at: usize) -> usize {
+        self.widths.get(at).copied().unwrap_or(0)
+    }
+}
+
+impl<'a> Row<'a> {
+    pub fn width(self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn cell(self, column: usize) -> &'a str {
+        let Some(end) = self.ends.get(column) else { return "" };
+        let start = column.checked_sub(1).map_or(self.start, |before| self.ends[before] & !TYPED);
+        &self.text[start as usize..(end & !TYPED) as usize]
+    }
+
+    pub fn is_typed(self, column: usize) -> bool {
+        self.ends.get(column).is_some_and(|end| end & TYPED != 0)
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = &'a str> {
+        (0..self.width()).map(move |column| self.cell(column))
+    }
+
+    pub fn filled(self) -> impl Iterator<Item = (usize, &'a str)> {
+        self.cells().enumerate().filter(|(_, cell)| !cell.is_empty())
+    }
+}
+
+pub(super) fn too_large() -> Problem {
+    Problem::new("it unpacks to more than the limit of 2 GB", "Split it into several files")
+}
+
+pub(super) fn too_wide() -> Problem {
+    Problem::new(
+        format!("it has more than the limit of {MOST_COLUMNS} columns"),
+        "Remove the columns that are not needed",
+    )
+}

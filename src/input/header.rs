@@ -1,0 +1,98 @@
+//! Finds the header among titles, notes and data.
+
+use super::{
+    Field, ReadOptions,
+    grid::{Grid, Row},
+    label::Label,
+};
+use crate::product::title::squash;
+use std::collections::BTreeSet;
+
+#[derive(Debug, Default)]
+pub(super) struct Header {
+    /// Where the header starts and where the data does, as positions in the grid.
+    pub first: usize,
+    pub data: usize,
+    pub labels: Vec<Label>,
+    /// How many different things its labels name.
+    pub known: usize,
+}
+
+impl Header {
+    /// The first of the rows, or pairs of rows, that names the most fields.
+    pub fn find(grid: &Grid, options: &ReadOptions) -> Option<Header> {
+        let depth = grid.len().min(if grid.is_keyed { 1 } else { Grid::HEADER_DEPTH });
+        let mut best: Option<Header> = None;
+        for at in 0..depth {
+            let row = grid.row(at);
+            let single = Header::of(at..at + 1, row.cells().map(Label::read).collect(), options);
+            let known_alone = single.known;
+            let below = (at + 1 < depth).then(|| grid.row(at + 1)).filter(|below| continues(row, *below));
+            let double = below.map(|below| (below, Header::of(at..at + 2, stacked(row, below), options)));
+            let double = double.filter(|(below, double)| {
+                double.known > known_alone
+                    && double.known > below.cells().filter(|cell| Label::read(cell).is_known()).count()
+            });
+            let header = double.map_or(single, |(_, double)| double);
+            if header.known > best.as_ref().map_or(0, |best| best.known) {
+                best = Some(header);
+            }
+            // Below a header that names all it has, or rows of numbers, there is only data.
+            if best
+                .as_ref()
+                .is_some_and(|best| best.known >= 2 && (best.known == best.labels.len() || at > best.data + 8))
+            {
+                break;
+            }
+        }
+        best
+    }
+
+    /// For a file without a header, whose columns the user gives by number.
+    pub fn numbered(grid: &Grid) -> Header {
+        let width = (0..grid.len().min(Grid::HEADER_DEPTH)).map(|at| grid.written_width(at)).max().unwrap_or(0);
+        Header { labels: (1..=width).map(|number| Label::read(&format!("#{number}"))).collect(), ..Header::default() }
+    }
+
+    fn of(rows: std::ops::Range<usize>, labels: Vec<Label>, options: &ReadOptions) -> Header {
+        let is_chosen = |label: &Label| options.columns.iter().any(|(_, header)| names(header, label));
+        let named = labels.iter().filter_map(|label| match (is_chosen(label), label.fields.first()) {
+            (true, _) => Some((Field::Name, label.text.as_str())),
+            (false, Some(&(_, field))) => Some((field, "")),
+            (false, None) => label.axis.map(|axis| (Field::Option, axis)),
+        });
+        let known = named.collect::<BTreeSet<_>>().len();
+        Header { first: rows.start, data: rows.end, labels, known }
+    }
+}
+
+/// Whether `typed`, from `--column`, is this label.
+pub(super) fn names(typed: &str, label: &Label) -> bool {
+    !label.text.is_empty()
+        && (typed == label.text
+            || (!typed.starts_with('#') && !squash(typed).is_empty() && squash(typed) == squash(&label.text)))
+}
+
+/// The second row of a header lies right below the first, fills a gap of it and holds no numbers.
+fn continues(above: Row, below: Row) -> bool {
+    below.number == above.number + 1
+        && above.filled().count() > 1
+        && below.filled().all(|(_, cell)| cell.chars().filter(|c| c.is_alphabetic()).count() > cell.len() / 4)
+        && below.filled().any(|(column, _)| above.cell(column).is_empty())
+}
+
+/// A merged cell has its text in its first column only, and stands for those to its right.
+fn stacked(above: Row, below: Row) -> Vec<Label> {
+    let mut group = "";
+    let label = |column| {
+        let (top, bottom) = (above.cell(column), below.cell(column));
+        if !top.is_empty() || bottom.is_empty() {
+            group = if bottom.is_empty() { "" } else { top };
+        }
+        let both = Label::read(&format!("{} {bottom}", if top.is_empty() { group } else { top }));
+        let alone = Label::read(bottom);
+        let is_price = |label: &Label| matches!(label.fields[..], [(_, Field::Cost | Field::Retail)]);
+        if alone.is_known() && !is_price(&both) { alone } else { both }
+    };
+    (0..above.width().max(below.width())).map(label).collect()
+}

@@ -1,0 +1,324 @@
+//! Files into records. Every command reads through [`Source`].
+//!
+//! Bytes become grids of cells (`formats`), a grid gets its `header`, `columns` and `layout`, and the resulting
+//! `table` makes each record only when it is asked for, so that a large file is held once.
+
+mod columns;
+mod formats;
+mod grid;
+mod header;
+mod label;
+mod layout;
+mod shop;
+mod table;
+mod values;
+
+pub use label::Field;
+
+use crate::{
+    error::{Error, Problem, Result},
+    product::{DecimalMark, Record},
+};
+use layout::ProductRow;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::{
+    fmt,
+    io::Read,
+    path::{Path, PathBuf},
+};
+use table::Table;
+
+/// What a person can say about a file where its content does not tell. The default detects everything.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ReadOptions {
+    /// The text encoding, by a label such as `windows-1251`.
+    pub encoding: Option<String>,
+    /// The one sheet of a workbook to read.
+    pub sheet: Option<String>,
+    /// Columns by their header, or by their number as in `#2`.
+    pub columns: Vec<(Field, String)>,
+    /// The decimal mark, for amounts such as `1,234` that allow both.
+    pub decimal_mark: Option<DecimalMark>,
+}
+
+/// A cell that could not be read. Its row is still a record, without that value.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// The sheet, in a workbook.
+    pub sheet: Option<String>,
+    /// The row.
+    pub row: u32,
+    /// What is wrong with the cell.
+    pub cause: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.sheet.iter().try_for_each(|sheet| write!(f, "sheet {sheet:?}, "))?;
+        write!(f, "row {}: {}", self.row, self.cause)
+    }
+}
+
+/// How one sheet was read.
+#[derive(Clone, Debug)]
+pub struct SheetSummary {
+    /// Its name, in a workbook.
+    pub name: Option<String>,
+    /// The header's row, where the format has one.
+    pub header_row: Option<u32>,
+    /// Each column's header, with the fields that it was read as.
+    pub columns: Vec<(String, Vec<String>)>,
+    /// How many rows are products.
+    pub records: usize,
+    /// How many are not, by reason.
+    pub skipped: Vec<(String, usize)>,
+}
+
+/// A catalog or a feed, read and understood.
+#[derive(Debug)]
+pub struct Source {
+    path: PathBuf,
+    format: String,
+    tables: Vec<Table>,
+    faults: Vec<Fault>,
+    warnings: Vec<String>,
+}
+
+impl Source {
+    /// Reads a file in any supported format, or standard input for `-`.
+    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Source> {
+        let path = path.as_ref();
+        Source::from_bytes(path, load(path)?, options)
+    }
+
+    /// Reads the content of a file. `path` only names it in messages.
+    pub fn from_bytes(path: impl AsRef<Path>, bytes: Vec<u8>, options: &ReadOptions) -> Result<Source> {
+        let path = path.as_ref();
+        Source::understand(path, bytes, options).map_err(|problem| problem.in_file(path))
+    }
+
+    fn understand(path: &Path, bytes: Vec<u8>, options: &ReadOptions) -> Result<Source, Problem> {
+        let (format, grids) = formats::read(&bytes, options)?;
+        drop(bytes);
+        let mut source =
+            Source { path: path.to_owned(), format, tables: Vec::new(), faults: Vec::new(), warnings: Vec::new() };
+        let mut first_problem = None;
+        for grid in grids.into_iter().filter(|grid| grid.len() > 0) {
+            let (sheet, rows) = (grid.sheet.clone().unwrap_or_default(), grid.len());
+            match Table::understand(grid, options) {
+                Ok(table) => source.add(table)?,
+                Err(problem) => {
+                    source.warnings.push(format!(
+                        "sheet {sheet:?} and its {rows} rows are left out: {}. {}",
+                        problem.cause, problem.fix
+                    ));
+                    first_problem.get_or_insert(problem);
+                }
+            }
+        }
+        if source.is_empty() {
+            return Err(
+                first_problem.unwrap_or_else(|| Problem::new("it holds no products", "Export or download it again"))
+            );
+        }
+        Ok(source)
+    }
+
+    fn add(&mut self, table: Table) -> Result<(), Problem> {
+        self.faults.extend(table.faults()?);
+        let ambiguities = table
+            .columns
+            .ambiguous
+            .iter()
+            .filter_map(|(field, _)| table.columns.ambiguity(*field, &table.header.labels));
+        self.warnings
+            .extend(ambiguities.map(|problem| format!("{}, so neither is read. {}", problem.cause, problem.fix)));
+        if let Some(shop) = table.shop.filter(|_| self.tables.is_empty()) {
+            self.format = format!("{} export, {}", shop.name(), self.format);
+        }
+        self.tables.push(table);
+        Ok(())
+    }
+
+    /// The file's name.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The format and encoding, in words.
+    pub fn format(&self) -> &str {
+        &self.format
+    }
+
+    /// The number of records.
+    pub fn len(&self) -> usize {
+        self.tables.iter().map(|table| table.layout.products.len()).sum()
+    }
+
+    /// Never true of a source that was read: a file without products is an error.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// All records, in the file's order.
+    pub fn records(&self) -> Vec<Record> {
+        (0..self.len()).into_par_iter().map(|at| self.record(at)).collect()
+    }
+
+    /// The records one by one, each made when it is reached.
+    pub fn iter(&self) -> impl Iterator<Item = Record> {
+        (0..self.len()).map(|at| self.record(at))
+    }
+
+    pub(crate) fn record(&self, at: usize) -> Record {
+        self.locate(at).map(|(table, product)| table.record(product)).unwrap_or_default()
+    }
+
+    fn locate(&self, mut at: usize) -> Option<(&Table, ProductRow)> {
+        self.tables.iter().find_map(|table| {
+            let found = table.layout.products.get(at).map(|product| (table, *product));
+            at = at.saturating_sub(table.layout.products.len());
+            found
+        })
+    }
+
+    /// The sheet that a record came from, in a workbook.
+    pub(crate) fn sheet_of(&self, at: usize) -> Option<&str> {
+        self.locate(at)?.0.grid.sheet.as_deref()
+    }
+
+    /// The headers of the file's own columns. Sheets share the columns that they name alike.
+    pub(crate) fn headers(&self) -> Vec<String> {
+        let mut headers: Vec<String> = Vec::new();
+        for table in &self.tables {
+            let new: Vec<String> = own_headers(table).filter(|header| !headers.contains(header)).collect();
+            headers.extend(new);
+        }
+        headers
+    }
+
+    /// A function that gives a record's cells as the file has them, in the order of [`Source::headers`].
+    pub(crate) fn cells<'a>(&'a self) -> impl Fn(usize) -> Vec<&'a str> + Sync {
+        let headers = self.headers();
+        let places = |table| {
+            let own: Vec<String> = own_headers(table).collect();
+            headers.iter().map(|header| own.iter().position(|own| own == header).unwrap_or(usize::MAX)).collect()
+        };
+        let places: Vec<(&Table, Vec<usize>)> = self.tables.iter().map(|table| (table, places(table))).collect();
+        move |at| {
+            let Some((table, product)) = self.locate(at) else { return Vec::new() };
+            let columns =
+                places.iter().filter(|(placed, _)| std::ptr::eq(*placed, table)).flat_map(|(_, columns)| columns);
+            columns.map(|column| table.grid.row(product.at as usize).cell(*column)).collect()
+        }
+    }
+
+    /// The headers of the columns that became the records' price and cost.
+    pub(crate) fn price_headers(&self) -> [Option<&str>; 2] {
+        [0, 1].map(|which| {
+            self.tables.iter().find_map(|table| {
+                Some(table.header.labels[table.columns.get(table.price_and_cost()[which]?)?].text.as_str())
+            })
+        })
+    }
+
+    /// Fails if two columns claim a price or a cost, for work that must not go without them.
+    pub(crate) fn require_clear_prices(&self) -> Result<()> {
+        let problems = self.tables.iter().flat_map(|table| {
+            table
+                .columns
+                .ambiguous
+                .iter()
+                .filter_map(|(field, _)| table.columns.ambiguity(*field, &table.header.labels))
+        });
+        problems.map(|problem| problem.in_file(&self.path)).next().map_or(Ok(()), Err)
+    }
+
+    /// The cells that could not be read.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    /// Sheets and columns that were left out, and why.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// How each sheet was read.
+    pub fn sheets(&self) -> Vec<SheetSummary> {
+        self.tables.iter().map(summarize).collect()
+    }
+}
+
+/// A table's headers, made unique by their position where they repeat or are missing.
+fn own_headers(table: &Table) -> impl Iterator<Item = String> {
+    let labels = &table.header.labels;
+    labels.iter().enumerate().map(move |(column, label)| {
+        let is_unique = !label.text.is_empty() && labels[..column].iter().all(|earlier| earlier.text != label.text);
+        if is_unique { label.text.clone() } else { format!("{} #{}", label.text, column + 1).trim_start().to_owned() }
+    })
+}
+
+fn summarize(table: &Table) -> SheetSummary {
+    let meanings = |column| {
+        let fields =
+            <Field as strum::VariantArray>::VARIANTS.iter().filter(|field| table.columns.get(**field) == Some(column));
+        let is_option = table.columns.options.iter().any(|option| option.value == column);
+        let role = |field: &Field| if table.price_and_cost()[1] == Some(*field) { Field::Cost } else { *field };
+        fields.map(role).chain(is_option.then_some(Field::Option)).map(|field| field.to_string()).collect()
+    };
+    SheetSummary {
+        name: table.grid.sheet.clone(),
+        header_row: (table.header.data > 0 && !table.grid.is_keyed).then(|| table.grid.row(table.header.first).number),
+        columns: own_headers(table).enumerate().map(|(column, header)| (header, meanings(column))).collect(),
+        records: table.layout.products.len(),
+        skipped: table.layout.skipped.iter().map(|(reason, count)| (reason.to_string(), *count)).collect(),
+    }
+}
+
+/// The bytes of a file, or of standard input for `-`.
+pub(crate) fn load(path: &Path) -> Result<Vec<u8>> {
+    const LIMIT: u64 = grid::LARGEST_TEXT as u64;
+    let read = || -> std::io::Result<Option<Vec<u8>>> {
+        let (reader, size): (Box<dyn Read>, u64) = match path.to_str() {
+            Some("-") => (Box::new(std::io::stdin()), 0),
+            _ => (Box::new(std::fs::File::open(path)?), path.metadata()?.len()),
+        };
+        let mut bytes = Vec::with_capacity(size.min(LIMIT) as usize + 1);
+        Ok((size <= LIMIT && reader.take(LIMIT + 1).read_to_end(&mut bytes)? as u64 <= LIMIT).then_some(bytes))
+    };
+    read().map_err(|error| Error::unreadable(path, error))?.ok_or_else(|| grid::too_large().in_file(path))
+}
+
+/// The cells under the given headers, for tables that are not lists of products. Each entry lists a header's spellings.
+pub(crate) fn read_columns<const N: usize>(path: &Path, wanted: [&[&str]; N]) -> Result<Vec<(u32, [String; N])>> {
+    use crate::product::title::squash;
+    let spellings = wanted.iter().flat_map(|spellings| spellings.iter());
+    let options = ReadOptions {
+        columns: spellings.map(|header| (Field::Other, (*header).to_owned())).collect(),
+        ..ReadOptions::default()
+    };
+    let (_, grids) = formats::read(&load(path)?, &options).map_err(|problem| problem.in_file(path))?;
+    for grid in &grids {
+        for at in 0..grid.len().min(grid::Grid::HEADER_DEPTH) {
+            let find = |spellings: &[&str]| {
+                spellings.iter().find_map(|header| grid.row(at).cells().position(|cell| squash(cell) == squash(header)))
+            };
+            let columns = wanted.map(find);
+            if columns.iter().take(2).all(Option::is_some) {
+                let cells = |row: grid::Row| {
+                    columns.map(|column| column.map_or("", |column| values::identifier(row.cell(column))).to_owned())
+                };
+                return Ok((at + 1..grid.len()).map(|at| grid.row(at)).map(|row| (row.number, cells(row))).collect());
+            }
+        }
+    }
+    let needed: Vec<String> = wanted.iter().take(2).map(|spellings| spellings.join(" or ")).collect();
+    Err(Error::file(
+        path,
+        "its header lacks a column that is needed",
+        format!("Give it the columns {}", needed.join(", and ")),
+    ))
+}

@@ -1,0 +1,87 @@
+//! Cells into typed values.
+
+use super::grid::Row;
+use crate::product::{
+    DecimalMark::{self, Comma, Point},
+    WrittenAmount,
+    lexicon::{CellWord, Kind, Unit, cell_word},
+    title::unit_named,
+};
+use rayon::prelude::*;
+use rust_decimal::{Decimal, prelude::FromPrimitive};
+
+/// Why a cell gave no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum BadValue {
+    Unreadable,
+    /// "1,234" or "1.234", with nothing to say which mark is the decimal one.
+    Undecidable,
+}
+
+/// The decimal mark that all the telling cells of a column agree on.
+pub(super) fn column_mark<'a>(rows: impl ParallelIterator<Item = Row<'a>>, column: usize) -> Option<DecimalMark> {
+    let written = rows.filter(|row| !row.is_typed(column)).filter_map(|row| WrittenAmount::find(row.cell(column)));
+    let readings = written.map(|written| (written.value(Point).is_some(), written.value(Comma).is_some()));
+    match readings.reduce(
+        || (true, true),
+        |all, cell| if cell == (false, false) { all } else { (all.0 && cell.0, all.1 && cell.1) },
+    ) {
+        (true, false) => Some(Point),
+        (false, true) => Some(Comma),
+        _ => None,
+    }
+}
+
+/// Reads a cell with whichever decimal mark it allows; `mark` decides where it allows both.
+pub(super) fn number<T: PartialEq>(
+    row: Row,
+    column: usize,
+    mark: Option<DecimalMark>,
+    parse: impl Fn(&str, DecimalMark) -> Option<T>,
+) -> Result<Option<T>, BadValue> {
+    let cell = row.cell(column);
+    if cell.is_empty() {
+        return Ok(None);
+    }
+    let mark = if row.is_typed(column) { Some(Point) } else { mark };
+    if let Some(value) = mark.and_then(|mark| parse(cell, mark)) {
+        return Ok(Some(value));
+    }
+    match (parse(cell, Point), parse(cell, Comma)) {
+        (Some(point), Some(comma)) if point != comma => Err(BadValue::Undecidable),
+        (None, None) if cell_word(cell) == Some(CellWord::Nothing) => Ok(None),
+        (point, comma) => point.or(comma).map(Some).ok_or(BadValue::Unreadable),
+    }
+}
+
+/// A weight in the cell's own unit, else in its header's.
+pub(super) fn grams(cell: &str, mark: DecimalMark, header_unit: Option<Unit>) -> Option<Decimal> {
+    let written = WrittenAmount::find(cell).filter(|written| written.before.is_empty())?;
+    let unit = if written.after.is_empty() { header_unit } else { unit_named(written.after) };
+    let factor = Decimal::from_f64(unit.filter(|unit| unit.kind == Kind::Weight)?.factor)?;
+    Some(written.value(mark)?.checked_mul(factor)?.round_dp(3).normalize())
+}
+
+/// An identifier without what spreadsheets add to keep it text, or to make it a number.
+pub(super) fn identifier(cell: &str) -> &str {
+    let is_digits = |text: &&str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let unwrapped =
+        cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).or(cell.strip_prefix('\'')).unwrap_or(cell);
+    if unwrapped.len() <= 4 && cell_word(unwrapped) == Some(CellWord::Nothing) {
+        return "";
+    }
+    unwrapped.strip_suffix(".0").filter(is_digits).unwrap_or(unwrapped)
+}
+
+/// A category's levels joined by " > ", whichever way the file separates them.
+pub(super) fn category_path<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
+    let levels = parts.into_iter().flat_map(|part| part.split(['>', '\\', '»'])).map(str::trim);
+    levels.filter(|level| !level.is_empty()).collect::<Vec<_>>().join(" > ")
+}
+
+/// The first of several addresses. A comma with no space or scheme after it is part of the address.
+pub(super) fn first_address(cell: &str) -> &str {
+    let end =
+        [", ", ",http", "|", ";http", "; ", "\n", " http"].iter().filter_map(|separator| cell.find(separator)).min();
+    cell[..end.unwrap_or(cell.len())].trim_end()
+}

@@ -1,0 +1,40 @@
+//! Matches a supplier's price list against a shop's catalog: which rows the shop already sells, which are new,
+//! and which need a person. A wrong match is worse than a miss, so every doubt ends in [`Status::Review`].
+//!
+//! ```
+//! use skumatch::{Index, Matcher, Record, Status};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let item = |sku: &str, name: &str| Record { sku: sku.into(), ..Record::named(name) };
+//! let index = Index::create(&folder, &[item("OIL-1", "Sierra Olive Oil 1L"), item("TEA-G", "Kiri Green Tea 100 g")])?;
+//!
+//! let rows = [Record::named("SIERRA olive oil, 1000 ml"), Record::named("Sierra Olive Oil 5 L")];
+//! let verdicts = Matcher::new(&index).match_rows(&rows);
+//!
+//! assert_eq!(verdicts[0].item().map(|item| item.sku.as_str()), Some("OIL-1"));
+//! assert_ne!(verdicts[1].status, Status::Matched);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Source`] reads records from a file in any supported format. [`workflow`] remembers decisions from week to
+//! week, [`merge`] makes one shop import of several suppliers, and [`strict`] matches on hashes alone.
+
+#![deny(missing_docs)]
+
+mod error;
+pub mod evaluation;
+mod index;
+mod input;
+mod matching;
+mod output;
+mod product;
+pub mod workflow;
+
+pub use error::{Error, Result};
+pub use index::{Index, IndexChanges, Item};
+pub use input::{Fault, Field, ReadOptions, SheetSummary, Source};
+pub use matching::{Explanation, Matcher, Model, Settings, Stage};
+pub use output::{Cell, Destination, Format, Table, write_records};
+pub use product::{
+    Candidate, Currency, DecimalMark, Gtin, MatchType, Money, ProductOption, Record, Status, Stock, Verdict,
+};

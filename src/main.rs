@@ -1,0 +1,19 @@
+//! The `skumatch` command.
+
+mod cli;
+
+use clap::Parser;
+use std::{io::Write, process::ExitCode};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    match cli::Cli::parse().run() {
+        Ok(()) | Err(skumatch::Error::OutputClosed) => ExitCode::SUCCESS,
+        Err(error) => {
+            writeln!(std::io::stderr(), "error: {error}").ok();
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! Which tokens of two titles say the same thing.
+
+use crate::product::{
+    lexicon::Kind,
+    title::{TitleRef, Token},
+};
+
+/// A set of a title's tokens, by position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Positions(pub u64);
+
+impl Positions {
+    pub fn of(tokens: &[Token], passes: impl Fn(Token) -> bool) -> Positions {
+        Positions(tokens.iter().enumerate().fold(0, |set, (at, token)| set | u64::from(passes(*token)) << at))
+    }
+
+    pub fn span(first: usize, count: usize) -> Positions {
+        Positions(u64::MAX.unbounded_shr(64 - count as u32) << first)
+    }
+
+    pub fn has(self, at: usize) -> bool {
+        self.0.unbounded_shr(at as u32) & 1 == 1
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn without(self, other: Positions) -> Positions {
+        Positions(self.0 & !other.0)
+    }
+
+    pub fn and(self, other: Positions) -> Positions {
+        Positions(self.0 & other.0)
+    }
+
+    pub fn or(self, other: Positions) -> Positions {
+        Positions(self.0 | other.0)
+    }
+
+    pub fn size(self) -> usize {
+        self.0.count_ones() as usize
+    }
+}
+
+impl Iterator for Positions {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        let first = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(first)
+    }
+}
+
+/// How the tokens of one title fare in the other.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Matches {
+    /// Found with the same meaning, or with the same letters spaced another way.
+    pub exact: Positions,
+    /// Found with a typo, an ending, or a unit left out.
+    pub near: Positions,
+    /// Not found. Connectives do not count.
+    pub missing: Positions,
+}
+
+impl Matches {
+    pub fn found(self) -> Positions {
+        self.exact.or(self.near)
+    }
+}
+
+/// The row's side comes first in every pair of sides, and the item's second.
+pub(crate) const ROW: usize = 0;
+pub(crate) const ITEM: usize = 1;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Alignment {
+    pub sides: [Matches; 2],
+    /// How many neighbours in the row are neighbours in the item too.
+    pub kept_neighbours: u8,
+}
+
+impl Alignment {
+    pub fn of(titles: [TitleRef; 2]) -> Alignment {
+        let mut alignment = Alignment::default();
+        let mut previous = 0;
+        for (at, token) in titles[ROW].tokens.iter().enumerate() {
+            let same = Positions::of(titles[ITEM].tokens, |theirs| theirs.id == token.id);
+            alignment.sides[ROW].exact.0 |= u64::from(!same.is_empty()) << at;
+            alignment.sides[ITEM].exact.0 |= same.0;
+            alignment.kept_neighbours += u8::from(previous << 1 & same.0 != 0);
+            previous = same.0;
+        }
+        let content = titles.map(|title| Positions::of(title.tokens, |token| !token.kind().is_connective()));
+        for side in [ROW, ITEM] {
+            alignment.join(titles, side, content[side]);
+        }
+        for ours in content[ROW].without(alignment.sides[ROW].exact) {
+            for theirs in content[ITEM].without(alignment.sides[ITEM].exact) {
+                if is_near(titles, [titles[ROW].tokens[ours], titles[ITEM].tokens[theirs]]) {
+                    alignment.sides[ROW].near.0 |= 1 << ours;
+                    alignment.sides[ITEM].near.0 |= 1 << theirs;
+                }
+            }
+        }
+        for (matches, content) in alignment.sides.iter_mut().zip(content) {
+            matches.missing = content.without(matches.found());
+        }
+        alignment
+    }
+
+    /// Finds a token of one side that the other spreads over several: "clipart" in "clip art".
+    fn join(&mut self, titles: [TitleRef; 2], side: usize, content: Positions) {
+        let (ours, theirs) = (titles[side], titles[1 - side]);
+        for at in content.without(self.sides[side].exact) {
+            if let Some(parts) = spelled_by(ours.bytes(ours.tokens[at]), theirs) {
+                self.sides[side].exact.0 |= 1 << at;
+                self.sides[1 - side].exact.0 |= parts.0;
+            }
+        }
+    }
+}
+
+/// The consecutive tokens of `title` that spell `text`.
+fn spelled_by(text: &[u8], title: TitleRef) -> Option<Positions> {
+    let opening = *text.first()?;
+    let is_start = |token: &Token| {
+        title
+            .text
+            .as_bytes()
+            .get(token.span().start..)
+            .is_some_and(|rest| rest.first() == Some(&opening) && rest.starts_with(text))
+    };
+    title.tokens.iter().enumerate().filter(|(_, token)| is_start(token)).find_map(|(first, token)| {
+        let count =
+            title.tokens[first..].iter().position(|last| last.span().end == token.span().start + text.len())? + 1;
+        let parts = &title.tokens[first..first + count];
+        // "2 40ml" is not "240ml", but "010-00576" is "01000576".
+        let joins_numbers = parts.windows(2).any(|pair| pair[0].kind() == Kind::Number && pair[1].kind().is_numeric());
+        let is_long_code = text.len() >= 5 && text.iter().all(u8::is_ascii_digit);
+        // One quantity that is spelled alike and means something else is not the same: 5" and 5%.
+        let is_other_quantity = count == 1 && token.kind().is_numeric() && text.last().is_some_and(u8::is_ascii_digit);
+        ((!joins_numbers || is_long_code) && !is_other_quantity).then(|| Positions::span(first, count))
+    })
+}
+
+fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
+    let [a, b] = tokens.map(Token::kind);
+    match (a.is_numeric(), b.is_numeric()) {
+        (true, true) if a == Kind::Number || b == Kind::Number => {
+            let [ours, theirs] = [ROW, ITEM].map(|side| titles[side].digits(tokens[side]).trim_start_matches('0'));
+            ours == theirs
+        }
+        (true, true) => {
+            let is_converted = tokens[ROW].has(Token::IMPERIAL) != tokens[ITEM].has(Token::IMPERIAL);
+            is_converted
+                && tokens[ROW]
+                    .quantity()
+                    .zip(tokens[ITEM].quantity())
+                    .is_some_and(|(ours, theirs)| ours.rounds_to(theirs))
+        }
+        // Two words that the lexicon knows differ in meaning, however alike they look.
+        (false, false) if a == Kind::Word || b == Kind::Word => {
+            !tokens.iter().any(|token| token.has(Token::BIGRAM) || (token.has(Token::CODE) && token.len() < 5))
+                && are_similar_words(titles[ROW].bytes(tokens[ROW]), titles[ITEM].bytes(tokens[ITEM]))
+        }
+        _ => false,
+    }
+}
+
+fn are_similar_words(a: &[u8], b: &[u8]) -> bool {
+    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    if short.len() < 3
+        || (short[0] != long[0] && (short.len() < 5 || short[short.len() - 3..] != long[long.len() - 3..]))
+    {
+        return false;
+    }
+    let shared = short.iter().zip(long).take_while(|(a, b)| a == b).count();
+    if shared == short.len() {
+        return true;
+    }
+    // A prefix makes another word: "unscented", "female".
+    if shared == 0 && long.ends_with(short) && long.len() > short.len() + 1 {
+        return false;
+    }
+    let is_contraction = || {
+        let mut letters = long.iter();
+        short.last() == long.last() && short.iter().all(|letter| letters.any(|other| other == letter))
+    };
+    if shared > 0 && is_contraction() {
+        return true;
+    }
+    let letters = |word: &[u8]| word.iter().fold(0_u32, |set, letter| set | 1 << (letter & 31));
+    let is_worth_measuring = short.len() >= 4
+        && long.len() - short.len() <= 4
+        && (letters(a) ^ letters(b)).count_ones() as usize <= 2 + long.len() / 5;
+    is_worth_measuring && strsim::generic_jaro_winkler(&Letters(a), &Letters(b)) >= 0.88
+}
+
+struct Letters<'a>(&'a [u8]);
+
+impl<'a> IntoIterator for &Letters<'a> {
+    type Item = &'a u8;
+    type IntoIter = std::slice::Iter<'a, u8>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn typos_endings_and_abbreviations_are_similar() {
+        for (a, b) in [
+            ("skilet", "skillet"),
+            ("immers", "immersion"),
+            ("dlx", "deluxe"),
+            ("porcelain", "pocrelain"),
+            ("sredstvo", "credstvo"),
+        ] {
+            assert!(are_similar_words(a.as_bytes(), b.as_bytes()), "{a} {b}");
+        }
+        for (a, b) in [("scented", "unscented"), ("indoor", "outdoor"), ("mug", "jug"), ("shampoo", "shower")] {
+            assert!(!are_similar_words(a.as_bytes(), b.as_bytes()), "{a} {b}");
+        }
+    }
+}

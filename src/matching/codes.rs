@@ -1,0 +1,95 @@
+//! Model codes, compared as wholes: "HL-L6200DW" and "HL-L6300DW" share most tokens and name two printers.
+
+use super::alignment::{Matches, Positions};
+use crate::product::{
+    lexicon::Kind,
+    title::{TitleRef, Token},
+};
+use smallvec::SmallVec;
+
+/// How a code of one title fares in the other, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fate {
+    /// All of it is there.
+    Found,
+    /// Its numbers are there, but letters or a tail are not.
+    Longer,
+    /// The other title has a code of the same series with other letters.
+    OtherLetters,
+    /// The other title has a code of the same series with another number.
+    OtherNumber,
+    Absent,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Code {
+    pub tokens: Positions,
+    pub length: usize,
+    pub fate: Fate,
+    /// The first token of the other title's code of the same series.
+    pub rival: Option<usize>,
+    /// The share of its characters in the longest stretch that the other title's codes have too.
+    pub overlap: f32,
+}
+
+pub(super) fn compare(
+    ours: TitleRef,
+    our_matches: Matches,
+    theirs: TitleRef,
+    their_matches: Matches,
+) -> SmallVec<[Code; 4]> {
+    let compare = |(first, tokens): (usize, &[Token])| {
+        let (span, text) = (Positions::span(first, tokens.len()), ours.run(tokens).as_bytes());
+        let mut code = Code { tokens: span, length: text.len(), fate: Fate::Found, rival: None, overlap: 1.0 };
+        let missing = span.and(our_matches.missing);
+        if missing.is_empty() {
+            return code;
+        }
+        let others =
+            theirs.codes().map(|(first, tokens)| (longest_shared(text, theirs.run(tokens).as_bytes()), first, tokens));
+        let closest = others.max_by_key(|(shared, first, _)| (*shared, usize::MAX - first));
+        code.overlap = closest.map_or(0.0, |(shared, ..)| shared as f32 / text.len() as f32);
+        let is_number = |title: TitleRef, at: usize| title.tokens[at].kind().is_numeric();
+        let longest_number =
+            span.filter(|at| is_number(ours, *at)).max_by_key(|at| (ours.tokens[*at].len(), usize::MAX - at));
+        let has_main_number = longest_number
+            .is_some_and(|at| !missing.has(at) && (ours.tokens[at].len() > 1 || span.without(missing).size() > 1));
+        code.fate = if has_main_number { Fate::Longer } else { Fate::Absent };
+        let Some((shared, their_first, their_tokens)) = closest else { return code };
+        let their_missing = Positions::span(their_first, their_tokens.len()).and(their_matches.missing);
+        let their_text = theirs.run(their_tokens).as_bytes();
+        let shortest = text.len().min(their_text.len());
+        let opens_alike = tokens[0].id == their_tokens[0].id && tokens[0].kind() == Kind::Word;
+        let is_same_shape = text.len() == their_text.len()
+            && text.iter().zip(their_text).filter(|(a, b)| a == b).count() * 2 >= shortest;
+        if their_missing.is_empty() || !(opens_alike || is_same_shape || (shared >= 3 && shared * 2 >= shortest)) {
+            return code;
+        }
+        if shared == shortest {
+            code.fate = Fate::Longer;
+        } else {
+            let numbers_differ = missing.into_iter().any(|at| is_number(ours, at))
+                && their_missing.into_iter().any(|at| is_number(theirs, at));
+            (code.fate, code.rival) =
+                (if numbers_differ { Fate::OtherNumber } else { Fate::OtherLetters }, Some(their_first));
+        }
+        code
+    };
+    ours.codes().map(compare).collect()
+}
+
+/// The length of the longest common substring. Codes are short, and longer ones are judged by their start.
+fn longest_shared(a: &[u8], b: &[u8]) -> usize {
+    const LONGEST: usize = 24;
+    let mut padded = [0; LONGEST];
+    padded.iter_mut().zip(b).for_each(|(slot, byte)| *slot = *byte);
+    let (mut runs, mut best) = ([0_u8; LONGEST + 1], [0_u8; LONGEST]);
+    for &byte in a.iter().take(LONGEST) {
+        let before = runs;
+        for at in 0..LONGEST {
+            runs[at + 1] = if padded[at] == byte { before[at] + 1 } else { 0 };
+            best[at] = best[at].max(runs[at + 1]);
+        }
+    }
+    best.into_iter().max().map_or(0, usize::from)
+}

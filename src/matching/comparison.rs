@@ -1,0 +1,59 @@
+//! Two titles side by side: the one comparison that matching, duplicates and merging all judge by.
+
+use super::{
+    alignment::{Alignment, ITEM, Matches, Positions, ROW},
+    codes::{self, Code},
+    conflict::{self, Conflicts},
+};
+use crate::product::title::{TitleRef, Token};
+use smallvec::SmallVec;
+
+pub(crate) struct Comparison<'a> {
+    pub titles: [TitleRef<'a>; 2],
+    pub alignment: Alignment,
+    pub(super) codes: [SmallVec<[Code; 4]>; 2],
+    pub conflicts: Conflicts,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn of(row: TitleRef<'a>, item: TitleRef<'a>) -> Comparison<'a> {
+        Comparison::of_aligned([row, item], Alignment::of([row, item]))
+    }
+
+    pub(super) fn of_aligned(titles: [TitleRef<'a>; 2], alignment: Alignment) -> Comparison<'a> {
+        let codes = [ROW, ITEM].map(|side| {
+            codes::compare(titles[side], alignment.sides[side], titles[1 - side], alignment.sides[1 - side])
+        });
+        let mut comparison = Comparison { titles, alignment, codes, conflicts: Conflicts::new() };
+        comparison.conflicts = conflict::find(&comparison);
+        comparison
+    }
+
+    pub fn side(&self, side: usize) -> Matches {
+        self.alignment.sides[side]
+    }
+
+    pub(super) fn token(&self, side: usize, at: usize) -> Token {
+        self.titles[side].tokens[at]
+    }
+
+    /// The tokens of a side that the other lacks, of those that pass.
+    pub(super) fn missing(&self, side: usize, passes: impl Fn(Token) -> bool) -> Positions {
+        Positions(self.side(side).missing.filter(|at| passes(self.token(side, *at))).fold(0, |set, at| set | 1 << at))
+    }
+
+    /// The share of a side's words that the other has, leaving aside what only a column adds.
+    pub fn coverage(&self, side: usize) -> f32 {
+        let (found, missing) =
+            (self.side(side).found().size(), self.missing(side, |token| !token.has(Token::APPENDED)).size());
+        found as f32 / (found + missing).max(1) as f32
+    }
+
+    /// Whether the titles have the same words, in whatever order and whichever column.
+    pub fn has_same_words(&self) -> bool {
+        let is_whole = |side: usize| {
+            self.missing(side, |token| !token.has(Token::APPENDED)).is_empty() && self.side(side).near.is_empty()
+        };
+        is_whole(ROW) && is_whole(ITEM) && !self.side(ROW).exact.is_empty() && self.conflicts.is_empty()
+    }
+}

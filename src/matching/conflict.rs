@@ -1,0 +1,287 @@
+//! What speaks against two titles being one product, whatever their score.
+
+use super::{
+    alignment::{ITEM, Positions, ROW},
+    codes::Fate,
+    comparison::Comparison,
+};
+use crate::product::{
+    lexicon::Kind,
+    title::{TitleRef, Token},
+};
+use smallvec::SmallVec;
+
+/// The kinds of conflict, from the plainest to the most tentative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Clash {
+    /// Different amounts of the same thing.
+    Quantity,
+    /// Different values of one attribute.
+    Attribute,
+    Dimensions,
+    ModelNumber,
+    Number,
+    /// One is a pack, and the other does not say so.
+    Pack,
+    /// A word such as "Pro" on one side.
+    Edition,
+    /// "No Sugar" against "Sugar".
+    Negation,
+    /// "HDMI to VGA" against "VGA to HDMI", and "Milk Chocolate" against "Chocolate Milk".
+    Order,
+    /// One is something for the other.
+    Accessory,
+    Brand,
+    PartNumber,
+    ModelLetters,
+    /// A title was too long to compare whole.
+    Unread,
+    // From here on, a supplier's habits can explain a conflict away.
+    /// One model code has a part that the other lacks.
+    ModelSuffix,
+    /// A further colour, a version, a word such as "case" or "without" on one side.
+    Qualifier,
+    /// Alike but for a word on each side.
+    OtherWord,
+    /// One side lacks a word that tells this catalog's siblings apart.
+    TellingWord,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conflict {
+    pub clash: Clash,
+    /// The token at fault on each side, if that side has one.
+    pub at: [Option<u8>; 2],
+}
+
+pub(crate) type Conflicts = SmallVec<[Conflict; 4]>;
+
+impl Conflict {
+    pub fn is_tentative(self) -> bool {
+        self.clash >= Clash::ModelSuffix
+    }
+}
+
+/// All conflicts, plainest first.
+pub(super) fn find(comparison: &Comparison) -> Conflicts {
+    let mut finder = Finder { c: comparison, found: Conflicts::new() };
+    finder.values();
+    finder.dimensions();
+    finder.codes();
+    finder.numbers();
+    finder.order();
+    finder.columns();
+    finder.other_words();
+    for side in [ROW, ITEM] {
+        finder.one_sided(side);
+        finder.purpose(side);
+    }
+    let [row, item] = comparison.titles;
+    if (row.is_cut || item.is_cut) && row.name_key != item.name_key {
+        finder.add(Clash::Unread, [None, None]);
+    }
+    finder.found.sort_by_key(|conflict| conflict.clash);
+    finder.found
+}
+
+struct Finder<'a> {
+    c: &'a Comparison<'a>,
+    found: Conflicts,
+}
+
+impl Finder<'_> {
+    fn add(&mut self, clash: Clash, at: [Option<usize>; 2]) {
+        self.found.push(Conflict { clash, at: at.map(|at| at.map(|at| at as u8)) });
+    }
+
+    fn add_on(&mut self, clash: Clash, side: usize, at: usize) {
+        self.add(clash, if side == ROW { [Some(at), None] } else { [None, Some(at)] });
+    }
+
+    /// Whether each side has a token that passes and that the other lacks; if so, the first of each.
+    fn on_both_sides(&self, passes: impl Fn(Token) -> bool + Copy) -> Option<[Option<usize>; 2]> {
+        let row = self.c.missing(ROW, passes).next()?;
+        Some([Some(row), Some(self.c.missing(ITEM, passes).next()?)])
+    }
+
+    fn has_found(&self, side: usize, passes: impl Fn(Token) -> bool) -> bool {
+        self.c.side(side).found().any(|at| passes(self.c.token(side, at)))
+    }
+
+    fn values(&mut self) {
+        let kinds = |side| self.c.side(side).missing.fold(0, |set, at| set | 1 << self.c.token(side, at).kind() as u8);
+        for kind in Positions(kinds(ROW) & kinds(ITEM)).filter_map(|kind| Kind::from_repr(kind as u8)) {
+            if let Some(at) =
+                self.on_both_sides(|token| token.kind() == kind).filter(|_| kind.is_quantity() || kind.is_attribute())
+            {
+                self.add(if kind.is_quantity() { Clash::Quantity } else { Clash::Attribute }, at);
+            }
+        }
+        let is_amount = |token: Token| matches!(token.kind(), Kind::Volume | Kind::Weight);
+        if let Some(at) = self.on_both_sides(is_amount).filter(|_| !self.has_found(ROW, is_amount)) {
+            self.add(Clash::Quantity, at);
+        }
+    }
+
+    /// 40 x 40 has no number that 40 x 60 lacks, so dimensions are compared as wholes.
+    fn dimensions(&mut self) {
+        let [row, item] = self.c.titles.map(|title| Positions::of(title.tokens, |token| token.has(Token::DIMENSION)));
+        let missing = |side, of: Positions| of.and(self.c.side(side).missing).size();
+        if row.size() == item.size() && missing(ROW, row) + missing(ITEM, item) > 0 {
+            self.add(Clash::Dimensions, [{ row }.next(), { item }.next()]);
+        }
+    }
+
+    fn codes(&mut self) {
+        for side in [ROW, ITEM] {
+            for code in &self.c.codes[side] {
+                let ours = code.tokens.and(self.c.side(side).missing).next();
+                match (code.fate, ours) {
+                    (Fate::OtherNumber, _) if side == ROW => self.add(Clash::ModelNumber, [ours, code.rival]),
+                    (Fate::OtherLetters, _) if side == ROW => self.add(Clash::ModelLetters, [ours, code.rival]),
+                    (Fate::Longer, Some(at)) => self.add_on(Clash::ModelSuffix, side, at),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// Whether two tokens follow the same word, or come before it.
+    fn share_a_neighbour(&self, row: usize, item: usize) -> bool {
+        let id = |side: usize, at: usize| self.c.titles[side].tokens.get(at).map(|token| token.id);
+        [usize::MAX, 1].into_iter().any(|step| {
+            id(ROW, row.wrapping_add(step)).is_some_and(|ours| Some(ours) == id(ITEM, item.wrapping_add(step)))
+        })
+    }
+
+    fn numbers(&mut self) {
+        let [row, item] = [ROW, ITEM]
+            .map(|side| self.c.missing(side, |token| token.kind().is_numeric() || token.kind() == Kind::Size));
+        let is_all_that_differs = self.c.side(ROW).missing.size() + self.c.side(ITEM).missing.size() <= 4;
+        let is_bare = |side, at| self.c.token(side, at).kind() == Kind::Number;
+        let mut pairs = row.flat_map(|ours| item.map(move |theirs| (ours, theirs)));
+        let clashing = pairs.find(|&(ours, theirs)| {
+            (is_bare(ROW, ours) || is_bare(ITEM, theirs))
+                && (is_all_that_differs || self.share_a_neighbour(ours, theirs))
+        });
+        if let Some((ours, theirs)) = clashing {
+            self.add(Clash::Number, [Some(ours), Some(theirs)]);
+        }
+    }
+
+    fn order(&mut self) {
+        let [row, item] = self.c.titles;
+        if let Some((ours, theirs)) =
+            Ends::of(row).zip(Ends::of(item)).filter(|(ours, theirs)| ours.is_reverse_of(theirs))
+        {
+            self.add(Clash::Order, [Some(ours.at), Some(theirs.at)]);
+        }
+        // Of a flavour and a noun, the last is the product.
+        let is_compound = |pair: &[Token]| {
+            !pair[1].has(Token::AFTER_BREAK)
+                && matches!((pair[0].kind(), pair[1].kind()), (Kind::Flavour, Kind::Word) | (Kind::Word, Kind::Flavour))
+        };
+        for (ours, pair) in row.tokens.windows(2).enumerate().filter(|(_, pair)| is_compound(pair)) {
+            let is_swapped =
+                |theirs: &[Token]| (theirs[0].id, theirs[1].id) == (pair[1].id, pair[0].id) && is_compound(theirs);
+            if let Some(theirs) = item.tokens.windows(2).position(is_swapped) {
+                self.add(Clash::Order, [Some(ours), Some(theirs)]);
+            }
+        }
+    }
+
+    fn columns(&mut self) {
+        let is_brand = |token: Token| token.has(Token::BRAND) && !token.kind().is_connective();
+        if let Some(at) =
+            self.on_both_sides(is_brand).filter(|_| !self.has_found(ROW, is_brand) && !self.has_found(ITEM, is_brand))
+        {
+            self.add(Clash::Brand, at);
+        }
+        if let Some(at) = self.on_both_sides(|token| token.has(Token::MPN)) {
+            self.add(Clash::PartNumber, at);
+        }
+    }
+
+    fn other_words(&mut self) {
+        let [row, item] = [ROW, ITEM].map(|side| self.c.missing(side, |token| !token.has(Token::APPENDED)));
+        let is_word = |side, at: &usize| !self.c.token(side, *at).kind().is_numeric();
+        let mut pairs = row
+            .filter(|at| is_word(ROW, at))
+            .flat_map(|ours| item.filter(|at| is_word(ITEM, at)).map(move |theirs| (ours, theirs)));
+        let is_all_that_differs = row.size() <= 2 && item.size() <= 2;
+        let is_option =
+            |ours, theirs| self.c.token(ROW, ours).has(Token::OPTION) || self.c.token(ITEM, theirs).has(Token::OPTION);
+        if let Some((ours, theirs)) = pairs.find(|&(ours, theirs)| is_all_that_differs || is_option(ours, theirs)) {
+            self.add(Clash::OtherWord, [Some(ours), Some(theirs)]);
+        }
+    }
+
+    fn one_sided(&mut self, side: usize) {
+        let (tokens, found) = (self.c.titles[side].tokens, self.c.side(side).found());
+        let other_has = |kind| !self.c.missing(1 - side, |token| token.kind() == kind).is_empty();
+        for at in self.c.missing(side, |token| !token.has(Token::APPENDED)) {
+            let token = tokens[at];
+            let follows_found = found.has(at.wrapping_sub(1)) && !token.has(Token::AFTER_BREAK);
+            let is_between_found = follows_found && (found.has(at + 1) || at + 1 == tokens.len());
+            let clash = match token.kind() {
+                Kind::Pack if token.quantity().is_some_and(|pack| pack.value > 1.0) && !other_has(Kind::Pack) => {
+                    Clash::Pack
+                }
+                Kind::Edition => Clash::Edition,
+                Kind::Negation if other_has(Kind::Negation) => continue,
+                Kind::Negation if found.has(at + 1) && self.c.titles[side].word(token) != "free" => Clash::Negation,
+                Kind::Negation | Kind::Accessory | Kind::Numeral => Clash::Qualifier,
+                kind if kind.is_attribute() && self.has_found(side, |found| found.kind() == kind) => Clash::Qualifier,
+                Kind::Number | Kind::Word | Kind::Size
+                    if token.len() <= 2 && is_between_found && !token.has(Token::CODE) =>
+                {
+                    Clash::Qualifier
+                }
+                _ if side == ROW && token.usage.tells_siblings_apart() => Clash::TellingWord,
+                _ => continue,
+            };
+            self.add_on(clash, side, at);
+        }
+    }
+
+    /// "Lid for Brio Kettle" against "Brio Kettle": what the two share stands only after the "for".
+    fn purpose(&mut self, side: usize) {
+        let matches = self.c.side(side);
+        let Some(at) = self.c.titles[side].tokens.iter().position(|token| token.kind() == Kind::Purpose) else {
+            return;
+        };
+        let before = Positions::span(0, at);
+        let is_lone = !matches.exact.has(at) && self.c.side(1 - side).found().has(0);
+        let mostly_after = matches.found().and(before).size() * 3 <= matches.found().size();
+        if is_lone && mostly_after && matches.missing.has(at.wrapping_sub(1)) {
+            self.add_on(Clash::Accessory, side, at - 1);
+        }
+    }
+}
+
+/// The words on either side of a "to".
+struct Ends<'a> {
+    at: usize,
+    from: &'a [Token],
+    to: &'a [Token],
+}
+
+impl<'a> Ends<'a> {
+    fn of(title: TitleRef<'a>) -> Option<Ends<'a>> {
+        const REACH: usize = 3;
+        let at = title.tokens.iter().position(|token| token.kind() == Kind::Direction)?;
+        Some(Ends {
+            at,
+            from: &title.tokens[at.saturating_sub(REACH)..at],
+            to: &title.tokens[at + 1..title.tokens.len().min(at + 1 + REACH)],
+        })
+    }
+
+    fn is_reverse_of(&self, other: &Ends) -> bool {
+        let has = |tokens: &[Token], token: &Token| tokens.iter().any(|other| other.id == token.id);
+        let crosses = |a: &Ends, b: &Ends| {
+            a.from.iter().any(|token| !has(a.to, token) && has(b.to, token) && !has(b.from, token))
+        };
+        crosses(self, other) && crosses(other, self)
+    }
+}

@@ -1,0 +1,176 @@
+//! The numbers by which the ranker judges a candidate. None of them holds a word of any language.
+
+use strum::{EnumCount, VariantArray};
+
+/// Evidence about one title's tokens. Each exists for the row and for the item.
+#[derive(Clone, Copy, Debug, EnumCount, VariantArray, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum OfSide {
+    Length,
+    Coverage,
+    NearShare,
+    OpeningCoverage,
+    FirstWordMissing,
+    NothingMissing,
+    MissingWeight,
+    /// Weighted by rarity in the feed as well as in the catalog.
+    MissingRareWeight,
+    /// Of words that the other file uses elsewhere.
+    MissingKnownWeight,
+    RarestMissing,
+    MissingTelling,
+    /// Of words that stand between words that were found.
+    MissingInside,
+    MissingWords,
+    MissingNumbers,
+    MissingQuantities,
+    MissingAttributes,
+    MissingCodeLetters,
+    MissingCodeNumbers,
+    MissingColumns,
+    LongestMissingNumber,
+    CodeFound,
+    CodeLonger,
+    CodeOtherLetters,
+    CodeOtherNumber,
+    CodeAbsent,
+    CodeOverlap,
+    Qualifier,
+    ModelSuffix,
+    Edition,
+}
+
+/// Evidence about a row and one candidate, and how it stands among the row's other candidates.
+#[derive(Clone, Copy, Debug, EnumCount, VariantArray, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum OfPair {
+    FoundWeight,
+    RarestFound,
+    /// How few items have the rarest shared token.
+    Uniqueness,
+    LongestFoundNumber,
+    FoundNumbers,
+    FoundQuantities,
+    FoundAttributes,
+    KeptOrder,
+    SameBrand,
+    SamePartNumber,
+    SamePrice,
+    PriceKnown,
+    PriceGap,
+    QuantityConflict,
+    AttributeConflict,
+    NumberConflict,
+    PackConflict,
+    SenseConflict,
+    BrandConflict,
+    PartNumberConflict,
+    OtherWord,
+    RetrievalShare,
+    RetrievalLead,
+    RowCoverageLead,
+    ItemCoverageLead,
+    /// The weight of row tokens that only this candidate has.
+    FoundOnlyHere,
+    /// The weight of row tokens that this candidate lacks and another has.
+    FoundOnlyElsewhere,
+    /// The weight of the item's unmatched tokens that its closest rival lacks too.
+    OwnMissingWeight,
+    /// The weight of the item's matched tokens that its closest rival lacks.
+    OwnFoundWeight,
+    RivalLikeness,
+    HasOpenSibling,
+    CloseRivals,
+}
+
+/// Evidence that needs a first look at the whole feed.
+#[derive(Clone, Copy, Debug, EnumCount, VariantArray, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum OfFeed {
+    FirstProbability,
+    FirstLead,
+    /// The weight of missing tokens, less what this supplier habitually adds, drops or swaps.
+    RowSurprise,
+    ItemSurprise,
+    RowWorstSurprise,
+    ItemWorstSurprise,
+    RowUnexplainedShare,
+    ItemUnexplainedShare,
+    RowCoverageVsUsual,
+    ItemCoverageVsUsual,
+    UnexplainedConflict,
+    UsualPriceKnown,
+    PriceGapVsUsual,
+    PriceDeviations,
+    PriceFitLead,
+    /// The best probability that another row has for this item.
+    RivalRow,
+    RivalRowLead,
+    /// The same, scaled by how seldom this feed lists an item twice.
+    RivalRowWhereSingle,
+    UnclaimedWhereSingle,
+    RivalRowCoverageLead,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Evidence(pub [f32; Evidence::ALL]);
+
+impl Evidence {
+    const SIDES: usize = 2 * OfSide::COUNT;
+    /// How many numbers the first look has.
+    pub const FIRST: usize = Evidence::SIDES + OfPair::COUNT;
+    pub const ALL: usize = Evidence::FIRST + OfFeed::COUNT;
+    pub const NONE: Evidence = Evidence([0.0; Evidence::ALL]);
+
+    pub fn names() -> Vec<String> {
+        let sides = ["row", "item"]
+            .into_iter()
+            .flat_map(|side| OfSide::VARIANTS.iter().map(move |feature| format!("{side}_{feature}")));
+        sides
+            .chain(OfPair::VARIANTS.iter().map(ToString::to_string))
+            .chain(OfFeed::VARIANTS.iter().map(ToString::to_string))
+            .collect()
+    }
+}
+
+/// Something that has a place in the evidence.
+pub(super) trait Feature {
+    fn place(self) -> usize;
+}
+
+impl Feature for (usize, OfSide) {
+    fn place(self) -> usize {
+        self.0 * OfSide::COUNT + self.1 as usize
+    }
+}
+
+impl Feature for OfPair {
+    fn place(self) -> usize {
+        Evidence::SIDES + self as usize
+    }
+}
+
+impl Feature for OfFeed {
+    fn place(self) -> usize {
+        Evidence::FIRST + self as usize
+    }
+}
+
+impl<F: Feature> std::ops::Index<F> for Evidence {
+    type Output = f32;
+
+    fn index(&self, feature: F) -> &f32 {
+        &self.0[feature.place()]
+    }
+}
+
+impl<F: Feature> std::ops::IndexMut<F> for Evidence {
+    fn index_mut(&mut self, feature: F) -> &mut f32 {
+        &mut self.0[feature.place()]
+    }
+}
+
+/// Maps any amount into 0..1, so that no title is far outside what the ranker has seen. `half` gives one half.
+pub(super) fn saturate(amount: f32, half: f32) -> f32 {
+    amount / (amount.abs() + half)
+}

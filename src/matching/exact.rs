@@ -1,0 +1,130 @@
+//! The exact levels: SKU, barcode and normalized name. At each, a count decides.
+
+use super::{
+    alignment::{ITEM, ROW},
+    comparison::Comparison,
+    conflict::{Clash, Conflict},
+};
+use crate::{
+    index::{Index, ItemNo, Items},
+    product::{Gtin, MatchType, Record, lexicon::Kind, title::TitleRef},
+};
+
+/// What an exact level says.
+#[derive(Debug)]
+pub(super) struct Finding {
+    pub level: MatchType,
+    /// Best first.
+    pub items: Items,
+    pub doubt: Option<Doubt>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Doubt {
+    /// Several items have the key.
+    Tie,
+    /// The first item has the row's key, and the second one its key of this level.
+    Split(MatchType),
+    Conflict(Conflict),
+    OtherBarcode,
+    /// A person rejected another item that the row's keys point at.
+    RivalRejected,
+}
+
+pub(super) struct Exact<'a> {
+    pub index: &'a Index,
+    pub row: &'a Record,
+    pub title: TitleRef<'a>,
+    pub shared_skus: bool,
+}
+
+/// Whether both have barcodes and share none.
+pub(crate) fn barcodes_differ(a: &[Gtin], b: &[Gtin]) -> bool {
+    !a.is_empty() && !b.is_empty() && !a.iter().any(|gtin| b.contains(gtin))
+}
+
+/// The conflict that outweighs an equal identifier: a different amount, variant or pack, in whatever language.
+pub(crate) fn conflict_despite_identifier(comparison: &Comparison) -> Option<Conflict> {
+    let is_multipack = |side: usize| {
+        comparison.titles[side].tokens.iter().any(|token| matches!(token.kind(), Kind::Volume | Kind::Weight))
+    };
+    comparison.conflicts.iter().copied().find(|conflict| match conflict.clash {
+        Clash::Quantity | Clash::Attribute | Clash::Dimensions => true,
+        Clash::Number => comparison.coverage(ROW).min(comparison.coverage(ITEM)) >= 0.6,
+        // An item "AA 4 pack" may be listed as "AA"; a can is never listed as the six-pack.
+        Clash::Pack => conflict.at[ROW].is_some() || (is_multipack(ITEM) && is_multipack(ROW)),
+        _ => false,
+    })
+}
+
+impl Exact<'_> {
+    pub fn find(&self) -> Option<Finding> {
+        let gtins = self.row.gtins();
+        let (by_sku, by_barcode) = (self.index.with_sku(&self.row.sku), self.index.with_barcodes(&gtins));
+        let by_name = self.index.with_name(self.title.name_key);
+        let only = |items: &Items, passes: &dyn Fn(ItemNo) -> bool| {
+            items.iter().copied().filter(|item| passes(*item)).collect::<Items>()
+        };
+        let has_other_barcode = |item| !gtins.is_empty() && barcodes_differ(&gtins, &self.index.item(item).gtins());
+        let by_both = only(&by_sku, &|item| by_barcode.contains(&item));
+        let split = |level, first: &Items, other_level, second: &Items| Finding {
+            level,
+            items: first.iter().take(1).chain(second).copied().collect(),
+            doubt: Some(Doubt::Split(other_level)),
+        };
+        if !by_sku.is_empty() && !by_barcode.is_empty() && by_both.is_empty() {
+            return Some(split(MatchType::Barcode, &by_barcode, MatchType::Sku, &by_sku));
+        }
+        let named = only(&by_sku, &|item| self.name_agrees(item));
+        let by_sku = [by_both, named, if self.shared_skus { by_sku } else { Items::new() }]
+            .into_iter()
+            .find(|items| !items.is_empty());
+        let (level, items) = match by_sku {
+            Some(items) => (MatchType::Sku, items),
+            None if !by_barcode.is_empty() => (MatchType::Barcode, by_barcode),
+            None => return self.by_name(by_name, has_other_barcode),
+        };
+        let is_also_named =
+            by_name.is_empty() || items.iter().any(|item| self.index.title(*item).name_key == self.title.name_key);
+        let doubt = match items[..] {
+            [_] if !is_also_named => return Some(split(level, &items, MatchType::Name, &by_name)),
+            [item] if has_other_barcode(item) => Some(Doubt::OtherBarcode),
+            [item] => conflict_despite_identifier(&self.compare(item)).map(Doubt::Conflict),
+            _ => Some(Doubt::Tie),
+        };
+        Some(Finding { level, items: self.likeliest_first(items), doubt })
+    }
+
+    fn by_name(&self, mut items: Items, has_other_barcode: impl Fn(ItemNo) -> bool) -> Option<Finding> {
+        // Items of one name can still differ in their brand or part number.
+        items.retain(|item| {
+            self.compare(*item)
+                .conflicts
+                .iter()
+                .all(|conflict| !matches!(conflict.clash, Clash::Brand | Clash::PartNumber))
+        });
+        let doubt = match items[..] {
+            [] => return None,
+            [item] => has_other_barcode(item).then_some(Doubt::OtherBarcode),
+            _ => Some(Doubt::Tie),
+        };
+        Some(Finding { level: MatchType::Name, items: self.likeliest_first(items), doubt })
+    }
+
+    fn compare(&self, item: ItemNo) -> Comparison<'_> {
+        Comparison::of(self.title, self.index.title(item))
+    }
+
+    /// Suppliers' own numbers clash with the shop's, so a SKU needs a name that says nothing else.
+    fn name_agrees(&self, item: ItemNo) -> bool {
+        let comparison = self.compare(item);
+        let [row, item] = [ROW, ITEM].map(|side| comparison.coverage(side));
+        row.max(item) >= 0.7 && row.min(item) >= 0.4 && comparison.conflicts.is_empty()
+    }
+
+    fn likeliest_first(&self, mut items: Items) -> Items {
+        let missing = |item| self.compare(item).side(ROW).missing.size();
+        items.sort_by_cached_key(|item| (missing(*item), self.index.item(*item).id));
+        items
+    }
+}

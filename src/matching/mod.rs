@@ -1,0 +1,264 @@
+//! A feed and an index in, verdicts out. No files and no database.
+//!
+//! The `exact` levels settle what they can. Each other row gets candidates from the index, a `comparison` with
+//! each, and a first look by the `ranker`. The confident rows then show the supplier's `habits`, a second look
+//! weighs those too, and the `judge` applies cut-offs and vetoes.
+
+mod alignment;
+mod case;
+mod codes;
+mod comparison;
+mod conflict;
+mod evidence;
+mod exact;
+mod habits;
+mod judge;
+pub(crate) mod ranker;
+mod reason;
+mod weigh;
+
+pub(crate) use alignment::{ITEM, ROW};
+pub(crate) use case::Case;
+pub(crate) use comparison::Comparison;
+pub(crate) use evidence::Evidence;
+pub(crate) use exact::{barcodes_differ, conflict_despite_identifier};
+pub use ranker::Model;
+pub(crate) use reason::describe;
+
+use crate::{
+    index::{Hit, Index, ItemNo, Vocabulary},
+    product::{
+        Candidate, Record, Verdict,
+        title::{Title, TitleRef},
+    },
+};
+use exact::{Doubt, Exact};
+use habits::Habits;
+use judge::Judge;
+use rayon::prelude::*;
+use rust_decimal::prelude::ToPrimitive;
+use weigh::Scales;
+
+/// Candidates are compared with the row only down to this share of the best retrieval score.
+const CLOSE_ENOUGH: f32 = 0.55;
+const MOST_COMPARED: usize = 8;
+/// Candidates less likely than this get no second look.
+const LONG_SHOT: f32 = 0.01;
+
+/// The choices that matching leaves to its user.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The supplier uses the shop's SKUs, so an equal SKU settles a row by itself.
+    pub shared_skus: bool,
+    /// A row is `matched` from this probability of its best candidate.
+    pub matched_from: f32,
+    /// A row is `new` from this probability that no item is the product.
+    pub new_from: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings { shared_skus: false, matched_from: 0.9, new_from: 0.85 }
+    }
+}
+
+/// What people have said about a row.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Said {
+    /// The item that it is, or `Some(None)` if it is new. The ranker adapts to these answers.
+    pub answer: Option<Option<ItemNo>>,
+    /// Items that it is not.
+    pub rejected: Vec<ItemNo>,
+}
+
+/// The steps of a match, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Stage {
+    /// Analysing titles and looking up their words.
+    Analysis,
+    /// Exact levels, retrieval and the first look.
+    Candidates,
+    /// The supplier's habits and the second look.
+    Ranking,
+    /// Vetoes, cut-offs and reasons.
+    Verdicts,
+}
+
+/// A candidate with all that its score rests on.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    /// The item and its score.
+    pub candidate: Candidate,
+    /// What speaks against it, plainest first.
+    pub conflicts: Vec<String>,
+    /// The evidence that is not zero: its name, its value, and how far it moves the score's log-odds.
+    pub evidence: Vec<(String, f32, f32)>,
+}
+
+/// Matches rows against an index.
+#[derive(Clone)]
+pub struct Matcher<'a> {
+    index: &'a Index,
+    model: &'a Model,
+    settings: Settings,
+    on_progress: &'a (dyn Fn(Stage, usize) + Sync),
+    /// The rows are the index's own items, in its order, and none is a candidate for itself.
+    is_self_match: bool,
+}
+
+impl<'a> Matcher<'a> {
+    /// A matcher with the built-in model and the default settings.
+    pub fn new(index: &'a Index) -> Matcher<'a> {
+        Matcher {
+            index,
+            model: Model::built_in(),
+            settings: Settings::default(),
+            on_progress: &|_, _| {},
+            is_self_match: false,
+        }
+    }
+
+    /// Ranks with other weights.
+    pub fn with_model(self, model: &'a Model) -> Matcher<'a> {
+        Matcher { model, ..self }
+    }
+
+    /// Uses other settings.
+    pub fn with_settings(self, settings: Settings) -> Matcher<'a> {
+        Matcher { settings, ..self }
+    }
+
+    /// Calls `on_progress` with a number of rows each time that so many more have passed a stage.
+    pub fn with_progress(self, on_progress: &'a (dyn Fn(Stage, usize) + Sync)) -> Matcher<'a> {
+        Matcher { on_progress, ..self }
+    }
+
+    pub(crate) fn index(&self) -> &'a Index {
+        self.index
+    }
+
+    /// One verdict for each row, in their order. Pass a whole feed: the rows teach the ranker about each other.
+    pub fn match_rows(&self, rows: &[Record]) -> Vec<Verdict> {
+        self.match_knowing(rows, &[])
+    }
+
+    /// `said` is empty, or has an entry for each row.
+    pub(crate) fn match_knowing(&self, rows: &[Record], said: &[Said]) -> Vec<Verdict> {
+        self.study(rows, Look::Second, |mut cases, habits| {
+            ranker::adapt(self.model, &mut cases, said);
+            cases.par_iter_mut().zip(said).for_each(|(case, said)| case.forget(&said.rejected));
+            let judge =
+                |(case, row)| Judge { index: self.index, habits, settings: &self.settings, row, case: &case }.verdict();
+            let verdicts = cases.into_par_iter().zip(rows).map(judge).collect();
+            (self.on_progress)(Stage::Verdicts, rows.len());
+            verdicts
+        })
+    }
+
+    /// [`Matcher::explain`] for what a person types: a title, a SKU or a barcode.
+    pub fn search(&self, text: &str) -> (Verdict, Vec<Explanation>) {
+        let by_key = Record { sku: text.to_owned(), barcode: text.to_owned(), ..Record::default() };
+        if self.index.with_sku(text).is_empty() && self.index.with_barcodes(&by_key.gtins()).is_empty() {
+            return self.explain(&Record::named(text));
+        }
+        self.clone().with_settings(Settings { shared_skus: true, ..self.settings }).explain(&by_key)
+    }
+
+    /// The verdict on one row, and the evidence for each of its candidates.
+    pub fn explain(&self, row: &Record) -> (Verdict, Vec<Explanation>) {
+        self.study(std::slice::from_ref(row), Look::SecondAtAll, |cases, habits| {
+            let case = &cases[0];
+            let verdict = Judge { index: self.index, habits, settings: &self.settings, row, case }.verdict();
+            let explain = |(pair, candidate): (&weigh::Pair, &Candidate)| {
+                let (titles, names) = ([case.title, self.index.title(pair.item)], [&*row.full_name(), &candidate.name]);
+                Explanation {
+                    candidate: candidate.clone(),
+                    conflicts: pair.conflicts.iter().map(|conflict| describe(*conflict, titles, names)).collect(),
+                    evidence: if case.is_fuzzy() { self.model.effects(&pair.evidence) } else { Vec::new() },
+                }
+            };
+            let explanations = case.pairs.iter().zip(&verdict.candidates).map(explain).collect();
+            (verdict, explanations)
+        })
+    }
+
+    /// Takes the rows as far as `look`, and hands over their cases. Training sees what matching sees through this.
+    pub(crate) fn study<T>(&self, rows: &[Record], look: Look, then: impl FnOnce(Vec<Case>, &Habits) -> T) -> T {
+        const BATCH: usize = 256;
+        let mut titles: Vec<Title> = rows.par_iter().map(Title::of).collect();
+        let vocabulary = Vocabulary::of(&mut titles, self.index);
+        let scales = Scales::new(self.index, &vocabulary);
+        (self.on_progress)(Stage::Analysis, rows.len());
+        let open = |at: usize| {
+            let case = self.first_look(at, &rows[at], titles[at].view(), &scales, look);
+            if at.is_multiple_of(BATCH) {
+                (self.on_progress)(Stage::Candidates, BATCH.min(rows.len() - at));
+            }
+            case
+        };
+        let mut cases: Vec<Case> = (0..rows.len()).into_par_iter().with_max_len(BATCH).map(open).collect();
+        let habits = Habits::of(&cases, self.index);
+        if look != Look::First {
+            cases.par_iter_mut().enumerate().filter(|(_, case)| case.is_fuzzy()).for_each(|(at, case)| {
+                habits.weigh(at, case, &scales);
+                case.pairs.iter_mut().for_each(|pair| pair.logit = self.model.second_look(&pair.evidence));
+                case.rank();
+            });
+        }
+        (self.on_progress)(Stage::Ranking, rows.len());
+        then(cases, &habits)
+    }
+
+    fn first_look<'t>(&self, at: usize, row: &Record, title: TitleRef<'t>, scales: &Scales, look: Look) -> Case<'t> {
+        let price = row.charged().or(row.price).and_then(|price| price.amount.to_f32()).unwrap_or(0.0);
+        let exact = Exact { index: self.index, row, title, shared_skus: self.settings.shared_skus };
+        let finding = if self.is_self_match { None } else { exact.find() };
+        let mut case = Case { title, finding, pairs: Vec::new(), long_shots: Default::default(), containing: 0 };
+        if let Some(finding) = &case.finding {
+            let probability = match finding.doubt {
+                None => 1.0,
+                Some(Doubt::Tie | Doubt::Split(_)) => 1.0 / finding.items.len() as f32,
+                Some(_) => 0.5,
+            };
+            case.pairs = finding
+                .items
+                .iter()
+                .take(5)
+                .map(|item| weigh::Pair { probability, ..scales.pair(title, price, *item) })
+                .collect();
+            return case;
+        }
+        let mut hits = self.index.search(title, scales.vocabulary);
+        hits.retain(|hit| !self.is_self_match || hit.item as usize != at);
+        let is_close = |hit: &&Hit| hit.score >= CLOSE_ENOUGH * hits[0].score || look == Look::SecondAtAll;
+        case.pairs = hits
+            .iter()
+            .take(MOST_COMPARED)
+            .take_while(is_close)
+            .map(|hit| scales.pair(title, price, hit.item))
+            .collect();
+        scales.weigh_rivalry(title, &hits, &mut case.pairs);
+        case.containing = case.pairs.iter().filter(|pair| pair.alignment.sides[ROW].missing.is_empty()).count();
+        case.pairs.iter_mut().for_each(|pair| pair.logit = self.model.first_look(&pair.evidence));
+        case.rank();
+        if look == Look::Second {
+            let contenders =
+                case.pairs.partition_point(|pair| pair.probability >= LONG_SHOT).max(1).min(case.pairs.len());
+            case.long_shots =
+                case.pairs.drain(contenders..).take(4).map(|pair| (pair.item, pair.probability)).collect();
+            case.pairs.shrink_to_fit();
+        }
+        case
+    }
+}
+
+/// How far the ranker goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Look {
+    First,
+    Second,
+    /// The second look, at long shots too.
+    SecondAtAll,
+}

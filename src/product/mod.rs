@@ -1,0 +1,20 @@
+//! What a product is: records, their typed values, the analysis of a title and the verdict on a row. No I/O.
+
+mod gtin;
+mod keys;
+pub(crate) mod lexicon;
+mod money;
+mod quantity;
+mod record;
+mod stock;
+pub(crate) mod title;
+mod verdict;
+
+pub use gtin::Gtin;
+pub(crate) use keys::{fold_sku, make_unique, row_keys};
+pub(crate) use money::WrittenAmount;
+pub use money::{Currency, DecimalMark, Money};
+pub(crate) use quantity::Quantity;
+pub use record::{ProductOption, Record};
+pub use stock::Stock;
+pub use verdict::{Candidate, MatchType, Status, Verdict};

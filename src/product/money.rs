@@ -1,0 +1,190 @@
+//! Amounts of money, and numbers as people write them.
+
+use super::lexicon::{entries, list};
+use rust_decimal::Decimal;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::{fmt, sync::LazyLock};
+
+/// An exact amount, with its currency where the file names one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Money {
+    /// The amount, with the decimal places that the file gave it.
+    pub amount: Decimal,
+    /// The currency, if stated.
+    pub currency: Option<Currency>,
+}
+
+/// An ISO 4217 code, or a sign such as `$` that stands for several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Currency(&'static str);
+
+struct Currencies {
+    by_spelling: FxHashMap<String, Currency>,
+    meanings_of_sign: Vec<(&'static str, &'static str)>,
+}
+
+static CURRENCIES: LazyLock<Currencies> = LazyLock::new(|| {
+    let mut known = Currencies { by_spelling: FxHashMap::default(), meanings_of_sign: Vec::new() };
+    for (head, spellings) in entries(include_str!("../../data/lexicon/currencies.txt")) {
+        let (code, meanings) = head.split_once(" may be ").unwrap_or((head, ""));
+        known.meanings_of_sign.extend(list(meanings).map(|meaning| (code, meaning)));
+        known
+            .by_spelling
+            .extend(list(spellings).chain([code]).map(|spelling| (spelling.to_lowercase(), Currency(code))));
+    }
+    known
+});
+
+impl Currency {
+    /// Reads a code, a sign or a common abbreviation.
+    pub fn parse(text: &str) -> Option<Currency> {
+        CURRENCIES.by_spelling.get(&text.trim().trim_end_matches('.').to_lowercase()).copied()
+    }
+
+    /// The code or sign.
+    pub fn as_str(self) -> &'static str {
+        self.0
+    }
+
+    /// Whether the two can be one currency, as `$` and `USD` can.
+    pub fn may_be(self, other: Currency) -> bool {
+        let signs = &CURRENCIES.meanings_of_sign;
+        self == other || signs.contains(&(self.0, other.0)) || signs.contains(&(other.0, self.0))
+    }
+}
+
+impl Serialize for Currency {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Currency {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Currency::parse(&String::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("unknown currency"))
+    }
+}
+
+impl Money {
+    /// Whether the two amounts can be compared: no stated currencies disagree.
+    pub fn is_comparable_to(self, other: Money) -> bool {
+        self.currency.zip(other.currency).is_none_or(|(ours, theirs)| ours.may_be(theirs))
+    }
+}
+
+impl fmt::Display for Money {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.amount)?;
+        self.currency.map_or(Ok(()), |currency| write!(f, " {}", currency.0))
+    }
+}
+
+/// The mark between whole units and their fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+pub enum DecimalMark {
+    /// `1,234.50`
+    #[strum(serialize = ".", serialize = "point")]
+    Point,
+    /// `1.234,50`
+    #[strum(serialize = ",", serialize = "comma")]
+    Comma,
+}
+
+impl DecimalMark {
+    fn as_char(self) -> char {
+        match self {
+            DecimalMark::Point => '.',
+            DecimalMark::Comma => ',',
+        }
+    }
+}
+
+/// A number with the text around it, before the decimal mark of its column is known.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WrittenAmount<'a> {
+    digits: &'a str,
+    pub before: &'a str,
+    pub after: &'a str,
+}
+
+impl<'a> WrittenAmount<'a> {
+    pub fn find(text: &'a str) -> Option<Self> {
+        let mut start = text.find(|c: char| c.is_ascii_digit())?;
+        let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
+        // The point of ".99" belongs to the number; that of "Rs.99" does not.
+        if text[..start].strip_suffix(['.', ',']).is_some_and(|rest| !rest.ends_with(char::is_alphabetic)) {
+            start -= 1;
+        }
+        let after = text[end..].trim_start_matches(['.', ',', '-', '–']);
+        let before = text[..start].trim().trim_start_matches('\'');
+        Some(WrittenAmount { digits: &text[start..end], before, after: after.trim() })
+    }
+
+    /// The value, if the digits are grouped as a number with that decimal mark can be.
+    pub fn value(self, mark: DecimalMark) -> Option<Decimal> {
+        let (whole, fraction) = self.digits.split_once(mark.as_char()).unwrap_or((self.digits, ""));
+        let groups = || whole.split(['.', ',', ' ', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}']);
+        let last = groups().count() - 1;
+        let is_grouped_well = last == 0
+            || groups().enumerate().all(|(at, group)| match at {
+                0 => (1..=3).contains(&group.len()) && !group.starts_with('0'),
+                // India groups by two above the thousands.
+                _ => group.len() == 3 || (group.len() == 2 && at < last),
+            });
+        let mut digits = groups().flat_map(str::bytes).chain(fraction.bytes());
+        let mantissa = digits.try_fold(0_i128, |sum, digit| {
+            digit.is_ascii_digit().then(|| sum.checked_mul(10)?.checked_add(i128::from(digit - b'0')))?
+        })?;
+        let value = Decimal::try_from_i128_with_scale(mantissa, u32::try_from(fraction.len()).ok()?).ok()?;
+        // No price or count is this large, and sums and products of smaller ones cannot overflow.
+        (is_grouped_well && value < Decimal::from(10_u64.pow(14))).then_some(value)
+    }
+
+    /// The amount as money, if nothing but a currency stands around it.
+    pub fn money(self, mark: DecimalMark) -> Option<Money> {
+        let mut currency = None;
+        for text in [self.before, self.after].into_iter().filter(|text| !text.is_empty()) {
+            currency = Some(Currency::parse(text)?);
+        }
+        Some(Money { amount: self.value(mark)?, currency })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DecimalMark::*, *};
+
+    fn read(text: &str, mark: DecimalMark) -> Option<String> {
+        Some(WrittenAmount::find(text)?.money(mark)?.to_string())
+    }
+
+    #[test]
+    fn amounts_are_read_with_their_currency() {
+        let cases = [
+            ("$1,234.50", Point, "1234.50 $"),
+            ("1.234,50 €", Comma, "1234.50 EUR"),
+            ("1 234,5 руб.", Comma, "1234.5 RUB"),
+            ("CHF 1'234.-", Point, "1234 CHF"),
+            ("Rs.1,23,456", Point, "123456 INR"),
+            (".99", Point, "0.99"),
+        ];
+        for (text, mark, expected) in cases {
+            assert_eq!(read(text, mark).as_deref(), Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_no_price_is_refused() {
+        for text in ["12,50", "10-12", "-5", "5 for 10", "1.2.3", "0,500", "1.2E+3", "(5.00)"] {
+            assert_eq!(read(text, Point), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_sign_may_be_any_of_its_currencies() {
+        let [sign, usd, eur] = ["$", "usd", "€"].map(|text| Currency::parse(text).unwrap());
+        assert!(sign.may_be(usd) && !sign.may_be(eur) && !usd.may_be(eur));
+    }
+}

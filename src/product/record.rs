@@ -1,0 +1,100 @@
+//! One product as a file describes it: a row of a feed, or an item of the catalog.
+
+use super::{Currency, Gtin, Money, Stock};
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+/// A value that tells one variant of a product from another, such as `Size: M`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProductOption {
+    /// The axis. Empty where the file gives values alone, as in `Blue / 750ml`.
+    pub name: String,
+    /// The value as written.
+    pub value: String,
+}
+
+impl ProductOption {
+    /// The value with the unit that only its axis names: `6` under `Pack` is `6 Pack`.
+    pub(crate) fn spelled_out(&self) -> Cow<'_, str> {
+        if self.value.bytes().all(|byte| byte.is_ascii_digit()) && super::title::is_pack_unit(&self.name) {
+            return Cow::Owned(format!("{} {}", self.value, self.name));
+        }
+        Cow::Borrowed(&self.value)
+    }
+}
+
+/// One sellable product. Text that the file does not give is empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    /// The row in its file, counted from 1 as a spreadsheet does.
+    pub row: u32,
+    /// The shop's own id. In an item from the index it is always set, and unique.
+    pub id: String,
+    /// The stock-keeping unit of whoever wrote the file.
+    pub sku: String,
+    /// The title, without the options.
+    pub name: String,
+    /// The barcode cell as written; [`Record::gtins`] gives what it proves.
+    pub barcode: String,
+    /// The brand or manufacturer.
+    pub brand: String,
+    /// The manufacturer's part number.
+    pub mpn: String,
+    /// The category's full path, with levels joined by ` > `.
+    pub category: String,
+    /// The supplier's product family.
+    pub family: String,
+    /// What the variants of one product share in a shop export: Shopify's handle or WooCommerce's parent.
+    pub handle: String,
+    /// The variant's options.
+    pub options: Vec<ProductOption>,
+    /// The selling price, or a price whose header does not say which it is.
+    pub price: Option<Money>,
+    /// Whether the file calls `price` a retail price.
+    pub price_is_retail: bool,
+    /// What the product costs the shop.
+    pub cost: Option<Money>,
+    /// The stock level.
+    pub stock: Option<Stock>,
+    /// The shipping weight in grams.
+    pub grams: Option<Decimal>,
+    /// The address of the main image.
+    pub image: String,
+    /// Tags, separated by commas.
+    pub tags: String,
+    /// The long description.
+    pub description: String,
+}
+
+impl Record {
+    /// A record with a name and nothing else.
+    pub fn named(name: impl Into<String>) -> Record {
+        Record { name: name.into(), ..Record::default() }
+    }
+
+    /// The barcodes that count as evidence.
+    pub fn gtins(&self) -> Vec<Gtin> {
+        if self.barcode.is_empty() { Vec::new() } else { Gtin::parse_all(&self.barcode) }
+    }
+
+    /// The name with the options, as a person would see the variant listed.
+    pub fn full_name(&self) -> Cow<'_, str> {
+        let values: Vec<&str> = self.options.iter().map(|option| option.value.as_str()).collect();
+        if values.iter().all(|value| self.name.split([' ', ',', '/', '(', ')']).any(|word| word == *value)) {
+            return Cow::Borrowed(&self.name);
+        }
+        Cow::Owned(format!("{} - {}", self.name, values.join(" / ")))
+    }
+
+    /// The currency of the price, else that of the cost.
+    pub fn currency(&self) -> Option<Currency> {
+        [self.price, self.cost].into_iter().find_map(|money| money?.currency)
+    }
+
+    /// What the supplier charges: the cost, else a price that is not called retail.
+    pub fn charged(&self) -> Option<Money> {
+        self.cost.or(self.price.filter(|_| !self.price_is_retail))
+    }
+}

@@ -1,0 +1,172 @@
+//! The one analysis of a title, shared by matching, duplicate detection, merging and strict hashing.
+
+mod fold;
+mod number;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod token;
+
+pub(crate) use fold::{fold, plain_words, squash};
+pub(crate) use token::{Token, Usage, text_id, word_id};
+
+use super::{
+    Record,
+    lexicon::{Kind, Unit},
+};
+use scan::Scanner;
+use std::io::Write;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Raise it with any change to the tokens of a title: indexes hold them.
+pub(crate) const ANALYSIS_VERSION: u32 = 1;
+
+/// A set of a title's tokens fits in one `u64`.
+pub(crate) const MOST_TOKENS: usize = 64;
+/// A long name leaves room for the options, the brand and the part number.
+const MOST_NAME_TOKENS: usize = 54;
+
+/// An analysed title. [`TitleRef`] reads it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Title {
+    text: String,
+    pub tokens: Vec<Token>,
+    name_key: u64,
+    is_cut: bool,
+}
+
+/// An analysed title, borrowed from a [`Title`] or from the index.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TitleRef<'a> {
+    /// The tokens as written, folded and run together, so that "HDR-HC9" holds "hdrhc9".
+    pub text: &'a str,
+    pub tokens: &'a [Token],
+    /// Equal for equal normalized names with their options. Zero for an empty name.
+    pub name_key: u64,
+    /// Whether the title was too long for all of it to become tokens.
+    pub is_cut: bool,
+}
+
+impl Title {
+    pub fn of_text(text: &str) -> Title {
+        Title::of(&Record::named(text))
+    }
+
+    /// A column's value counts like the same words in the name, and is not repeated where the name has it.
+    pub fn of(record: &Record) -> Title {
+        let mut scanner = Scanner::default();
+        scanner.scan(&record.name);
+        let unscanned = if scanner.is_cut { xxh3_64(record.name.as_bytes()) } else { 0 };
+        let beyond = scanner.tokens.get(MOST_NAME_TOKENS..).map_or(0, |tokens| name_key(&scanner.text, tokens));
+        keep_first(&mut scanner, MOST_NAME_TOKENS);
+        if !scanner.tokens.is_empty() {
+            record.options.iter().for_each(|option| add_column(&mut scanner, &option.spelled_out(), Token::OPTION));
+        }
+        let name_key = name_key(&scanner.text, &scanner.tokens) ^ beyond ^ unscanned;
+        add_column(&mut scanner, &record.brand, Token::BRAND);
+        add_column(&mut scanner, &record.mpn, Token::MPN);
+        keep_first(&mut scanner, MOST_TOKENS);
+        Title { text: scanner.text, tokens: scanner.tokens, name_key, is_cut: scanner.is_cut }
+    }
+
+    pub fn view(&self) -> TitleRef<'_> {
+        TitleRef { text: &self.text, tokens: &self.tokens, name_key: self.name_key, is_cut: self.is_cut }
+    }
+}
+
+impl<'a> TitleRef<'a> {
+    pub fn word(self, token: Token) -> &'a str {
+        self.text.get(token.span()).unwrap_or_default()
+    }
+
+    pub fn bytes(self, token: Token) -> &'a [u8] {
+        self.text.as_bytes().get(token.span()).unwrap_or_default()
+    }
+
+    /// The text of consecutive tokens, run together.
+    pub fn run(self, tokens: &[Token]) -> &'a str {
+        let span = tokens.first().zip(tokens.last()).map(|(first, last)| first.span().start..last.span().end);
+        span.and_then(|span| self.text.get(span)).unwrap_or_default()
+    }
+
+    /// The number of a quantity as written: "55" of `55"`.
+    pub fn digits(self, token: Token) -> &'a str {
+        self.word(token).trim_end_matches(|c: char| !c.is_ascii_digit())
+    }
+
+    /// The model codes, each with the position of its first token.
+    pub fn codes(self) -> impl Iterator<Item = (usize, &'a [Token])> {
+        let runs = self.tokens.chunk_by(|_, next| next.is_attached());
+        let placed = runs.scan(0, |next, run| Some((std::mem::replace(next, *next + run.len()), run)));
+        placed.filter(|(_, run)| run[0].has(Token::CODE))
+    }
+}
+
+/// The unit that `word` spells, if any.
+pub(crate) fn unit_named(word: &str) -> Option<Unit> {
+    number::unit(&fold(word)).filter(|(_, _, rest)| matches!(*rest, "" | ".")).map(|(unit, ..)| unit)
+}
+
+/// Whether a word counts pieces, as "pcs" does.
+pub(crate) fn is_pack_unit(word: &str) -> bool {
+    unit_named(word).is_some_and(|unit| unit.kind == Kind::Pack)
+}
+
+fn keep_first(scanner: &mut Scanner, count: usize) {
+    if let Some(first_dropped) = scanner.tokens.get(count) {
+        scanner.text.truncate(first_dropped.span().start);
+        scanner.tokens.truncate(count);
+        scanner.is_cut = true;
+    }
+}
+
+/// Flags the tokens that already spell `value`, or else appends it.
+fn add_column(scanner: &mut Scanner, value: &str, flag: u16) {
+    if value.is_empty() {
+        return;
+    }
+    let (count, length) = (scanner.tokens.len(), scanner.text.len());
+    scanner.scan(value);
+    let (known, added) = scanner.tokens.split_at_mut(count);
+    let (known_text, added_text) = scanner.text.split_at(length);
+    let spelled_at = (0..count).filter(|_| !added.is_empty()).find_map(|first| {
+        let start = known[first].span().start;
+        let by_meaning =
+            known[first..].iter().map(|token| token.id).take(added.len()).eq(added.iter().map(|token| token.id));
+        // An option "2" is not the 2 of a code in the name.
+        if by_meaning && (flag != Token::OPTION || !known[first].has(Token::CODE)) {
+            return Some(first..first + added.len());
+        }
+        let last = known.iter().position(|token| token.span().end == start + added_text.len())?;
+        (flag != Token::OPTION && known_text[start..].starts_with(added_text)).then_some(first..last + 1)
+    });
+    match spelled_at {
+        Some(range) => {
+            known[range].iter_mut().for_each(|token| token.flags |= flag);
+            scanner.tokens.truncate(count);
+            scanner.text.truncate(length);
+        }
+        None => added
+            .iter_mut()
+            .for_each(|token| token.flags |= if flag == Token::OPTION { flag } else { flag | Token::APPENDED }),
+    }
+}
+
+/// Hashes the tokens without the spaces between words, so that "Coca-Cola" is "CocaCola".
+fn name_key(text: &str, tokens: &[Token]) -> u64 {
+    let mut name = smallvec::SmallVec::<[u8; 256]>::new();
+    for token in tokens {
+        if token.kind().is_numeric() && name.last().is_some_and(u8::is_ascii_digit) {
+            name.push(b' ');
+        }
+        let word = text.get(token.span()).unwrap_or_default();
+        match token.quantity() {
+            Some(quantity) => write!(name, "{quantity}").unwrap_or_default(),
+            None if token.kind() == Kind::Number || (token.kind() == Kind::Word && token.id == word_id(word)) => {
+                name.extend_from_slice(word.as_bytes())
+            }
+            None => name.extend_from_slice(&token.id.to_le_bytes()),
+        }
+    }
+    if name.is_empty() { 0 } else { xxh3_64(&name) }
+}

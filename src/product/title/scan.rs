@@ -1,0 +1,253 @@
+//! Cuts folded text into tokens.
+
+use super::{
+    Token,
+    fold::{fold, is_letter, is_unspaced},
+    number::{Measure, digits, letters, phrase},
+    token::{Usage, quantity_id, text_id, word_id},
+};
+use crate::product::{
+    Quantity,
+    lexicon::{Entry, Kind, Unit, look_up},
+};
+
+/// Bounds that keep a token's span within its fields, and the work on a huge title small.
+const LONGEST_TOKEN: usize = 120;
+const LONGEST_TEXT: usize = 4000;
+
+/// Tokens, and their text run together without separators.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scanner {
+    pub text: String,
+    pub tokens: Vec<Token>,
+    /// Whether some of the input found no room.
+    pub is_cut: bool,
+    /// The flags that the next token gets for what stands before it.
+    gap: u16,
+}
+
+impl Scanner {
+    pub fn scan(&mut self, text: &str) {
+        let folded = fold(text);
+        let first = self.tokens.len();
+        self.text.reserve(folded.len().min(LONGEST_TEXT));
+        self.tokens.reserve(folded.len().min(LONGEST_TEXT) / 4 + 2);
+        self.gap = Token::AFTER_BREAK;
+        let mut rest = folded.as_str();
+        while let Some(c) = rest.chars().next() {
+            if self.text.len() > LONGEST_TEXT {
+                self.is_cut = true;
+                break;
+            }
+            let after = &rest[c.len_utf8()..];
+            let opens_number = || !self.is_attached() && after.starts_with(|c: char| c.is_ascii_digit());
+            rest = match c {
+                '0'..='9' => self.number(rest, ""),
+                '.' if opens_number() => self.number(rest, ""),
+                '-' if opens_number() => self.number(after, "-"),
+                _ if is_unspaced(c) => self.unspaced(rest),
+                _ if is_letter(c) => self.word(rest),
+                _ => self.punctuation(c, after),
+            };
+        }
+        mark_codes(&mut self.tokens[first..]);
+    }
+
+    fn is_attached(&self) -> bool {
+        self.gap & (Token::GLUED | Token::LINKED) != 0
+    }
+
+    fn punctuation<'a>(&mut self, c: char, after: &'a str) -> &'a str {
+        let is_glued = self.gap == Token::GLUED;
+        match c {
+            '+' if is_glued && !after.starts_with(|c: char| is_letter(c) || c.is_ascii_digit()) => {
+                self.push_word("plus", (Kind::Edition, word_id("plus")));
+            }
+            '\'' if is_glued && letters(after).0 == "s" => return &after[1..],
+            '-' | '/' | '.' | '_' | '\'' if is_glued => self.gap = Token::LINKED,
+            ',' | ';' | '(' | ')' | '[' | ']' | '|' | '-' | '/' | ':' => self.gap = Token::AFTER_BREAK,
+            _ => self.gap &= Token::AFTER_BREAK,
+        }
+        after
+    }
+
+    fn word<'a>(&mut self, text: &'a str) -> &'a str {
+        let (word, rest) = letters(text);
+        let id = word_id(word);
+        let entry = look_up(id);
+        if let Some((Entry { meaning: Some(meaning), .. }, after)) =
+            entry.starts_phrase.then(|| phrase(word, rest)).flatten()
+        {
+            if meaning.0 != Kind::Container {
+                self.push_word(&text[..text.len() - after.len()].replace([' ', '-'], ""), meaning);
+                return after;
+            } else if let Some(count) = leading_number(after.trim_start()).map(Measure::with_unit) {
+                self.push_measure(count, Some(count.unit.map_or(Unit::PIECES, |(unit, _)| unit)), "", 0);
+                return count.rest;
+            }
+        }
+        // "x6" is a pack only after an amount, as in "330 ml x6": "Nokia X6" is a model.
+        let before = self.tokens.last().map(|token| token.kind());
+        if word == "x"
+            && matches!(before, Some(Kind::Volume | Kind::Weight))
+            && let Some(count) = leading_number(rest.trim_start())
+        {
+            self.gap = 0;
+            self.push_measure(count, Some(Unit::PIECES), "", 0);
+            return count.rest;
+        }
+        let introduces_number =
+            || rest.trim_start_matches(['.', ':', ' ', '#']).starts_with(|c: char| c.is_ascii_digit());
+        let is_in_code = || self.gap == Token::GLUED || !digits(rest).0.is_empty();
+        let meaning = match entry.meaning {
+            Some((Kind::Service, _)) if introduces_number() && !self.is_attached() => {
+                return self.skip_service_word(rest);
+            }
+            Some((Kind::Negation, _)) if word == "no" && introduces_number() => return self.skip_service_word(rest),
+            Some((Kind::Service | Kind::Container, _)) | None => (Kind::Word, id),
+            Some(_) if word.len() <= 3 && is_in_code() => (Kind::Word, id),
+            Some((Kind::Size, _)) if word.len() == 1 && rest.starts_with('-') => (Kind::Word, id),
+            Some(meaning) => meaning,
+        };
+        self.push_word(word, meaning);
+        rest
+    }
+
+    fn skip_service_word<'a>(&mut self, rest: &'a str) -> &'a str {
+        self.gap &= Token::AFTER_BREAK;
+        rest.trim_start_matches(['.', ':', ' ', '#'])
+    }
+
+    /// Overlapping pairs of characters stand in for the words of a script without spaces.
+    fn unspaced<'a>(&mut self, text: &'a str) -> &'a str {
+        let end = text
+            .char_indices()
+            .take(LONGEST_TOKEN)
+            .take_while(|(_, c)| is_unspaced(*c))
+            .map(|(at, c)| at + c.len_utf8());
+        let bounds: Vec<usize> = [0].into_iter().chain(end).collect();
+        let (run, rest) = text.split_at(bounds[bounds.len() - 1]);
+        self.gap &= Token::AFTER_BREAK;
+        if let Some(meaning) = look_up(word_id(run)).meaning {
+            self.push_word(run, meaning);
+        } else {
+            for pair in bounds.windows(bounds.len().min(3)) {
+                let pair = &run[pair[0]..pair[pair.len() - 1]];
+                self.gap = self.gap & Token::AFTER_BREAK | Token::BIGRAM;
+                self.push_word(pair, look_up(word_id(pair)).meaning.unwrap_or((Kind::Word, word_id(pair))));
+            }
+        }
+        self.gap = 0;
+        rest
+    }
+
+    fn number<'a>(&mut self, text: &'a str, sign: &str) -> &'a str {
+        let bare = Measure::read(text);
+        if self.gap == Token::GLUED
+            && let Some(before) = self.tokens.last().filter(|before| !before.kind().is_quantity())
+        {
+            // Inside a code only a clear unit after a whole word counts, as in "SSD256GB".
+            let measure = Some(bare.with_unit())
+                .filter(|measure| before.len >= 3 && measure.unit.is_some_and(|(_, spelling)| spelling.len() > 1));
+            let measure = measure.unwrap_or(bare);
+            self.push_measure(measure, measure.unit.map(|(unit, _)| unit), sign, 0);
+            return measure.rest;
+        }
+        let (suffix, after) = letters(bare.rest);
+        if suffix.starts_with('x')
+            && let Some(meaning) = look_up(word_id(&text[..text.len() - after.len()])).meaning
+        {
+            self.push_word(&text[..text.len() - after.len()], meaning);
+            return after;
+        }
+        let first = bare.with_unit();
+        let Some(second) = next_factor(first.rest) else {
+            self.push_measure(first, first.unit.map(|(unit, _)| unit), sign, 0);
+            return first.rest;
+        };
+        let factors: Vec<Measure> = [first]
+            .into_iter()
+            .chain(std::iter::successors(Some(second), |last| next_factor(last.rest)))
+            .take(4)
+            .collect();
+        self.push_product(&factors);
+        factors[factors.len() - 1].rest
+    }
+
+    /// "6 x 330 ml" is a pack of an amount; "4 x 40 mm" are dimensions that share their unit.
+    fn push_product(&mut self, factors: &[Measure]) {
+        let shared = factors.iter().rev().find_map(|factor| factor.unit).map(|(unit, _)| unit);
+        let is_pack = shared.is_some_and(|unit| unit.kind != Kind::Length);
+        for (at, factor) in factors.iter().enumerate() {
+            let own = factor.unit.map(|(unit, _)| unit);
+            if is_pack {
+                self.push_measure(*factor, own.or(Some(Unit::PIECES)), "", 0);
+            } else {
+                let following = factors[at..].iter().find_map(|factor| factor.unit).map(|(unit, _)| unit);
+                self.push_measure(*factor, following, "", Token::DIMENSION);
+            }
+            self.gap = if at + 1 < factors.len() { 0 } else { Token::GLUED };
+        }
+    }
+
+    fn push_measure(&mut self, measure: Measure, unit: Option<Unit>, sign: &str, flags: u16) {
+        let start = self.text.len();
+        if unit.is_none() {
+            self.text.push_str(sign);
+        }
+        measure.write(&mut self.text);
+        self.gap |= flags;
+        let Some(unit) = unit else {
+            return self.push(start, (Kind::Number, text_id(&self.text.as_bytes()[start..])));
+        };
+        self.text.push_str(measure.unit.map_or("", |(_, spelling)| spelling));
+        self.gap |= if unit.is_imperial { Token::IMPERIAL } else { 0 };
+        self.push(start, (unit.kind, quantity_id(Quantity::new(measure.value(), unit))));
+    }
+
+    fn push_word(&mut self, word: &str, meaning: (Kind, u32)) {
+        let start = self.text.len();
+        self.text.push_str(word);
+        self.push(start, meaning);
+    }
+
+    /// Makes a token of the text from `start` on.
+    fn push(&mut self, start: usize, (kind, id): (Kind, u32)) {
+        if self.text.len() > start + LONGEST_TOKEN {
+            self.text.truncate(self.text.floor_char_boundary(start + LONGEST_TOKEN));
+            self.is_cut = true;
+        }
+        let len = (self.text.len() - start) as u8;
+        self.tokens.push(Token {
+            id,
+            start: start as u16,
+            len,
+            kind: kind as u8,
+            flags: self.gap,
+            usage: Usage::default(),
+        });
+        self.gap = Token::GLUED;
+    }
+}
+
+fn leading_number(text: &str) -> Option<Measure<'_>> {
+    text.starts_with(|c: char| c.is_ascii_digit()).then(|| Measure::read(text))
+}
+
+/// The measure after a multiplication sign.
+fn next_factor(text: &str) -> Option<Measure<'_>> {
+    leading_number(text.trim_start_matches(' ').strip_prefix(['x', '*'])?.trim_start_matches(' '))
+        .map(Measure::with_unit)
+}
+
+/// A run of attached tokens with a number in it is a model code, and so is a long number alone.
+fn mark_codes(tokens: &mut [Token]) {
+    for run in tokens.chunk_by_mut(|_, next| next.is_attached()) {
+        let has_number = run.iter().any(|token| token.kind() == Kind::Number && !token.has(Token::DIMENSION));
+        let is_lettered_quantity =
+            run.len() > 1 && run[0].kind() == Kind::Word && run[0].len <= 4 && run[1].kind().is_quantity();
+        if (has_number && (run.len() > 1 || run[0].len >= 4)) || is_lettered_quantity {
+            run.iter_mut().for_each(|token| token.flags |= Token::CODE);
+        }
+    }
+}

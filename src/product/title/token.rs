@@ -1,0 +1,124 @@
+//! The unit of an analysed title.
+
+use crate::product::{Quantity, lexicon::Kind};
+use bytemuck::{Pod, Zeroable};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// A word, a number or a quantity. Plain data, so that the index hands it out without decoding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Token {
+    /// Equal for all spellings of one meaning: "Gray" and "grey", "1 L" and "1000ml".
+    pub id: u32,
+    pub(super) start: u16,
+    pub(super) len: u8,
+    pub(super) kind: u8,
+    pub flags: u16,
+    /// How the catalog uses the token; the index fills it in.
+    pub usage: Usage,
+}
+
+/// How a catalog uses a token.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Usage {
+    /// Eight times the binary logarithm of one more than the number of items that have it.
+    pub commonness: u8,
+    /// How often it is what tells an item from its sibling, from 0 to 255.
+    pub telling: u8,
+}
+
+impl Usage {
+    pub fn new(items: u32, telling: u8) -> Usage {
+        Usage { commonness: ((items as f32 + 1.0).log2() * 8.0).round() as u8, telling }
+    }
+
+    /// Whether most of the several items that have the token have a sibling without it.
+    pub fn tells_siblings_apart(self) -> bool {
+        self.telling >= 128
+    }
+
+    /// The binary logarithm of one more than the number of items that have the token.
+    pub fn log_items(self) -> f32 {
+        f32::from(self.commonness) / 8.0
+    }
+}
+
+impl Token {
+    /// Nothing stands between it and the token before.
+    pub const GLUED: u16 = 1;
+    /// One hyphen, slash or point stands between it and the token before.
+    pub const LINKED: u16 = 1 << 1;
+    /// A comma, a bracket or a spaced dash stands before it.
+    pub const AFTER_BREAK: u16 = 1 << 2;
+    /// Part of a model code.
+    pub const CODE: u16 = 1 << 3;
+    /// One of the numbers in "4 x 40 mm".
+    pub const DIMENSION: u16 = 1 << 4;
+    pub const IMPERIAL: u16 = 1 << 5;
+    pub const BRAND: u16 = 1 << 6;
+    pub const MPN: u16 = 1 << 7;
+    pub const OPTION: u16 = 1 << 8;
+    /// Comes from the brand or part number column and not from the name.
+    pub const APPENDED: u16 = 1 << 9;
+    /// Two characters of a script without spaces.
+    pub const BIGRAM: u16 = 1 << 10;
+
+    pub fn has(self, any_of: u16) -> bool {
+        self.flags & any_of != 0
+    }
+
+    pub fn is_attached(self) -> bool {
+        self.has(Token::GLUED | Token::LINKED)
+    }
+
+    pub fn kind(self) -> Kind {
+        Kind::from_repr(self.kind).unwrap_or(Kind::Word)
+    }
+
+    pub fn len(self) -> usize {
+        usize::from(self.len)
+    }
+
+    pub fn span(self) -> std::ops::Range<usize> {
+        usize::from(self.start)..usize::from(self.start) + usize::from(self.len)
+    }
+
+    pub fn quantity(self) -> Option<Quantity> {
+        let kind = self.kind();
+        kind.is_quantity().then(|| Quantity { kind, value: f32::from_bits(self.id ^ kind_mask(kind)) })
+    }
+}
+
+/// A quantity's id is its value, masked by its kind so that 5 g and 5 ml differ.
+pub(super) fn quantity_id(quantity: Quantity) -> u32 {
+    quantity.value.to_bits() ^ kind_mask(quantity.kind)
+}
+
+fn kind_mask(kind: Kind) -> u32 {
+    (kind as u32).wrapping_mul(0x9e37_79b1)
+}
+
+pub(crate) fn text_id(text: &[u8]) -> u32 {
+    xxh3_64(text) as u32
+}
+
+/// The id of a folded word, which its English plural shares.
+pub(crate) fn word_id(word: &str) -> u32 {
+    let stem = match word.as_bytes() {
+        short @ ([] | [_] | [_, _] | [_, _, _]) => short,
+        [stem @ .., b'i', b'e', b's'] | [stem @ .., b'i', b'e'] | [stem @ .., b'y', b's'] | [stem @ .., b'y']
+            if stem.len() > 2 =>
+        {
+            return text_id(stem) ^ 1;
+        }
+        [.., b'y', b's'] => &word.as_bytes()[..word.len() - 1],
+        whole @ ([.., b's' | b'c', b'h', b'e', b's'] | [.., b's', b's', b'e', b's'] | [.., b'x', b'e', b's']) => {
+            &whole[..whole.len() - 2]
+        }
+        whole @ [.., b's' | b'u', b's'] => whole,
+        [stem @ .., b's'] => stem,
+        whole => whole,
+    };
+    text_id(stem)
+}
