@@ -21,20 +21,32 @@
 
 #![deny(missing_docs)]
 
+macro_rules! knob {
+    ($n:literal, $d:expr) => {{
+        static V: std::sync::LazyLock<f32> =
+            std::sync::LazyLock::new(|| std::env::var($n).ok().and_then(|v| v.parse().ok()).unwrap_or($d as f32));
+        *V
+    }};
+}
 mod error;
 pub mod evaluation;
 mod index;
 mod input;
 mod matching;
+pub mod merge;
 mod output;
 mod product;
+mod store;
+pub mod strict;
+pub mod web;
 pub mod workflow;
 
 pub use error::{Error, Result};
 pub use index::{Index, IndexChanges, Item};
 pub use input::{Fault, Field, ReadOptions, SheetSummary, Source};
 pub use matching::{Explanation, Matcher, Model, Settings, Stage};
-pub use output::{Cell, Destination, Format, Table, write_records};
+pub use output::{Cell, Destination, Format, Platform, Table, write_records};
 pub use product::{
     Candidate, Currency, DecimalMark, Gtin, MatchType, Money, ProductOption, Record, Status, Stock, Verdict,
 };
+pub use store::{Batch, Store};

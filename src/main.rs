@@ -10,7 +10,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     match cli::Cli::parse().run() {
-        Ok(()) | Err(skumatch::Error::OutputClosed) => ExitCode::SUCCESS,
+        Ok(code) => code,
+        Err(skumatch::Error::OutputClosed) => ExitCode::SUCCESS,
         Err(error) => {
             writeln!(std::io::stderr(), "error: {error}").ok();
             ExitCode::FAILURE

@@ -1,7 +1,9 @@
 //! Flags that several commands share, and what they mean to the library.
 
 use super::terminal::report_reading;
-use skumatch::{DecimalMark, Destination, Field, Format, Index, Matcher, Model, ReadOptions, Result, Settings, Source};
+use skumatch::{
+    DecimalMark, Destination, Field, Format, Index, Matcher, Model, ReadOptions, Result, Settings, Source, Store,
+};
 use std::path::{Path, PathBuf};
 use strum::VariantArray;
 
@@ -14,6 +16,25 @@ pub struct Places {
     /// The file that keeps decisions
     #[arg(long, global = true, value_name = "FILE", default_value = "skumatch.db")]
     pub db: PathBuf,
+}
+
+impl Places {
+    pub fn open(&self) -> Result<(Store, Index)> {
+        Ok((Store::open(&self.db)?, Index::open(&self.index)?))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Author {
+    /// The name under which decisions are recorded [default: the system's user name]
+    #[arg(long, value_name = "NAME", env = "SKUMATCH_USER")]
+    by: Option<String>,
+}
+
+impl Author {
+    pub fn name(&self) -> String {
+        self.by.clone().or_else(|| whoami::username().ok()).unwrap_or_else(|| "unknown".to_owned())
+    }
 }
 
 #[derive(clap::Args)]
@@ -48,6 +69,12 @@ impl ReadFlags {
             columns: self.column.clone(),
             decimal_mark: self.decimal_mark,
         }
+    }
+
+    pub fn open_each(&self, paths: &[PathBuf]) -> Result<Vec<Source>> {
+        let sources = Source::open_each(paths, &self.options())?;
+        sources.iter().for_each(report_reading);
+        Ok(sources)
     }
 
     pub fn open(&self, path: &Path) -> Result<Source> {

@@ -84,3 +84,7 @@ pub fn progress(doing: &'static str, length: Option<usize>) -> ProgressBar {
     }
     bar
 }
+
+pub fn report_batch(batch: &skumatch::Batch) {
+    tell!("Saved: {}. `skumatch undo {}` takes it back.", batch.summary, batch.id);
+}

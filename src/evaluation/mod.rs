@@ -22,7 +22,7 @@ pub struct Gold(FxHashMap<String, Vec<String>>);
 impl Gold {
     /// Reads a table with the columns `supplier_sku` and `catalog_sku`.
     pub fn read(path: impl AsRef<Path>) -> Result<Gold> {
-        let pairs = read_columns(path.as_ref(), [&["supplier_sku"], &["catalog_sku"]])?;
+        let pairs = read_columns(path.as_ref(), [&["supplier_sku"], &["catalog_sku"]], 2)?;
         Ok(pairs.iter().map(|(_, [row, item])| (row.as_str(), item.as_str())).collect())
     }
 

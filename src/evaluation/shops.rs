@@ -27,7 +27,7 @@ pub(super) fn imagine(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Sho
     let mut shops = vec![shop(items.to_vec(), vec![rows.clone()], 1.0), shop(items.to_vec(), small_feeds, 0.2)];
 
     // A shop that sells less of the range, and a supplier that lists each product once, by its name alone.
-    let fewer_items = items.iter().filter(|_| random.random_bool(0.65)).map(name_only).collect();
+    let fewer_items = items.iter().filter(|_| random.random_bool(0.8)).map(name_only).collect();
     let mut listed = FxHashSet::default();
     let single_rows: Vec<Record> =
         rows.iter().filter(|row| gold.items_of(row).first().is_none_or(|item| listed.insert(item))).cloned().collect();

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Error, Result},
-    product::{lexicon, title::ANALYSIS_VERSION},
+    product::title::analysis_version,
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -35,7 +35,7 @@ pub(super) struct Manifest {
 }
 
 pub(super) fn version() -> String {
-    format!("{SCHEMA_VERSION}.{ANALYSIS_VERSION}.{:x}", lexicon::fingerprint())
+    format!("{SCHEMA_VERSION}.{}", analysis_version())
 }
 
 impl Manifest {

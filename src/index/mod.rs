@@ -59,6 +59,16 @@ impl Index {
         Index::open(home)
     }
 
+    /// An index of records that are not the catalog. It lasts as long as the folder that comes with it.
+    pub(crate) fn temporary(
+        len: usize,
+        record: &(dyn Fn(usize) -> Record + Sync),
+    ) -> Result<(Index, tempfile::TempDir)> {
+        let folder = tempfile::tempdir().map_err(|error| Error::unwritable(&std::env::temp_dir(), error))?;
+        Index::build(folder.path(), &Catalog { len, record, fingerprint: String::new() }, true)?;
+        Ok((Index::open(&folder)?, folder))
+    }
+
     pub(crate) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<IndexChanges> {
         build::build(home, catalog, may_shrink)
     }

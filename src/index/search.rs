@@ -6,21 +6,20 @@ use super::{
     terms::{self, Sketch},
     vocabulary::Term,
 };
-use crate::product::title::TitleRef;
+use crate::product::title::{TitleRef, Token};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 
-const MOST_HITS: usize = 12;
+const MOST_HITS: usize = 16;
 /// Postings that are read even when the answer looks settled: they cost little and bring the near misses.
 const FREE_POSTINGS: usize = 100;
 /// The most postings read for one row.
-const BUDGET: usize = 2500;
-/// The search goes on while an item not yet seen could reach this share of the best score.
-const DOUBT: f32 = 0.75;
-/// Weights beside that of a whole word.
-const EDGE_WEIGHT: f32 = 0.2;
-const LONE_EDGE_WEIGHT: f32 = 0.5;
-const JOIN_WEIGHT: f32 = 0.6;
+const BUDGET: usize = 5000;
+
+/// Titles name the product first and describe it after, so each word counts this much less than the one before.
+const LATE_WORD_DISCOUNT: f32 = 0.02;
+/// The parts of a join count already.
+const JOIN_WEIGHT: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Hit {
@@ -38,7 +37,9 @@ struct Clause<'a> {
 
 impl Index {
     /// The items most like a title of the vocabulary's feed, best first.
-    pub(crate) fn search(&self, title: TitleRef, vocabulary: &Vocabulary) -> Hits {
+    ///
+    /// The search goes on while an item not yet seen could reach the share `doubt` of the best score.
+    pub(crate) fn search(&self, title: TitleRef, vocabulary: &Vocabulary, doubt: f32) -> Hits {
         let clauses = self.clauses(title, vocabulary);
         let total: f32 = clauses.iter().map(|clause| clause.weight).sum();
         let probes: SmallVec<[_; 32]> =
@@ -47,7 +48,7 @@ impl Index {
         for clause in &clauses {
             let wanted = read + clause.term.info.doc_freq as usize;
             let best = hits.first().map_or(0.0, |hit| hit.score);
-            if wanted > FREE_POSTINGS && unread_weight < DOUBT * best || read >= BUDGET {
+            if wanted > FREE_POSTINGS && unread_weight < doubt * best || read >= BUDGET {
                 break;
             }
             self.postings.read(clause.term.field, &clause.term.info, |items| {
@@ -60,30 +61,31 @@ impl Index {
         hits
     }
 
+    /// BM25's inverse document frequency, flattened: the rarest word of a row is often its typo.
+    pub(super) fn idf(&self, items: f32) -> f32 {
+        (1.0 + (self.len() as f32 - items + 0.5).max(0.5) / (items + 0.5)).ln().powf(0.7)
+    }
+
     /// The title's terms that the index has, rarest first.
     fn clauses<'a>(&self, title: TitleRef, vocabulary: &'a Vocabulary) -> SmallVec<[Clause<'a>; 32]> {
         let mut clauses = SmallVec::<[Clause; 32]>::new();
-        let mut add = |term: Cow<'a, Term>, share: f32| {
-            let items = term.info.doc_freq as f32;
-            let idf = (1.0 + (self.len() as f32 - items + 0.5) / (items + 0.5)).ln();
-            clauses.push(Clause { term, weight: share * idf });
-        };
-        for word in title.tokens.iter().filter_map(|token| vocabulary.word(token.id)) {
-            let [whole, parts @ ..] = &word.terms;
-            let items = whole.as_ref().map_or(0, |term| term.info.doc_freq);
-            // A part that no other word has adds nothing to its word.
-            for (at, part) in parts.iter().flatten().enumerate().filter(|(_, part)| part.info.doc_freq > items) {
-                match items {
-                    0 => add(Cow::Borrowed(part), LONE_EDGE_WEIGHT),
-                    _ if at == 0 || items <= 2 => add(Cow::Borrowed(part), EDGE_WEIGHT),
-                    _ => {}
-                }
-            }
-            whole.iter().for_each(|term| add(Cow::Borrowed(term), 1.0));
+        for (at, token) in title.tokens.iter().enumerate() {
+            let Some(word) = vocabulary.word(token.id) else { continue };
+            let place = if token.has(Token::APPENDED | Token::OPTION | Token::CODE) {
+                1.0
+            } else {
+                1.0 / (1.0 + LATE_WORD_DISCOUNT * at as f32)
+            };
+            let terms = word.terms.iter().flatten();
+            clauses.extend(terms.map(|(weight, term)| Clause { term: Cow::Borrowed(term), weight: weight * place }));
         }
-        terms::joins(title)
-            .filter_map(|join| self.term(TermField::Gram, join))
-            .for_each(|term| add(Cow::Owned(term), JOIN_WEIGHT));
+        let joins = terms::joins(title).filter_map(|join| self.term(TermField::Gram, join));
+        clauses.extend(
+            joins.map(|term| Clause {
+                weight: JOIN_WEIGHT * self.idf(term.info.doc_freq as f32),
+                term: Cow::Owned(term),
+            }),
+        );
         clauses.sort_unstable_by(|a, b| {
             (a.term.info.doc_freq, a.term.id)
                 .cmp(&(b.term.info.doc_freq, b.term.id))
@@ -98,19 +100,22 @@ impl Index {
 fn score_block(sketches: &[Sketch], items: &[ItemNo], probes: &[((usize, u32), f32)], hits: &mut Hits) {
     const STEP: usize = 16;
     for items in items.chunks(STEP) {
-        let (mut lanes, mut factors, mut scores) = ([[0; STEP]; Sketch::LANES], [0.0; STEP], [0.0_f32; STEP]);
-        for (at, sketch) in items.iter().filter_map(|item| sketches.get(*item as usize)).enumerate().take(STEP) {
-            lanes.iter_mut().zip(sketch.lanes).for_each(|(lane, bits)| lane[at] = bits);
-            factors[at] = sketch.length_factor;
-        }
+        let mut block = [Sketch::default(); STEP];
+        block
+            .iter_mut()
+            .zip(items)
+            .for_each(|(slot, item)| *slot = sketches.get(*item as usize).copied().unwrap_or_default());
+        let lanes: [[u32; STEP]; Sketch::LANES] =
+            std::array::from_fn(|lane| std::array::from_fn(|at| block[at].lanes[lane]));
+        let mut scores = [0.0_f32; STEP];
         for &((lane, bits), weight) in probes {
             for (score, word) in scores.iter_mut().zip(&lanes[lane]) {
                 *score += if word & bits == bits { weight } else { 0.0 };
             }
         }
+        scores.iter_mut().zip(&block).for_each(|(score, sketch)| *score *= sketch.length_factor);
         let mut least = hits.get(MOST_HITS - 1).map_or(0.0, |hit| hit.score);
-        for ((&item, score), factor) in items.iter().zip(scores).zip(factors) {
-            let score = score * factor;
+        for (&item, score) in items.iter().zip(scores) {
             if score > least && hits.iter().all(|hit| hit.item != item) {
                 hits.insert(hits.partition_point(|hit| hit.score >= score), Hit { item, score });
                 hits.truncate(MOST_HITS);

@@ -58,17 +58,16 @@ pub(super) struct Sketch {
 impl Sketch {
     pub const LANES: usize = 7;
     const K1: f32 = 1.2;
-    /// Lower than BM25's usual 0.75: a longer title of the same product is common.
-    const B: f32 = 0.35;
+    const B: f32 = 0.7;
 
     pub fn of(title: TitleRef, mean_length: f32) -> Sketch {
+        let mut lanes = [0; Sketch::LANES];
+        words(title).chain(grams(title)).map(Sketch::place).for_each(|(lane, bits)| lanes[lane] |= bits);
         let relative_length = title.tokens.len() as f32 / mean_length;
-        let length_factor = (Self::K1 + 1.0) / (1.0 + Self::K1 * (1.0 - Self::B + Self::B * relative_length));
-        let mut sketch = Sketch { lanes: [0; Sketch::LANES], length_factor };
-        for (lane, bits) in words(title).chain(grams(title)).map(Sketch::place) {
-            sketch.lanes[lane] |= bits;
+        Sketch {
+            lanes,
+            length_factor: (Self::K1 + 1.0) / (1.0 + Self::K1 * (1.0 - Self::B + Self::B * relative_length)),
         }
-        sketch
     }
 
     /// A term's lane, and its three bits in that lane.

@@ -1,7 +1,7 @@
 //! The words of one feed, each looked up in the index once.
 
 use super::{Index, postings::TermField, terms};
-use crate::product::title::{Title, Usage};
+use crate::product::title::{Title, TitleRef, Token, Usage};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use tantivy::postings::TermInfo;
@@ -15,8 +15,27 @@ pub(super) struct Term {
 }
 
 pub(super) struct Word {
-    /// The word itself, then its first and its last letters, or the bare number of a quantity.
-    pub terms: [Option<Term>; 3],
+    /// The word itself, then its first and its last letters, or the bare number of a quantity, each with its weight.
+    pub terms: [Option<(f32, Term)>; 3],
+}
+
+impl Word {
+    const START_SHARE: f32 = 0.65;
+    const END_SHARE: f32 = 0.3;
+
+    /// Shares a word's weight with its edges. `feed_share` is the share of rows that have it.
+    fn weighed([whole, start, end]: [Option<Term>; 3], feed_share: f32, index: &Index) -> Word {
+        let items = whole.as_ref().map_or(0, |term| term.info.doc_freq);
+        // A word on many of this supplier's rows is its own noise, however rare in the catalog.
+        let weight = |term: &Term| index.idf((term.info.doc_freq as f32).max(feed_share * index.len() as f32));
+        // An edge that no other word has adds nothing, and only a word that may be misspelt needs its end.
+        let part = |term: Option<Term>, share: f32| {
+            term.filter(|term| term.info.doc_freq > items).map(|term| (share * weight(&term), term))
+        };
+        let (start, end) = (part(start, Word::START_SHARE), part(end.filter(|_| items <= 2), Word::END_SHARE));
+        let shared: f32 = [&start, &end].into_iter().flatten().map(|(weight, _)| weight).sum();
+        Word { terms: [whole.map(|term| ((weight(&term) - shared).max(0.1), term)), start, end] }
+    }
 }
 
 /// What a feed and the index together know of a word.
@@ -52,7 +71,7 @@ impl Vocabulary {
                 }
             }
         }
-        let look_up = |&(title, token)| {
+        let look_up = |&(title, token): &(TitleRef, Token)| {
             let [start, end] = terms::edges(title, token).map(|edge| index.term(TermField::Gram, edge?));
             let bare = terms::bare_number(title, token).and_then(|number| index.term(TermField::Word, number));
             let whole = index.term(TermField::Word, token.id);
@@ -60,7 +79,11 @@ impl Vocabulary {
                 .as_ref()
                 .map_or(if token.kind().is_connective() { index.len() as u32 } else { 0 }, |term| term.info.doc_freq);
             (
-                Word { terms: [whole, start.or(bare), end] },
+                Word::weighed(
+                    [whole, start.or(bare), end],
+                    known[&token.id].rows.saturating_sub(2) as f32 / (titles.len() + 100) as f32,
+                    index,
+                ),
                 Usage::new(items, if items > 0 { index.telling(token.id) } else { 0 }),
             )
         };

@@ -48,7 +48,7 @@ impl Columns {
         let mut columns = Columns::default();
         let mut is_taken = vec![false; labels.len()];
         for (field, typed) in &options.columns {
-            let column = find_column(labels, typed)?;
+            let Ok(column) = find_column(labels, typed) else { continue };
             is_taken[column] = true;
             match field {
                 Field::Option => {
@@ -160,7 +160,7 @@ impl Columns {
     }
 }
 
-fn find_column(labels: &[Label], typed: &str) -> Result<usize, Problem> {
+pub(super) fn find_column(labels: &[Label], typed: &str) -> Result<usize, Problem> {
     let by_number =
         || typed.strip_prefix('#')?.parse::<usize>().ok()?.checked_sub(1).filter(|column| *column < labels.len());
     let found = labels.iter().position(|label| names(typed, label)).or_else(by_number);

@@ -160,6 +160,11 @@ impl Label {
     }
 }
 
+/// The usual name of an option's axis: "Color" for "Farbe".
+pub(crate) fn usual_axis(name: &str) -> Option<&'static str> {
+    LEXICON.axes.get(&squash(name)).copied()
+}
+
 /// The one field that a phrase inside the header names. "Currency of price" is a currency, and "Net price" a cost.
 fn fields_inside(text: &str) -> Vec<(usize, Field)> {
     let folded = fold(text);

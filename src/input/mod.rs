@@ -14,6 +14,7 @@ mod table;
 mod values;
 
 pub use label::Field;
+pub(crate) use label::usual_axis;
 
 use crate::{
     error::{Error, Problem, Result},
@@ -93,10 +94,34 @@ impl Source {
         Source::from_bytes(path, load(path)?, options)
     }
 
+    /// Reads several files. Each column that `options` names applies to the files that have it.
+    pub fn open_each(paths: &[PathBuf], options: &ReadOptions) -> Result<Vec<Source>> {
+        Source::from_each(paths, paths.iter().map(|path| load(path)).collect::<Result<_>>()?, options)
+    }
+
+    pub(crate) fn from_each(paths: &[PathBuf], contents: Vec<Vec<u8>>, options: &ReadOptions) -> Result<Vec<Source>> {
+        let read = |(path, bytes): (&PathBuf, _)| {
+            Source::understand(path, bytes, options).map_err(|problem| problem.in_file(path))
+        };
+        let sources = paths.iter().zip(contents).map(read).collect::<Result<Vec<_>>>()?;
+        let tables = || sources.iter().flat_map(|source| source.tables.iter().map(move |table| (source, table)));
+        for (_, typed) in &options.columns {
+            let mut problems = tables().map(|(source, table)| {
+                columns::find_column(&table.header.labels, typed).err().map(|problem| problem.in_file(&source.path))
+            });
+            if let Some(Some(error)) = problems.next()
+                && problems.all(|problem| problem.is_some())
+            {
+                return Err(error);
+            }
+        }
+        Ok(sources)
+    }
+
     /// Reads the content of a file. `path` only names it in messages.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: Vec<u8>, options: &ReadOptions) -> Result<Source> {
         let path = path.as_ref();
-        Source::understand(path, bytes, options).map_err(|problem| problem.in_file(path))
+        Ok(Source::from_each(&[path.to_owned()], vec![bytes], options)?.remove(0))
     }
 
     fn understand(path: &Path, bytes: Vec<u8>, options: &ReadOptions) -> Result<Source, Problem> {
@@ -292,8 +317,12 @@ pub(crate) fn load(path: &Path) -> Result<Vec<u8>> {
     read().map_err(|error| Error::unreadable(path, error))?.ok_or_else(|| grid::too_large().in_file(path))
 }
 
-/// The cells under the given headers, for tables that are not lists of products. Each entry lists a header's spellings.
-pub(crate) fn read_columns<const N: usize>(path: &Path, wanted: [&[&str]; N]) -> Result<Vec<(u32, [String; N])>> {
+/// The cells under the given headers, for tables that are not lists of products. /// Each entry lists a header's spellings. The first `required` must be there, and two at least.
+pub(crate) fn read_columns<const N: usize>(
+    path: &Path,
+    wanted: [&[&str]; N],
+    required: usize,
+) -> Result<Vec<(u32, [String; N])>> {
     use crate::product::title::squash;
     let spellings = wanted.iter().flat_map(|spellings| spellings.iter());
     let options = ReadOptions {
@@ -307,7 +336,7 @@ pub(crate) fn read_columns<const N: usize>(path: &Path, wanted: [&[&str]; N]) ->
                 spellings.iter().find_map(|header| grid.row(at).cells().position(|cell| squash(cell) == squash(header)))
             };
             let columns = wanted.map(find);
-            if columns.iter().take(2).all(Option::is_some) {
+            if columns.iter().take(required).all(Option::is_some) && columns.iter().flatten().count() > 1 {
                 let cells = |row: grid::Row| {
                     columns.map(|column| column.map_or("", |column| values::identifier(row.cell(column))).to_owned())
                 };

@@ -60,14 +60,14 @@ impl Table {
         Ok(table)
     }
 
-    /// A column's own cells decide its decimal mark; else the file's other prices, or its format.
+    /// A column's own cells decide its decimal mark; else the user, the file's other prices, or its format.
     fn settle_marks(&mut self, chosen: Option<DecimalMark>) {
         let own = |field| Some((field, values::column_mark(self.rows(), self.columns.get(field)?)?));
         let own: BTreeMap<Field, DecimalMark> = self.numeric_fields().filter_map(own).collect();
         let prescribed = (self.grid.has_decimal_point || matches!(self.shop, Some(Shop::Shopify { .. })))
             .then_some(DecimalMark::Point);
         let of_prices = AMOUNTS.iter().find_map(|field| own.get(field).copied());
-        let mark = |field| Some((field, chosen.or(own.get(&field).copied()).or(of_prices).or(prescribed)?));
+        let mark = |field| Some((field, own.get(&field).copied().or(chosen).or(of_prices).or(prescribed)?));
         self.marks = self.numeric_fields().filter_map(mark).collect();
     }
 

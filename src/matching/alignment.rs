@@ -110,9 +110,18 @@ impl Alignment {
         alignment
     }
 
-    /// Finds a token of one side that the other spreads over several: "clipart" in "clip art".
+    /// Finds a token or a code of one side that the other spreads over several: "clipart" in "clip art".
     fn join(&mut self, titles: [TitleRef; 2], side: usize, content: Positions) {
         let (ours, theirs) = (titles[side], titles[1 - side]);
+        for (first, code) in ours.codes().filter(|(_, code)| code.len() > 1) {
+            let span = Positions::span(first, code.len());
+            if !span.without(self.sides[side].exact).is_empty()
+                && let Some(parts) = spelled_by(ours.run(code).as_bytes(), theirs)
+            {
+                self.sides[side].exact.0 |= span.0;
+                self.sides[1 - side].exact.0 |= parts.0;
+            }
+        }
         for at in content.without(self.sides[side].exact) {
             if let Some(parts) = spelled_by(ours.bytes(ours.tokens[at]), theirs) {
                 self.sides[side].exact.0 |= 1 << at;
@@ -138,7 +147,7 @@ fn spelled_by(text: &[u8], title: TitleRef) -> Option<Positions> {
         let parts = &title.tokens[first..first + count];
         // "2 40ml" is not "240ml", but "010-00576" is "01000576".
         let joins_numbers = parts.windows(2).any(|pair| pair[0].kind() == Kind::Number && pair[1].kind().is_numeric());
-        let is_long_code = text.len() >= 5 && text.iter().all(u8::is_ascii_digit);
+        let is_long_code = text.len() >= 8 || (text.len() >= 5 && text.iter().all(u8::is_ascii_digit));
         // One quantity that is spelled alike and means something else is not the same: 5" and 5%.
         let is_other_quantity = count == 1 && token.kind().is_numeric() && text.last().is_some_and(u8::is_ascii_digit);
         ((!joins_numbers || is_long_code) && !is_other_quantity).then(|| Positions::span(first, count))
@@ -171,6 +180,14 @@ fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
 
 fn are_similar_words(a: &[u8], b: &[u8]) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    // Compounds, and words that an export ran together.
+    if short.len() >= 5
+        && long.len() >= short.len() + 4
+        && knob!("SUB", 1) > 0.0
+        && long.windows(short.len()).any(|part| part[0] == short[0] && part == short)
+    {
+        return true;
+    }
     if short.len() < 3
         || (short[0] != long[0] && (short.len() < 5 || short[short.len() - 3..] != long[long.len() - 3..]))
     {

@@ -1,9 +1,6 @@
 //! One row on its way to a verdict.
 
-use super::{
-    exact::{Doubt, Finding},
-    weigh::Pair,
-};
+use super::{exact::Finding, weigh::Pair};
 use crate::{index::ItemNo, product::title::TitleRef};
 
 pub(crate) struct Case<'a> {
@@ -16,29 +13,13 @@ pub(crate) struct Case<'a> {
     pub(super) long_shots: smallvec::SmallVec<[(ItemNo, f32); 4]>,
     /// How many candidates have every word of the row.
     pub(super) containing: usize,
+    pub(super) margin: f32,
 }
 
 impl Case<'_> {
     /// Whether the ranker has the say.
     pub fn is_fuzzy(&self) -> bool {
         self.finding.is_none()
-    }
-
-    /// Drops the items that a person has rejected. The others do not gain by that.
-    pub(super) fn forget(&mut self, rejected: &[ItemNo]) {
-        if rejected.is_empty() {
-            return;
-        }
-        self.pairs.retain(|pair| !rejected.contains(&pair.item));
-        self.long_shots.retain(|(item, _)| !rejected.contains(item));
-        self.containing = self.pairs.iter().filter(|pair| pair.alignment.sides[super::ROW].missing.is_empty()).count();
-        if let Some(finding) =
-            self.finding.as_mut().filter(|finding| finding.items.iter().any(|item| rejected.contains(item)))
-        {
-            finding.items.retain(|item| !rejected.contains(item));
-            finding.doubt = Some(Doubt::RivalRejected);
-        }
-        self.finding.take_if(|finding| finding.items.is_empty());
     }
 
     /// Turns logits into probabilities that leave room for "none of these", and sorts by them.
@@ -48,5 +29,9 @@ impl Case<'_> {
         let total = self.pairs.iter().map(|pair| pair.probability).sum::<f32>() + (-top).exp();
         self.pairs.iter_mut().for_each(|pair| pair.probability /= total);
         self.pairs.sort_unstable_by(|a, b| b.logit.total_cmp(&a.logit).then(a.item.cmp(&b.item)));
+        self.margin = self
+            .pairs
+            .first()
+            .map_or(0.0, |best| best.logit - self.pairs.get(1).map_or(-8.0, |next| next.logit.max(-8.0)));
     }
 }

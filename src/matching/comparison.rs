@@ -2,8 +2,8 @@
 
 use super::{
     alignment::{Alignment, ITEM, Matches, Positions, ROW},
-    codes::{self, Code},
-    conflict::{self, Conflicts},
+    codes::{self, Code, Fate},
+    conflict::{self, Clash, Conflicts},
 };
 use crate::product::title::{TitleRef, Token};
 use smallvec::SmallVec;
@@ -42,11 +42,20 @@ impl<'a> Comparison<'a> {
         Positions(self.side(side).missing.filter(|at| passes(self.token(side, *at))).fold(0, |set, at| set | 1 << at))
     }
 
+    pub(super) fn shares_a_long_code(&self) -> bool {
+        self.codes.iter().all(|codes| codes.iter().any(|code| code.fate == Fate::Found && code.length >= 6))
+    }
+
     /// The share of a side's words that the other has, leaving aside what only a column adds.
     pub fn coverage(&self, side: usize) -> f32 {
         let (found, missing) =
             (self.side(side).found().size(), self.missing(side, |token| !token.has(Token::APPENDED)).size());
         found as f32 / (found + missing).max(1) as f32
+    }
+
+    /// Titles of one name can still differ in their brand or part number.
+    pub(super) fn columns_disagree(&self) -> bool {
+        self.conflicts.iter().any(|conflict| matches!(conflict.clash, Clash::Brand | Clash::PartNumber))
     }
 
     /// Whether the titles have the same words, in whatever order and whichever column.

@@ -64,7 +64,7 @@ impl Conflict {
 
 /// All conflicts, plainest first.
 pub(super) fn find(comparison: &Comparison) -> Conflicts {
-    let mut finder = Finder { c: comparison, found: Conflicts::new() };
+    let mut finder = Finder { c: comparison, is_anchored: comparison.shares_a_long_code(), found: Conflicts::new() };
     finder.values();
     finder.dimensions();
     finder.codes();
@@ -72,6 +72,7 @@ pub(super) fn find(comparison: &Comparison) -> Conflicts {
     finder.order();
     finder.columns();
     finder.other_words();
+    finder.longer_words();
     for side in [ROW, ITEM] {
         finder.one_sided(side);
         finder.purpose(side);
@@ -86,6 +87,8 @@ pub(super) fn find(comparison: &Comparison) -> Conflicts {
 
 struct Finder<'a> {
     c: &'a Comparison<'a>,
+    /// Both have one long code, whole, so small differences elsewhere are wording.
+    is_anchored: bool,
     found: Conflicts,
 }
 
@@ -139,7 +142,7 @@ impl Finder<'_> {
                 match (code.fate, ours) {
                     (Fate::OtherNumber, _) if side == ROW => self.add(Clash::ModelNumber, [ours, code.rival]),
                     (Fate::OtherLetters, _) if side == ROW => self.add(Clash::ModelLetters, [ours, code.rival]),
-                    (Fate::Longer, Some(at)) => self.add_on(Clash::ModelSuffix, side, at),
+                    (Fate::Longer, Some(at)) if !self.is_anchored => self.add_on(Clash::ModelSuffix, side, at),
                     _ => {}
                 }
             }
@@ -216,6 +219,25 @@ impl Finder<'_> {
         }
     }
 
+    /// "Lamp" is not short for "lampshade" in a catalog that has lamps.
+    fn longer_words(&mut self) {
+        if self.is_anchored || self.c.side(ROW).missing.size().min(self.c.side(ITEM).missing.size()) > 0 {
+            return;
+        }
+        for (ours, theirs) in
+            self.c.side(ROW).near.flat_map(|ours| self.c.side(ITEM).near.map(move |theirs| (ours, theirs)))
+        {
+            let mut words = [(ROW, ours), (ITEM, theirs)]
+                .map(|(side, at)| (self.c.token(side, at), self.c.titles[side].word(self.c.token(side, at))));
+            words.sort_by_key(|(_, word)| word.len());
+            let [(short, part), (_, whole)] = words;
+            let is_a_word = short.kind() == Kind::Word && !short.has(Token::DOTTED) && short.usage.commonness > 0;
+            if is_a_word && whole.len() >= part.len() + 3 && whole.contains(part) {
+                return self.add(Clash::OtherWord, [Some(ours), Some(theirs)]);
+            }
+        }
+    }
+
     fn one_sided(&mut self, side: usize) {
         let (tokens, found) = (self.c.titles[side].tokens, self.c.side(side).found());
         let other_has = |kind| !self.c.missing(1 - side, |token| token.kind() == kind).is_empty();
@@ -227,17 +249,23 @@ impl Finder<'_> {
                 Kind::Pack if token.quantity().is_some_and(|pack| pack.value > 1.0) && !other_has(Kind::Pack) => {
                     Clash::Pack
                 }
-                Kind::Edition => Clash::Edition,
+                Kind::Edition if found.has(at.wrapping_sub(1)) || (found.has(at + 1) && !token.has(Token::GLUED)) => {
+                    Clash::Edition
+                }
+                Kind::Condition => Clash::Edition,
                 Kind::Negation if other_has(Kind::Negation) => continue,
                 Kind::Negation if found.has(at + 1) && self.c.titles[side].word(token) != "free" => Clash::Negation,
                 Kind::Negation | Kind::Accessory | Kind::Numeral => Clash::Qualifier,
                 kind if kind.is_attribute() && self.has_found(side, |found| found.kind() == kind) => Clash::Qualifier,
                 Kind::Number | Kind::Word | Kind::Size
-                    if token.len() <= 2 && is_between_found && !token.has(Token::CODE) =>
+                    if token.len() <= 2
+                        && is_between_found
+                        && !token.has(Token::CODE)
+                        && (!self.is_anchored || tokens[at - 1].has(Token::CODE)) =>
                 {
                     Clash::Qualifier
                 }
-                _ if side == ROW && token.usage.tells_siblings_apart() => Clash::TellingWord,
+                _ if side == ROW && token.usage.tells_siblings_apart() && !self.is_anchored => Clash::TellingWord,
                 _ => continue,
             };
             self.add_on(clash, side, at);

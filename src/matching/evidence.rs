@@ -64,7 +64,7 @@ pub(super) enum OfPair {
     PackConflict,
     SenseConflict,
     BrandConflict,
-    PartNumberConflict,
+
     OtherWord,
     RetrievalShare,
     RetrievalLead,
@@ -78,6 +78,8 @@ pub(super) enum OfPair {
     OwnMissingWeight,
     /// The weight of the item's matched tokens that its closest rival lacks.
     OwnFoundWeight,
+    /// A code that no other candidate has.
+    OwnCode,
     RivalLikeness,
     HasOpenSibling,
     CloseRivals,
@@ -110,6 +112,14 @@ pub(super) enum OfFeed {
     RivalRowWhereSingle,
     UnclaimedWhereSingle,
     RivalRowCoverageLead,
+
+    /// How the first look went for the feed as a whole.
+    FeedSize,
+    UsualProbability,
+    UsualMargin,
+    UsualRunnerUp,
+
+    LogitVsUsual,
 }
 
 #[derive(Clone, Debug)]

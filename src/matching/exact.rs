@@ -27,8 +27,6 @@ pub(super) enum Doubt {
     Split(MatchType),
     Conflict(Conflict),
     OtherBarcode,
-    /// A person rejected another item that the row's keys point at.
-    RivalRejected,
 }
 
 pub(super) struct Exact<'a> {
@@ -96,13 +94,7 @@ impl Exact<'_> {
     }
 
     fn by_name(&self, mut items: Items, has_other_barcode: impl Fn(ItemNo) -> bool) -> Option<Finding> {
-        // Items of one name can still differ in their brand or part number.
-        items.retain(|item| {
-            self.compare(*item)
-                .conflicts
-                .iter()
-                .all(|conflict| !matches!(conflict.clash, Clash::Brand | Clash::PartNumber))
-        });
+        items.retain(|item| !self.compare(*item).columns_disagree());
         let doubt = match items[..] {
             [] => return None,
             [item] => has_other_barcode(item).then_some(Doubt::OtherBarcode),

@@ -45,6 +45,8 @@ pub(crate) struct Habits {
     claims: FxHashMap<ItemNo, [Claim; 2]>,
     /// The share of confident rows whose item no other confident row has.
     single_share: f32,
+
+    feed: [f32; 5],
 }
 
 fn class(token: Token) -> u8 {
@@ -56,7 +58,7 @@ fn median(values: &mut [f32]) -> Option<f32> {
 }
 
 fn example<'a>(case: &'a Case) -> Option<&'a Pair> {
-    case.pairs.first().filter(|pair| pair.probability >= CONFIDENT)
+    case.pairs.first().filter(|pair| pair.probability >= knob!("CONF", 0.6))
 }
 
 /// Each token once, however often the title repeats it.
@@ -122,6 +124,19 @@ impl Habits {
                 *habits.swaps.entry([ours.id, theirs.id]).or_default() += 1;
             }
         }
+
+        let fuzzy = || cases.iter().filter(|case| case.is_fuzzy() && !case.pairs.is_empty());
+        let n = fuzzy().count() as f32;
+        let mean = |prior: f32, value: &dyn Fn(&Case) -> f32| {
+            (fuzzy().map(|case| (value(case) * 1000.0) as i64).sum::<i64>() as f32 / 1000.0 + prior * 20.0) / (n + 20.0)
+        };
+        habits.feed = [
+            saturate(n, 100.0),
+            mean(0.5, &|case| case.pairs[0].probability),
+            mean(0.5, &|case| saturate(case.margin, 3.0)),
+            mean(0.0, &|case| saturate(case.pairs[0].logit - case.margin + 3.0, 3.0)),
+            mean(0.0, &|case| saturate(case.pairs[0].logit, 3.0)),
+        ];
         let examples = || cases.iter().filter_map(example);
         let count = examples().count() as f32;
         let single = examples().filter(|pair| habits.claims[&pair.item][1].probability < CONFIDENT).count();
@@ -143,7 +158,7 @@ impl Habits {
     pub(super) fn unusual_price(&self, pair: &Pair) -> Option<f32> {
         let (usual, spread) = self.usual_price?;
         let gap = pair.price_ratio? - usual;
-        (gap.abs() > (0.35 + 4.0 * spread).min(1.1)).then(|| gap.exp())
+        (gap.abs() > (0.1 + knob!("PS", 3.0) * spread).clamp(0.35, 1.1)).then(|| gap.exp())
     }
 
     /// Adds what the feed as a whole says to the evidence of a row's candidates, and drops the conflicts that it explains.
@@ -220,6 +235,13 @@ impl Witness<'_> {
             let rival =
                 habits.claims.get(&pair.item).map(|best| best[usize::from(best[0].row == row)]).unwrap_or_default();
             let evidence = &mut pair.evidence;
+            if knob!("FEED", 1) > 0.0 {
+                evidence[FeedSize] = habits.feed[0];
+                evidence[UsualProbability] = habits.feed[1] - 0.5;
+                evidence[UsualMargin] = habits.feed[2] - 0.5;
+                evidence[UsualRunnerUp] = habits.feed[3];
+                evidence[LogitVsUsual] = saturate(pair.logit, 3.0) - habits.feed[4];
+            }
             evidence[FirstProbability] = pair.probability;
             evidence[FirstLead] = pair.probability - others().map(|first| first.0).fold(0.0, f32::max);
             evidence[UnexplainedConflict] = f32::from(pair.conflicts.iter().any(|conflict| conflict.is_tentative()));

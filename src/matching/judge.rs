@@ -32,6 +32,30 @@ impl Judge<'_> {
             Some(finding) => self.by_finding(finding),
             None => self.by_ranker(),
         };
+        let reason = if knob!("DEBUG", 0) > 0.0
+            && self.case.is_fuzzy()
+            && let Some(b) = self.case.pairs.first()
+        {
+            format!(
+                "{{{}{}{}}} {reason}",
+                b.conflicts
+                    .iter()
+                    .map(|c| format!(
+                        "{:?}{} ",
+                        c.clash,
+                        match c.at {
+                            [None, _] => "I",
+                            [_, None] => "R",
+                            _ => "",
+                        }
+                    ))
+                    .collect::<String>(),
+                if b.open_sibling.is_some() { "Sibling " } else { "" },
+                if self.unusual_price(b).is_some() { "Price" } else { "" }
+            )
+        } else {
+            reason
+        };
         let ranked = self
             .case
             .pairs
@@ -75,9 +99,6 @@ impl Judge<'_> {
             }
             Some(Doubt::Conflict(conflict)) => {
                 Some(format!("same {same}, but it differs: {}", self.describe(conflict, finding.items[0])))
-            }
-            Some(Doubt::RivalRejected) => {
-                Some("this item is left of those that the row's SKU, barcode or name point at".to_owned())
             }
             Some(Doubt::OtherBarcode) => Some(format!("same {same}, but another barcode")),
         };

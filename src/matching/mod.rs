@@ -9,6 +9,7 @@ mod case;
 mod codes;
 mod comparison;
 mod conflict;
+mod duplicates;
 mod evidence;
 mod exact;
 mod habits;
@@ -20,10 +21,12 @@ mod weigh;
 pub(crate) use alignment::{ITEM, ROW};
 pub(crate) use case::Case;
 pub(crate) use comparison::Comparison;
+pub(crate) use conflict::Clash;
+pub(crate) use duplicates::{Group, close_pairs, group_duplicates};
 pub(crate) use evidence::Evidence;
 pub(crate) use exact::{barcodes_differ, conflict_despite_identifier};
 pub use ranker::Model;
-pub(crate) use reason::describe;
+pub(crate) use reason::{describe, mark_differences};
 
 use crate::{
     index::{Hit, Index, ItemNo, Vocabulary},
@@ -42,6 +45,10 @@ use weigh::Scales;
 /// Candidates are compared with the row only down to this share of the best retrieval score.
 const CLOSE_ENOUGH: f32 = 0.55;
 const MOST_COMPARED: usize = 8;
+/// Retrieval goes on while an item not yet seen could reach this share of the best score.
+const DOUBT: f32 = 0.85;
+/// The same for an item's twins, where the best score is the item's own.
+const TWIN_DOUBT: f32 = 0.6;
 /// Candidates less likely than this get no second look.
 const LONG_SHOT: f32 = 0.01;
 
@@ -62,13 +69,11 @@ impl Default for Settings {
     }
 }
 
-/// What people have said about a row.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Said {
-    /// The item that it is, or `Some(None)` if it is new. The ranker adapts to these answers.
-    pub answer: Option<Option<ItemNo>>,
-    /// Items that it is not.
-    pub rejected: Vec<ItemNo>,
+/// A person's answer for a row, to which the ranker adapts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Answer {
+    Item(ItemNo),
+    New,
 }
 
 /// The steps of a match, in their order.
@@ -135,7 +140,8 @@ impl<'a> Matcher<'a> {
         Matcher { on_progress, ..self }
     }
 
-    pub(crate) fn index(&self) -> &'a Index {
+    /// The index that it matches against.
+    pub fn index(&self) -> &'a Index {
         self.index
     }
 
@@ -144,11 +150,10 @@ impl<'a> Matcher<'a> {
         self.match_knowing(rows, &[])
     }
 
-    /// `said` is empty, or has an entry for each row.
-    pub(crate) fn match_knowing(&self, rows: &[Record], said: &[Said]) -> Vec<Verdict> {
+    /// `answers` is empty, or has an entry for each row.
+    pub(crate) fn match_knowing(&self, rows: &[Record], answers: &[Option<Answer>]) -> Vec<Verdict> {
         self.study(rows, Look::Second, |mut cases, habits| {
-            ranker::adapt(self.model, &mut cases, said);
-            cases.par_iter_mut().zip(said).for_each(|(case, said)| case.forget(&said.rejected));
+            ranker::adapt(&mut cases, answers);
             let judge =
                 |(case, row)| Judge { index: self.index, habits, settings: &self.settings, row, case: &case }.verdict();
             let verdicts = cases.into_par_iter().zip(rows).map(judge).collect();
@@ -199,11 +204,13 @@ impl<'a> Matcher<'a> {
             case
         };
         let mut cases: Vec<Case> = (0..rows.len()).into_par_iter().with_max_len(BATCH).map(open).collect();
-        let habits = Habits::of(&cases, self.index);
+        let habits = if look == Look::First { Habits::default() } else { Habits::of(&cases, self.index) };
         if look != Look::First {
             cases.par_iter_mut().enumerate().filter(|(_, case)| case.is_fuzzy()).for_each(|(at, case)| {
                 habits.weigh(at, case, &scales);
-                case.pairs.iter_mut().for_each(|pair| pair.logit = self.model.second_look(&pair.evidence));
+                case.pairs
+                    .iter_mut()
+                    .for_each(|pair| pair.logit = self.model.second_look(&pair.evidence) + knob!("SHIFT", 0));
                 case.rank();
             });
         }
@@ -215,7 +222,8 @@ impl<'a> Matcher<'a> {
         let price = row.charged().or(row.price).and_then(|price| price.amount.to_f32()).unwrap_or(0.0);
         let exact = Exact { index: self.index, row, title, shared_skus: self.settings.shared_skus };
         let finding = if self.is_self_match { None } else { exact.find() };
-        let mut case = Case { title, finding, pairs: Vec::new(), long_shots: Default::default(), containing: 0 };
+        let mut case =
+            Case { title, finding, pairs: Vec::new(), long_shots: Default::default(), containing: 0, margin: 0.0 };
         if let Some(finding) = &case.finding {
             let probability = match finding.doubt {
                 None => 1.0,
@@ -230,12 +238,18 @@ impl<'a> Matcher<'a> {
                 .collect();
             return case;
         }
-        let mut hits = self.index.search(title, scales.vocabulary);
-        hits.retain(|hit| !self.is_self_match || hit.item as usize != at);
-        let is_close = |hit: &&Hit| hit.score >= CLOSE_ENOUGH * hits[0].score || look == Look::SecondAtAll;
+        let mut hits = self.index.search(title, scales.vocabulary, if self.is_self_match { TWIN_DOUBT } else { DOUBT });
+        if self.is_self_match {
+            let own = hits.first().map_or(0.0, |hit| hit.score);
+            hits.retain(|hit| hit.item as usize != at && hit.score >= TWIN_DOUBT * own);
+        }
+        let is_close = |hit: &&Hit| {
+            hit.score >= (knob!("CLOSE", 0.3) + knob!("CLOSE2", 0.35) * hits[0].score.min(1.0)) * hits[0].score
+                || look == Look::SecondAtAll
+        };
         case.pairs = hits
             .iter()
-            .take(MOST_COMPARED)
+            .take(knob!("MOST", 10) as usize)
             .take_while(is_close)
             .map(|hit| scales.pair(title, price, hit.item))
             .collect();

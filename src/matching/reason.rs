@@ -2,9 +2,10 @@
 
 use super::{
     alignment::{ITEM, ROW},
+    comparison::Comparison,
     conflict::{Clash, Conflict},
 };
-use crate::product::title::{Title, TitleRef, Token};
+use crate::product::title::{MOST_TOKENS, Title, TitleRef, Token};
 
 /// `names` are the titles as people wrote them.
 pub(crate) fn describe(conflict: Conflict, titles: [TitleRef; 2], names: [&str; 2]) -> String {
@@ -26,32 +27,62 @@ pub(crate) fn describe(conflict: Conflict, titles: [TitleRef; 2], names: [&str; 
     }
 }
 
-/// The shortest stretch of `name` that gives the token. Tokens do not keep their place in the original,
-/// because few are ever quoted.
+/// A name cut at its spaces, to find the words behind a token. Tokens do not keep their place in the original,
+/// because few are ever shown.
+struct Words<'a> {
+    name: &'a str,
+    words: Vec<&'a str>,
+}
+
+impl<'a> Words<'a> {
+    fn of(name: &'a str) -> Words<'a> {
+        Words { name, words: name.split_inclusive(char::is_whitespace).take(2 * MOST_TOKENS).collect() }
+    }
+
+    fn end(&self, count: usize) -> usize {
+        self.words[..count].iter().map(|word| word.len()).sum()
+    }
+
+    /// The title that the first `count` words make.
+    fn opening(&self, count: usize) -> Title {
+        Title::of_text(&self.name[..self.end(count)])
+    }
+}
+
+/// The words of `name` that gave a token, or the token's own text if it came from another column.
 pub(super) fn as_written(title: TitleRef, at: usize, name: &str) -> String {
     let token = title.tokens[at];
     if token.has(Token::DIMENSION) {
         let run = title.tokens[at..].iter().take_while(|token| token.has(Token::DIMENSION));
         return run.map(|token| title.word(*token)).collect::<Vec<_>>().join(" x ");
     }
-    let words: Vec<&str> = name.split_whitespace().take(80).collect();
-    let may_hold = |stretch: &&[&str]| match title.word(token).chars().next() {
-        Some(first) if stretch.iter().all(|word| word.is_ascii()) && token.kind().is_numeric() => {
-            stretch.iter().any(|word| word.contains(|c: char| c.is_ascii_digit())) || !first.is_ascii_digit()
-        }
-        Some(first) if stretch.iter().all(|word| word.is_ascii()) => {
-            stretch[0].contains([first, first.to_ascii_uppercase(), '+'])
-        }
-        _ => true,
-    };
-    let stretches = (1..=3).flat_map(|length| words.windows(length)).filter(may_hold).map(|stretch| stretch.join(" "));
-    let found =
-        stretches.into_iter().find(|stretch| Title::of_text(stretch).tokens.iter().any(|other| other.id == token.id));
+    let words = Words::of(name);
+    let counts: Vec<usize> = (1..=words.words.len()).filter(|_| !token.has(Token::APPENDED)).collect();
+    let first = counts.partition_point(|count| words.opening(*count).tokens.len() <= at);
+    // A unit or the rest of a phrase may follow.
+    let last = counts[first..]
+        .iter()
+        .take(3)
+        .find(|count| words.opening(**count).tokens.get(at).is_some_and(|found| found.id == token.id));
     let whole_code = || {
         title.codes().find(|(first, code)| (*first..first + code.len()).contains(&at)).map(|(_, code)| title.run(code))
     };
-    match found.filter(|stretch| stretch.len() <= 60) {
-        Some(stretch) => stretch.trim_matches([',', ';', '(', ')', '[', ']', ':']).to_owned(),
+    match last.map(|last| &name[words.end(first)..words.end(*last)]).filter(|stretch| stretch.len() <= 80) {
+        Some(stretch) => stretch.trim().trim_matches([',', ';', '(', ')', '[', ']', ':']).to_owned(),
         None => whole_code().unwrap_or(title.word(token)).to_owned(),
     }
+}
+
+/// `name` in pieces, each with whether `other` lacks it.
+pub(crate) fn mark_differences<'a>(name: &'a str, other: &str) -> Vec<(&'a str, bool)> {
+    let (ours, theirs, words) = (Title::of_text(name), Title::of_text(other), Words::of(name));
+    let missing = Comparison::of(ours.view(), theirs.view()).side(ROW).missing;
+    let mut before = 0;
+    let mark = |(at, word): (usize, &&'a str)| {
+        let count = words.opening(at + 1).tokens.len();
+        // A word that adds no token, such as a unit, belongs to the token before.
+        let mut own = std::mem::replace(&mut before, count).min(count.saturating_sub(1))..count;
+        (*word, word.contains(char::is_alphanumeric) && own.any(|token| missing.has(token)))
+    };
+    words.words.iter().enumerate().map(mark).chain([(&name[words.end(words.words.len())..], false)]).collect()
 }

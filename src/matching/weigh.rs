@@ -107,6 +107,7 @@ impl<'a> Scales<'a> {
         let (mut total, mut opening_total, mut opening_missing) = (f32::EPSILON, f32::EPSILON, 0.0);
         let mut sums = [0.0; <OfSide as strum::EnumCount>::COUNT];
         let found = matches.found();
+        let has_rival_code = comparison.titles[1 - side].tokens.iter().any(|token| token.has(Token::MPN));
         for at in found.or(matches.missing) {
             let (token, weight) = (tokens[at], self.weight(tokens[at]));
             let opening_weight = weight * 4.0 / (4.0 + (at * at) as f32 / 4.0);
@@ -121,7 +122,7 @@ impl<'a> Scales<'a> {
             let is_known = if side == ROW { token.usage.commonness > 0 } else { rows > 0 };
             let kind = token.kind();
             let class = match kind {
-                _ if token.has(Token::APPENDED) => MissingColumns,
+                _ if token.has(Token::APPENDED) && !(token.has(Token::MPN) && has_rival_code) => MissingColumns,
                 _ if token.has(Token::CODE) => {
                     if kind.is_numeric() {
                         MissingCodeNumbers
@@ -211,7 +212,7 @@ impl<'a> Scales<'a> {
         }
     }
 
-    fn rivalry(&self, row: TitleRef, hits: &[Hit], pairs: &[Pair], at: usize) -> (Option<ItemNo>, [(OfPair, f32); 11]) {
+    fn rivalry(&self, row: TitleRef, hits: &[Hit], pairs: &[Pair], at: usize) -> (Option<ItemNo>, [(OfPair, f32); 12]) {
         use OfPair::*;
         let others = || (0..pairs.len()).filter(|other| *other != at);
         let best_other = |value: &dyn Fn(usize) -> f32| others().map(value).fold(0.0, f32::max);
@@ -245,6 +246,16 @@ impl<'a> Scales<'a> {
             (FoundOnlyElsewhere, saturate(self.sum(row, row_side.missing.and(elsewhere)), 1.0)),
             (OwnMissingWeight, saturate(self.sum(title, own.and(item_side.missing)), 1.0)),
             (OwnFoundWeight, saturate(self.sum(title, own.and(item_side.found())), 1.0)),
+            (
+                OwnCode,
+                f32::from(
+                    !row_side
+                        .found()
+                        .without(elsewhere)
+                        .and(Positions::of(row.tokens, |token| token.has(Token::CODE)))
+                        .is_empty(),
+                ) * pairs[at].evidence[(ROW, OfSide::CodeOverlap)].max(pairs[at].evidence[(ITEM, OfSide::CodeOverlap)]),
+            ),
             (RivalLikeness, 1.0 - own.size() as f32 / title.tokens.len().max(1) as f32),
             (HasOpenSibling, f32::from(open_sibling.is_some())),
             (
@@ -285,7 +296,10 @@ fn weigh_conflicts(conflicts: &Conflicts, evidence: &mut Evidence) {
             Clash::Pack => &mut evidence[OfPair::PackConflict],
             Clash::Negation | Clash::Order | Clash::Accessory => &mut evidence[OfPair::SenseConflict],
             Clash::Brand => &mut evidence[OfPair::BrandConflict],
-            Clash::PartNumber => &mut evidence[OfPair::PartNumberConflict],
+            Clash::PartNumber => {
+                evidence[(ROW, OfSide::CodeOtherNumber)] = 1.0;
+                &mut evidence[(ITEM, OfSide::CodeOtherNumber)]
+            }
             Clash::OtherWord => &mut evidence[OfPair::OtherWord],
             Clash::Edition => &mut evidence[(side, OfSide::Edition)],
             Clash::Qualifier => &mut evidence[(side, OfSide::Qualifier)],

@@ -21,7 +21,7 @@ pub enum Format {
 /// A file, or standard output.
 #[derive(Clone, Debug)]
 pub struct Destination {
-    path: Option<PathBuf>,
+    pub(super) path: Option<PathBuf>,
     pub(super) format: Format,
 }
 
@@ -71,17 +71,33 @@ fn folder_of(path: &Path) -> &Path {
 
 /// Writes beside `path` and renames, so that a failure or a kill leaves what was there.
 pub(crate) fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let attempt = || {
-        // Created like any file, and not with the private mode of a temporary one.
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let mut staged = tempfile::Builder::new().prefix(".skumatch-").make_in(folder_of(path), create)?;
-        if let Ok(replaced) = path.metadata() {
-            staged.as_file().set_permissions(replaced.permissions())?;
-        }
-        let mut out = BufWriter::with_capacity(1 << 16, staged.as_file_mut());
-        write(&mut out)?;
-        out.into_inner().map_err(io::IntoInnerError::into_error)?;
-        staged.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    attempt().map_err(|error: io::Error| Error::unwritable(path, error))
+    Staged::write(path, write)?.publish()
+}
+
+/// A whole file that does not have its name yet. Dropping it removes it.
+pub(crate) struct Staged {
+    file: tempfile::NamedTempFile,
+    path: PathBuf,
+}
+
+impl Staged {
+    pub fn write(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Staged> {
+        let attempt = || {
+            // Created like any file, and not with the private mode of a temporary one.
+            let create = |path: &Path| std::fs::File::create_new(path);
+            let mut file = tempfile::Builder::new().prefix(".skumatch-").make_in(folder_of(path), create)?;
+            if let Ok(replaced) = path.metadata() {
+                file.as_file().set_permissions(replaced.permissions())?;
+            }
+            let mut out = BufWriter::with_capacity(1 << 16, file.as_file_mut());
+            write(&mut out)?;
+            out.into_inner().map_err(io::IntoInnerError::into_error)?;
+            Ok(Staged { file, path: path.to_owned() })
+        };
+        attempt().map_err(|error: io::Error| Error::unwritable(path, error))
+    }
+
+    pub fn publish(self) -> Result<()> {
+        self.file.persist(&self.path).map(drop).map_err(|failure| Error::unwritable(&self.path, failure.error))
+    }
 }

@@ -55,6 +55,13 @@ pub(crate) fn row_keys(rows: &[Record]) -> Vec<String> {
     keys
 }
 
+/// Each item's id, as the index gives it.
+pub(crate) fn item_ids(len: usize, item: &(dyn Fn(usize) -> Record + Sync)) -> Vec<String> {
+    let mut ids: Vec<String> = (0..len).into_par_iter().map(|at| item(at).natural_id().into_owned()).collect();
+    make_unique(&mut ids, |at| item(at).content());
+    ids
+}
+
 fn name_as_key(row: &Record) -> String {
     const LONGEST: usize = 200;
     match plain_words(&row.full_name()) {

@@ -21,6 +21,7 @@ pub(crate) enum Kind {
     Container,
     Accessory,
     Edition,
+    Condition,
     // Attributes: a product has one value of each.
     Colour,
     Size,

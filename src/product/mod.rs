@@ -11,7 +11,7 @@ pub(crate) mod title;
 mod verdict;
 
 pub use gtin::Gtin;
-pub(crate) use keys::{fold_sku, make_unique, row_keys};
+pub(crate) use keys::{fold_sku, item_ids, make_unique, row_keys};
 pub(crate) use money::WrittenAmount;
 pub use money::{Currency, DecimalMark, Money};
 pub(crate) use quantity::Quantity;

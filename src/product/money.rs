@@ -47,6 +47,10 @@ impl Currency {
         self.0
     }
 
+    pub(crate) fn is_code(self) -> bool {
+        self.0.bytes().all(|byte| byte.is_ascii_uppercase())
+    }
+
     /// Whether the two can be one currency, as `$` and `USD` can.
     pub fn may_be(self, other: Currency) -> bool {
         let signs = &CURRENCIES.meanings_of_sign;

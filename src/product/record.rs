@@ -29,43 +29,66 @@ impl ProductOption {
 #[serde(default)]
 pub struct Record {
     /// The row in its file, counted from 1 as a spreadsheet does.
+    #[serde(skip_serializing_if = "is_default")]
     pub row: u32,
     /// The shop's own id. In an item from the index it is always set, and unique.
+    #[serde(skip_serializing_if = "is_default")]
     pub id: String,
     /// The stock-keeping unit of whoever wrote the file.
+    #[serde(skip_serializing_if = "is_default")]
     pub sku: String,
     /// The title, without the options.
+    #[serde(skip_serializing_if = "is_default")]
     pub name: String,
     /// The barcode cell as written; [`Record::gtins`] gives what it proves.
+    #[serde(skip_serializing_if = "is_default")]
     pub barcode: String,
     /// The brand or manufacturer.
+    #[serde(skip_serializing_if = "is_default")]
     pub brand: String,
     /// The manufacturer's part number.
+    #[serde(skip_serializing_if = "is_default")]
     pub mpn: String,
     /// The category's full path, with levels joined by ` > `.
+    #[serde(skip_serializing_if = "is_default")]
     pub category: String,
     /// The supplier's product family.
+    #[serde(skip_serializing_if = "is_default")]
     pub family: String,
     /// What the variants of one product share in a shop export: Shopify's handle or WooCommerce's parent.
+    #[serde(skip_serializing_if = "is_default")]
     pub handle: String,
     /// The variant's options.
+    #[serde(skip_serializing_if = "is_default")]
     pub options: Vec<ProductOption>,
     /// The selling price, or a price whose header does not say which it is.
+    #[serde(skip_serializing_if = "is_default")]
     pub price: Option<Money>,
     /// Whether the file calls `price` a retail price.
+    #[serde(skip_serializing_if = "is_default")]
     pub price_is_retail: bool,
     /// What the product costs the shop.
+    #[serde(skip_serializing_if = "is_default")]
     pub cost: Option<Money>,
     /// The stock level.
+    #[serde(skip_serializing_if = "is_default")]
     pub stock: Option<Stock>,
     /// The shipping weight in grams.
+    #[serde(skip_serializing_if = "is_default")]
     pub grams: Option<Decimal>,
     /// The address of the main image.
+    #[serde(skip_serializing_if = "is_default")]
     pub image: String,
     /// Tags, separated by commas.
+    #[serde(skip_serializing_if = "is_default")]
     pub tags: String,
     /// The long description.
+    #[serde(skip_serializing_if = "is_default")]
     pub description: String,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Record {
@@ -91,6 +114,11 @@ impl Record {
     /// The currency of the price, else that of the cost.
     pub fn currency(&self) -> Option<Currency> {
         [self.price, self.cost].into_iter().find_map(|money| money?.currency)
+    }
+
+    /// The price, unless it is what the supplier charges.
+    pub fn selling_price(&self) -> Option<Money> {
+        self.price.filter(|_| self.price_is_retail || self.cost.is_some())
     }
 
     /// What the supplier charges: the cost, else a price that is not called retail.

@@ -31,11 +31,7 @@ pub fn index_catalog(
     if Index::open(home).is_ok_and(|index| index.fingerprint() == fingerprint) {
         return Ok(None);
     }
-    let sources = files
-        .iter()
-        .zip(contents)
-        .map(|(file, content)| Source::from_bytes(file, content, options))
-        .collect::<Result<Vec<_>>>()?;
+    let sources = Source::from_each(files, contents, options)?;
     sources.iter().for_each(on_read);
     let record = |mut at: usize| {
         let holds = |source: &&Source| at.checked_sub(source.len()).map(|rest| at = rest).is_none();

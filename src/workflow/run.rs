@@ -26,6 +26,13 @@ impl Run {
         Run { keys: row_keys(&rows), verdicts: matcher.match_rows(&rows), rows }
     }
 
+    /// The SKUs that stand on several rows. Each such row has a key of its own.
+    pub fn repeated_skus(&self) -> Vec<&str> {
+        let repeated =
+            self.rows.iter().zip(&self.keys).filter(|(row, key)| !row.sku.is_empty() && row.sku.trim() != *key);
+        repeated.map(|(row, _)| row.sku.as_str()).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
     /// The number of rows with a status.
     pub fn count(&self, status: Status) -> usize {
         self.verdicts.iter().filter(|verdict| verdict.status == status).count()

@@ -1,2 +1,109 @@
-use crate::matching::{Case, Model, Said};
-pub(in crate::matching) fn adapt(_model: &Model, _cases: &mut [Case], _said: &[Said]) {}
+//! Corrects the ranker's log-odds by a shop's own decisions, where that helps on decisions held out.
+
+use super::network::Present;
+use crate::matching::{Answer, Case, Evidence};
+use rayon::prelude::*;
+
+const FEWEST_ANSWERS: usize = 20;
+const MOST_ANSWERS: usize = 600;
+const FOLDS: usize = 5;
+const STEPS: usize = 120;
+/// The places of a shift and a stretch of the log-odds, after those of the evidence.
+const SHIFT: usize = Evidence::ALL;
+const STRETCH: usize = Evidence::ALL + 1;
+
+/// A linear correction over the evidence.
+struct Correction([f32; Evidence::ALL + 2]);
+
+struct Choice {
+    inputs: Vec<(u32, f32)>,
+    logit: f32,
+    is_right: bool,
+}
+
+fn inputs(evidence: &Evidence, logit: f32) -> Vec<(u32, f32)> {
+    [
+        Present::of(&evidence.0).entries(),
+        &[(SHIFT as u32, knob!("ASHIFT", 2.0)), (STRETCH as u32, logit.clamp(-8.0, 8.0) * knob!("ASTRETCH", 0.3))],
+    ]
+    .concat()
+}
+
+pub(in crate::matching) fn adapt(cases: &mut [Case], answers: &[Option<Answer>]) {
+    let mut answered: Vec<(&Case, Answer)> =
+        cases.iter().zip(answers).filter_map(|(case, answer)| Some((case, (*answer)?))).collect();
+    answered.retain(|(case, _)| case.is_fuzzy() && !case.pairs.is_empty());
+    if answered.len() < FEWEST_ANSWERS {
+        return;
+    }
+    // An order that the feed's does not change.
+    answered.sort_by_key(|(case, _)| case.title.name_key);
+    let choices = |(case, answer): &(&Case, Answer)| {
+        let choice = |pair: &crate::matching::weigh::Pair| Choice {
+            inputs: inputs(&pair.evidence, pair.logit),
+            logit: pair.logit,
+            is_right: *answer == Answer::Item(pair.item),
+        };
+        case.pairs.iter().map(choice).collect()
+    };
+    let rows: Vec<Vec<Choice>> = answered.iter().take(MOST_ANSWERS).map(choices).collect();
+    let gain_in_fold = |fold| {
+        let rest = rows.iter().enumerate().filter(|(at, _)| at % FOLDS != fold).map(|(_, row)| row.as_slice());
+        let correction = Correction::fit(&rest.collect::<Vec<_>>());
+        rows.iter().skip(fold).step_by(FOLDS).map(|row| Correction::NONE.loss(row) - correction.loss(row)).sum::<f32>()
+    };
+    let gains: Vec<f32> = (0..FOLDS).into_par_iter().map(gain_in_fold).collect();
+    if gains.iter().sum::<f32>() <= knob!("AGAIN", 1.0) {
+        return;
+    }
+    let correction = Correction::fit(&rows.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    cases.par_iter_mut().filter(|case| case.is_fuzzy()).for_each(|case| {
+        case.pairs.iter_mut().for_each(|pair| pair.logit += correction.of(&inputs(&pair.evidence, pair.logit)));
+        case.rank();
+    });
+}
+
+impl Correction {
+    const NONE: Correction = Correction([0.0; Evidence::ALL + 2]);
+
+    fn of(&self, inputs: &[(u32, f32)]) -> f32 {
+        inputs.iter().map(|&(place, value)| self.0[place as usize] * value).sum()
+    }
+
+    /// Each choice's odds against "none", their sum with it, and the odds of what is right.
+    fn odds(&self, row: &[Choice]) -> (Vec<f32>, f32, f32) {
+        let odds: Vec<f32> =
+            row.iter().map(|choice| (choice.logit + self.of(&choice.inputs)).clamp(-20.0, 20.0).exp()).collect();
+        let right = row.iter().position(|choice| choice.is_right).map_or(1.0, |right| odds[right]);
+        let total = 1.0 + odds.iter().sum::<f32>();
+        (odds, total, right)
+    }
+
+    /// Bounded, since people make mistakes too.
+    fn loss(&self, row: &[Choice]) -> f32 {
+        let (_, total, right) = self.odds(row);
+        -(right / total + 0.02).ln()
+    }
+
+    /// Gradient descent with momentum, held near no correction at all.
+    fn fit(rows: &[&[Choice]]) -> Correction {
+        let (mut correction, mut velocity) = (Correction::NONE, Correction::NONE.0);
+        let rate = 0.25 / rows.len() as f32;
+        for _ in 0..STEPS {
+            let mut slopes = correction.0.map(|weight| weight * knob!("ARIDGE", 4.0));
+            for row in rows {
+                let (odds, total, right) = correction.odds(row);
+                let trust = right / (right + 0.02 * total);
+                for (choice, odds) in row.iter().zip(odds) {
+                    let error = trust * (odds / total - f32::from(choice.is_right));
+                    choice.inputs.iter().for_each(|&(place, value)| slopes[place as usize] += error * value);
+                }
+            }
+            for ((weight, velocity), slope) in correction.0.iter_mut().zip(&mut velocity).zip(slopes) {
+                *velocity = 0.85 * *velocity - rate * slope;
+                *weight += *velocity;
+            }
+        }
+        correction
+    }
+}

@@ -20,15 +20,15 @@ pub(super) fn add_scaled(sum: &mut Layer, layer: &Layer, scale: f32) {
 
 /// The evidence that is not zero, with its place. Most of it is, and this list is made without a branch.
 pub(super) struct Present {
-    entries: [(u32, f32); 128],
+    entries: [(u32, f32); 160],
     len: usize,
 }
 
 impl Present {
     pub fn of(evidence: &[f32]) -> Present {
-        let mut present = Present { entries: [(0, 0.0); 128], len: 0 };
-        for (place, &value) in evidence.iter().enumerate().take(128) {
-            present.entries[present.len % 128] = (place as u32, value);
+        let mut present = Present { entries: [(0, 0.0); 160], len: 0 };
+        for (place, &value) in evidence.iter().enumerate().take(160) {
+            present.entries[present.len % 160] = (place as u32, value);
             present.len += usize::from(value != 0.0);
         }
         present

@@ -7,24 +7,25 @@ use super::network::{Layer, Network, Present, UNITS, add_scaled};
 use crate::{index::ItemNo, matching::Case};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
-const EPOCHS: usize = 6;
+const EPOCHS: usize = 8;
 const BATCH: usize = 64;
-const RATE: f32 = 0.01;
-const DECAY: f32 = 0.02;
+const RATE: f32 = 0.005;
+const DECAY: f32 = 0.1;
 
 /// One row with its answer.
 pub(crate) struct Lesson {
     /// Each candidate's evidence, and whether it is right.
     candidates: Vec<(Vec<(u32, f32)>, bool)>,
     weight: f32,
+    doubt: f32,
 }
 
 impl Lesson {
     /// `None` for a row that teaches the ranker nothing.
-    pub fn of(case: &Case, is_right: impl Fn(ItemNo) -> bool, weight: f32) -> Option<Lesson> {
+    pub fn of(case: &Case, is_right: impl Fn(ItemNo) -> bool, weight: f32, doubt: f32) -> Option<Lesson> {
         let candidates =
             case.pairs.iter().map(|pair| (Present::of(&pair.evidence.0).entries().to_vec(), is_right(pair.item)));
-        (case.is_fuzzy() && !case.pairs.is_empty()).then(|| Lesson { candidates: candidates.collect(), weight })
+        (case.is_fuzzy() && !case.pairs.is_empty()).then(|| Lesson { candidates: candidates.collect(), weight, doubt })
     }
 }
 
@@ -70,8 +71,11 @@ fn add_gradient(network: &Network, lesson: &Lesson, gradient: &mut Network) {
     let total = 1.0 + odds.iter().sum::<f32>();
     let right_total: f32 =
         odds.iter().zip(&lesson.candidates).filter(|(_, (_, is_right))| *is_right).map(|(odds, _)| odds).sum();
+    let unlabelled = if right_total == 0.0 { lesson.doubt } else { 0.0 };
     for (((evidence, is_right), hidden), odds) in lesson.candidates.iter().zip(&hidden).zip(odds) {
-        let slope = lesson.weight * (odds / total - if *is_right { odds / right_total } else { 0.0 });
+        let slope = lesson.weight
+            * (odds / total
+                - if *is_right { odds / right_total } else { unlabelled * odds / (1.0 + unlabelled * (total - 1.0)) });
         if slope.abs() < 1e-4 {
             continue;
         }

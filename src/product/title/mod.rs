@@ -19,7 +19,12 @@ use std::io::Write;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Raise it with any change to the tokens of a title: indexes hold them.
-pub(crate) const ANALYSIS_VERSION: u32 = 1;
+const ANALYSIS_VERSION: u32 = 1;
+
+/// Differs between two programs that may analyse a title differently.
+pub(crate) fn analysis_version() -> String {
+    format!("{ANALYSIS_VERSION}.{:x}", super::lexicon::fingerprint())
+}
 
 /// A set of a title's tokens fits in one `u64`.
 pub(crate) const MOST_TOKENS: usize = 64;
@@ -152,8 +157,12 @@ fn add_column(scanner: &mut Scanner, value: &str, flag: u16) {
     }
 }
 
-/// Hashes the tokens without the spaces between words, so that "Coca-Cola" is "CocaCola".
 fn name_key(text: &str, tokens: &[Token]) -> u64 {
+    if tokens.is_empty() { 0 } else { xxh3_64(&spell(text, tokens)) }
+}
+
+/// The canonical form of tokens. It has no spaces between words, so that "Coca-Cola" is "CocaCola".
+pub(crate) fn spell(text: &str, tokens: &[Token]) -> smallvec::SmallVec<[u8; 256]> {
     let mut name = smallvec::SmallVec::<[u8; 256]>::new();
     for token in tokens {
         if token.kind().is_numeric() && name.last().is_some_and(u8::is_ascii_digit) {
@@ -168,5 +177,5 @@ fn name_key(text: &str, tokens: &[Token]) -> u64 {
             None => name.extend_from_slice(&token.id.to_le_bytes()),
         }
     }
-    if name.is_empty() { 0 } else { xxh3_64(&name) }
+    name
 }

@@ -109,6 +109,7 @@ impl Scanner {
             Some((Kind::Size, _)) if word.len() == 1 && rest.starts_with('-') => (Kind::Word, id),
             Some(meaning) => meaning,
         };
+        self.gap |= if rest.starts_with('.') { Token::DOTTED } else { 0 };
         self.push_word(word, meaning);
         rest
     }

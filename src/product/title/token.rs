@@ -63,6 +63,8 @@ impl Token {
     pub const APPENDED: u16 = 1 << 9;
     /// Two characters of a script without spaces.
     pub const BIGRAM: u16 = 1 << 10;
+    /// A point follows it, as one does an abbreviation.
+    pub const DOTTED: u16 = 1 << 11;
 
     pub fn has(self, any_of: u16) -> bool {
         self.flags & any_of != 0

@@ -1,0 +1,65 @@
+use super::{
+    flags::ReadFlags,
+    terminal::{counted, progress},
+};
+use skumatch::{
+    Platform, Result,
+    merge::{Merge, MergeOptions},
+};
+use std::path::PathBuf;
+
+/// Merge several suppliers into one shop import
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  skumatch merge acme.csv globex.xlsx --out import\n  skumatch merge old-shop.csv --shop woocommerce --allow-missing-sku --out import"
+)]
+pub struct Args {
+    /// The files, the most trusted supplier first
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// The folder for the import, its logs and its report
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The platform: shopify or woocommerce
+    #[arg(long, value_name = "PLATFORM", default_value_t)]
+    shop: Platform,
+    /// Let a cost stand in for a missing selling price
+    #[arg(long)]
+    cost_as_price: bool,
+    /// Make the products published and active instead of drafts
+    #[arg(long)]
+    publish: bool,
+    /// Import variants that have no SKU
+    #[arg(long)]
+    allow_missing_sku: bool,
+    /// Take the vendor from the title's first word instead of the brand
+    #[arg(long)]
+    vendor_from_title: bool,
+    /// The words to set aside when titles are compared
+    #[arg(long, value_name = "WORD,...", value_delimiter = ',', default_values_t = MergeOptions::default().fillers)]
+    fillers: Vec<String>,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let sources = self.read.open_each(&self.files)?;
+        let Args { shop: platform, fillers, cost_as_price, allow_missing_sku, vendor_from_title, publish, .. } = self;
+        let options = MergeOptions { platform, fillers, cost_as_price, allow_missing_sku, vendor_from_title, publish };
+        let spinner = progress("Merging", None);
+        let merge = Merge::new(&sources, &options)?;
+        merge.write(&self.out)?;
+        drop(spinner);
+        let counts = merge.counts();
+        let (products, variants) = (counted(counts.products_out, "product"), counted(counts.variants_out, "variant"));
+        tell!(
+            "{}: {} merged into {products} with {variants}, {} held.",
+            counted(counts.rows, "row"),
+            counts.rows_merged,
+            counts.rows_held
+        );
+        tell!("Next: read {}, then import {platform}.csv.", self.out.join("report.md").display());
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! One product under several SKUs. Every two members of a group are duplicates: A~B and B~C do not make A~C.
+
+use super::{
+    Case, Comparison, ITEM, Look, Matcher, ROW, barcodes_differ, conflict_despite_identifier, evidence::OfSide,
+    weigh::Pair,
+};
+use crate::{
+    index::{Index, ItemNo},
+    product::{MatchType, Record},
+};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// In a group larger than this, the first members speak for the rest, so that no cost is quadratic.
+const SPEAKERS: usize = 12;
+
+pub(crate) struct Group {
+    pub items: Vec<ItemNo>,
+    /// The weakest evidence that joined it.
+    pub evidence: MatchType,
+}
+
+/// `apart` lists pairs that a person has called different products.
+pub(crate) fn group_duplicates(matcher: &Matcher, apart: &[[ItemNo; 2]]) -> Vec<Group> {
+    let index = matcher.index();
+    // Twins share a row's probability, so each is judged against "none" alone.
+    let least_logit = (matcher.settings.matched_from / (1.0 - matcher.settings.matched_from)).ln();
+    let twins = likes(matcher, |pair| {
+        let is_left_open = pair.open_sibling.is_some() && !pair.alignment.sides[ITEM].missing.is_empty();
+        pair.has_same_words || (pair.logit >= least_logit && pair.conflicts.is_empty() && !is_left_open)
+    });
+    let links = Links { index, twins: &twins };
+    let barcodes = index
+        .all()
+        .into_par_iter()
+        .flat_map_iter(|item| index.item(item).gtins().into_iter().map(move |gtin| (gtin.number(), item)));
+    let names = index.all().into_par_iter().map(|item| (index.title(item).name_key, item)).filter(|(key, _)| *key != 0);
+    let similar = index.all().flat_map(|item| twins[item as usize].iter().map(move |twin| [item, *twin]));
+    let mut enemies: FxHashMap<ItemNo, Vec<ItemNo>> = FxHashMap::default();
+    for &[a, b] in apart {
+        enemies.entry(a).or_default().push(b);
+        enemies.entry(b).or_default().push(a);
+    }
+    let mut group_of: Vec<ItemNo> = index.all().collect();
+    let mut groups: FxHashMap<ItemNo, Group> = FxHashMap::default();
+    for pair in neighbours(barcodes.collect()).into_iter().chain(neighbours(names.collect())).chain(similar) {
+        let mut ids = pair.map(|item| group_of[item as usize]);
+        let members = |id: &ItemNo| {
+            groups.get(id).map_or(&[*id][..], |group| &group.items).iter().take(SPEAKERS).copied().collect::<Vec<_>>()
+        };
+        if ids[0] == ids[1] {
+            continue;
+        }
+        ids.sort_by_key(|id| groups.get(id).map_or(1, |group| group.items.len()));
+        let [small, large] = ids;
+        let (ours, theirs) = (members(&small), members(&large));
+        let mut crossings = ours.iter().flat_map(|a| theirs.iter().map(|b| links.between(*a, *b)));
+        let Some(evidence) = crossings.try_fold(MatchType::Barcode, |weakest, link| Some(weakest.max(link?))) else {
+            continue;
+        };
+        let all_ours = groups.get(&small).map_or(&ours, |group| &group.items);
+        if all_ours
+            .iter()
+            .filter_map(|item| enemies.get(item))
+            .flatten()
+            .any(|enemy| group_of[*enemy as usize] == large)
+        {
+            continue;
+        }
+        let joining = groups.remove(&small).unwrap_or(Group { items: ours, evidence });
+        joining.items.iter().for_each(|item| group_of[*item as usize] = large);
+        let group = groups.entry(large).or_insert(Group { items: theirs, evidence });
+        group.evidence = group.evidence.max(joining.evidence).max(evidence);
+        group.items.extend(joining.items);
+    }
+    let mut groups: Vec<Group> = groups.into_values().collect();
+    groups.iter_mut().for_each(|group| group.items.sort_unstable());
+    groups.sort_unstable_by_key(|group| (group.evidence, group.items[0]));
+    groups
+}
+
+/// Each item with the other that is most like it, if one is close, whatever speaks against them.
+pub(crate) fn close_pairs(matcher: &Matcher) -> Vec<[ItemNo; 2]> {
+    let close = likes(matcher, |pair| {
+        pair.logit > 0.0 || [ROW, ITEM].iter().all(|side| pair.evidence[(*side, OfSide::Coverage)] >= 0.65)
+    });
+    let mut pairs: Vec<[ItemNo; 2]> = (0..)
+        .zip(close)
+        .filter_map(|(item, close)| close.first().map(|other| [item.min(*other), item.max(*other)]))
+        .collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
+}
+
+/// Matches the index against itself, and gives for each item the others that pass, best first.
+fn likes(matcher: &Matcher, passes: impl Fn(&Pair) -> bool + Sync) -> Vec<Vec<ItemNo>> {
+    let as_row = |item| {
+        let Record { name, brand, mpn, price, .. } = matcher.index.item(item).to_record();
+        Record { name, brand, mpn, price, ..Record::default() }
+    };
+    let rows: Vec<Record> = matcher.index.all().into_par_iter().map(as_row).collect();
+    let passing = |case: Case| case.pairs.iter().filter(|pair| passes(pair)).map(|pair| pair.item).collect();
+    // The first look only: a catalog has no supplier whose habits could be learned.
+    Matcher { is_self_match: true, ..matcher.clone() }
+        .study(&rows, Look::First, |cases, _| cases.into_par_iter().map(passing).collect())
+}
+
+/// Pairs each item with the few before it that share its key.
+fn neighbours(mut keyed: Vec<(u64, ItemNo)>) -> Vec<[ItemNo; 2]> {
+    keyed.par_sort_unstable();
+    let earlier = |at: usize| {
+        keyed[at.saturating_sub(SPEAKERS)..at]
+            .iter()
+            .filter(|(key, _)| *key == keyed[at].0)
+            .map(|(_, item)| [*item, keyed[at].1])
+            .collect::<Vec<_>>()
+    };
+    (0..keyed.len()).flat_map(earlier).collect()
+}
+
+struct Links<'a> {
+    index: &'a Index,
+    twins: &'a [Vec<ItemNo>],
+}
+
+impl Links<'_> {
+    fn between(&self, a: ItemNo, b: ItemNo) -> Option<MatchType> {
+        let (ours, theirs) = (self.index.item(a), self.index.item(b));
+        let (our_gtins, their_gtins) = (ours.gtins(), theirs.gtins());
+        let are_variants = !ours.handle().is_empty() && ours.handle() == theirs.handle();
+        if are_variants || barcodes_differ(&our_gtins, &their_gtins) {
+            return None;
+        }
+        let comparison = Comparison::of(self.index.title(a), self.index.title(b));
+        let is_twin = |a: ItemNo, b| self.twins[a as usize].contains(&b);
+        if !our_gtins.is_empty() && !their_gtins.is_empty() {
+            conflict_despite_identifier(&comparison).is_none().then_some(MatchType::Barcode)
+        } else if comparison.titles[0].name_key == comparison.titles[1].name_key {
+            (!comparison.columns_disagree()).then_some(MatchType::Name)
+        } else {
+            (is_twin(a, b) && is_twin(b, a)).then_some(MatchType::Fuzzy)
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Several suppliers' lists into one shop import, with every row accounted for.
+//!
+//! Listings are grouped into `products` by title, their `options` are put on shared axes, and they are grouped
+//! again into `variants`. Each variant takes its `values` from its best listing; `holds` keeps back what cannot be
+//! sold. Nothing is averaged, estimated or invented.
+
+mod holds;
+mod import;
+mod options;
+mod products;
+mod report;
+mod tables;
+mod values;
+mod variants;
+
+use crate::{
+    error::{Error, Result},
+    index::Index,
+    input::Source,
+    output::{Destination, Format, Platform, Staged, part_path, refuse_to_overwrite, write_shop_files},
+    product::{
+        Record,
+        lexicon::{entries, list},
+    },
+};
+use holds::Hold;
+use options::Setting;
+use rayon::prelude::*;
+use std::path::Path;
+use values::Values;
+
+/// The choices that a merge leaves to its user.
+#[derive(Clone, Debug)]
+pub struct MergeOptions {
+    /// Whose import to write.
+    pub platform: Platform,
+    /// Words that are set aside when titles are compared.
+    pub fillers: Vec<String>,
+    /// Let a cost stand in for a missing selling price.
+    pub cost_as_price: bool,
+    /// Publish variants that have no SKU.
+    pub allow_missing_sku: bool,
+    /// Take each product's vendor from its title's first word, and not from its brand.
+    pub vendor_from_title: bool,
+    /// Make the products published and active, and not drafts.
+    pub publish: bool,
+}
+
+impl Default for MergeOptions {
+    fn default() -> MergeOptions {
+        let fillers = entries(include_str!("../../data/lexicon/fillers.txt"))
+            .flat_map(|(words, _)| list(words))
+            .map(str::to_owned)
+            .collect();
+        MergeOptions {
+            platform: Platform::Shopify,
+            fillers,
+            cost_as_price: false,
+            allow_missing_sku: false,
+            vendor_from_title: false,
+            publish: false,
+        }
+    }
+}
+
+/// How many of each thing a merge had. `rows` is always `rows_merged` plus `rows_held`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Source rows.
+    pub rows: usize,
+    /// Products that the rows make.
+    pub products: usize,
+    /// Variants that the rows make.
+    pub variants: usize,
+    /// Rows that list a variant which their own file had listed already.
+    pub repeated_listings: usize,
+    /// Rows behind the variants in the import.
+    pub rows_merged: usize,
+    /// Rows in the exception log.
+    pub rows_held: usize,
+    /// Products in the import.
+    pub products_out: usize,
+    /// Variants in the import.
+    pub variants_out: usize,
+}
+
+/// One source row. Listings stand in the order of supplier priority and then of their file, and are named by
+/// their position.
+struct Listing {
+    source: usize,
+    /// Its position in its source.
+    at: usize,
+    record: Record,
+}
+
+struct Variant {
+    /// Best first, once ranked.
+    listings: Vec<usize>,
+    settings: Vec<Setting>,
+    values: Values,
+    hold: Option<Hold>,
+}
+
+struct Product {
+    /// The listing that gives its title.
+    first: usize,
+    variants: Vec<Variant>,
+}
+
+impl Product {
+    fn published(&self) -> impl Iterator<Item = &Variant> {
+        self.variants.iter().filter(|variant| variant.hold.is_none())
+    }
+}
+
+/// A finished merge, ready to be written.
+pub struct Merge<'a> {
+    sources: &'a [Source],
+    options: &'a MergeOptions,
+    listings: Vec<Listing>,
+    products: Vec<Product>,
+}
+
+impl<'a> Merge<'a> {
+    /// Merges files. Their order is the suppliers' priority.
+    pub fn new(sources: &'a [Source], options: &'a MergeOptions) -> Result<Merge<'a>> {
+        sources.iter().try_for_each(Source::require_clear_prices)?;
+        let listings = (0..).zip(sources).flat_map(|(source, file)| {
+            (0..).zip(file.records()).map(move |(at, record)| Listing { source, at, record })
+        });
+        let mut merge = Merge::of_listings(sources, listings.collect(), options);
+        holds::hold_unsellable(&mut merge);
+        holds::hold_unimportable(&mut merge);
+        Ok(merge)
+    }
+
+    fn of_listings(sources: &'a [Source], listings: Vec<Listing>, options: &'a MergeOptions) -> Merge<'a> {
+        let mut products = variants::group(&listings, products::group(&listings, &options.fillers));
+        products
+            .par_iter_mut()
+            .flat_map_iter(|product| &mut product.variants)
+            .for_each(|variant| values::choose(variant, &listings, options));
+        Merge { sources, options, listings, products }
+    }
+
+    fn variants(&self) -> impl Iterator<Item = (&Product, &Variant)> {
+        self.products.iter().flat_map(|product| product.variants.iter().map(move |variant| (product, variant)))
+    }
+
+    /// The counts.
+    pub fn counts(&self) -> Counts {
+        let products_out = self.products.iter().filter(|product| product.published().next().is_some()).count();
+        let mut counts =
+            Counts { rows: self.listings.len(), products: self.products.len(), products_out, ..Counts::default() };
+        for (_, variant) in self.variants() {
+            let sources: std::collections::BTreeSet<usize> =
+                variant.listings.iter().map(|listing| self.listings[*listing].source).collect();
+            counts.variants += 1;
+            counts.variants_out += usize::from(variant.hold.is_none());
+            counts.repeated_listings += variant.listings.len() - sources.len();
+            *(if variant.hold.is_none() { &mut counts.rows_merged } else { &mut counts.rows_held }) +=
+                variant.listings.len();
+        }
+        counts
+    }
+
+    /// Writes the import, the logs and the report into `folder`. No file gets its name until all are whole.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        std::fs::create_dir_all(folder).map_err(|error| Error::unwritable(folder, error))?;
+        let inputs: Vec<&Path> = self.sources.iter().map(Source::path).collect();
+        let stage = |name: &str, write: &dyn Fn(&mut dyn std::io::Write) -> std::io::Result<()>| {
+            refuse_to_overwrite(&folder.join(name), &inputs)?;
+            Staged::write(&folder.join(name), write)
+        };
+        let (import, first) = (self.import(&|slug, _| slug), folder.join(format!("{}.csv", self.options.platform)));
+        let mut files = write_shop_files(&import.products, self.options.platform, &first, &inputs)?;
+        let (parts, conflicts, close) = (files.len(), self.conflicts(), self.possibly_the_same()?);
+        let tables = [
+            ("exception-log.csv", self.exception_table()),
+            ("conflicts.csv", self.conflict_table(&conflicts)),
+            ("sources.csv", self.source_table(&import)),
+            ("possibly-the-same.csv", self.close_table(&close)),
+        ];
+        for (name, table) in &tables {
+            files.push(stage(name, &|out| table.write_as(Format::Csv, out))?);
+        }
+        files.push(stage("report.md", &|out| report::write(self, &conflicts, &close, out))?);
+        files.into_iter().try_for_each(Staged::publish)?;
+        // The further parts of a larger, earlier merge would be imported along with this one.
+        let leftovers = (parts + 1..)
+            .map(|number| part_path(&first, number))
+            .take_while(|path| path.exists() && refuse_to_overwrite(path, &inputs).is_ok());
+        leftovers
+            .into_iter()
+            .try_for_each(|path| std::fs::remove_file(&path).map_err(|error| Error::unwritable(&path, error)))
+    }
+}
+
+/// Writes new products as a shop import of drafts, with handles that none of the `shop`'s own can have.
+///
+/// Returns the number of files, and what could not be imported with the reason for each.
+pub fn write_drafts(
+    drafts: Vec<Record>,
+    shop: &Index,
+    platform: Platform,
+    destination: &Destination,
+) -> Result<(usize, Vec<String>)> {
+    let options = MergeOptions { platform, ..MergeOptions::default() };
+    let listings = drafts.into_iter().enumerate().map(|(at, record)| Listing {
+        source: 0,
+        at,
+        record: Record { handle: String::new(), ..record },
+    });
+    let mut merge = Merge::of_listings(&[], listings.collect(), &options);
+    holds::hold_unimportable(&mut merge);
+    // An import overwrites the product whose handle it repeats, and a catalog need not show its handles. So each
+    // gets an ending of its own, and another one where the catalog shows that it is taken.
+    let taken: rustc_hash::FxHashSet<&str> = shop.all().map(|item| shop.item(item).handle()).collect();
+    let handle = |slug: String, record: &Record| {
+        let ending = |salt| {
+            xxhash_rust::xxh3::xxh3_64_with_seed([&*record.sku, &record.full_name()].concat().as_bytes(), salt) >> 32
+        };
+        (0..)
+            .map(|salt| format!("{slug}-{:08x}", ending(salt)))
+            .find(|handle| !taken.contains(handle.as_str()))
+            .unwrap_or_default()
+    };
+    let files = destination.write_shop(&merge.import(&handle).products, platform)?;
+    let held = merge.variants().filter_map(|(_, variant)| {
+        Some(format!("{}: {}", merge.listings[variant.listings[0]].record.full_name(), variant.hold.as_ref()?))
+    });
+    Ok((files, held.collect()))
+}

@@ -1,0 +1,166 @@
+//! Which listings are one product.
+
+use super::Listing;
+use crate::{
+    matching::Comparison,
+    product::{
+        lexicon::Kind,
+        title::{Title, Token, squash, text_id},
+    },
+};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+
+/// What a merge may set aside in a title, and what it never does.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Wording {
+    /// The words in order of their ids, and then the numbers in the title's order.
+    meaning: Vec<u32>,
+    fillers: Vec<u32>,
+    order: Vec<u32>,
+    /// The plain words as they are spelt, which shows their plurals.
+    spellings: Vec<u32>,
+}
+
+impl Wording {
+    fn of(name: &str, fillers: &FxHashSet<u32>) -> Wording {
+        let title = Title::of_text(name);
+        let view = title.view();
+        let (mut wording, mut numbers) = (Wording::default(), Vec::new());
+        for run in view.tokens.chunk_by(|_, next| next.is_attached() && next.has(Token::CODE)) {
+            let (token, spelling) = (run[0], text_id(view.run(run).as_bytes()));
+            let id = if run.len() > 1 { spelling } else { token.id };
+            if fillers.contains(&id) {
+                wording.fillers.push(id);
+            } else if token.kind() != Kind::Stop {
+                let keeps_its_place = run.len() == 1 && (token.kind() == Kind::Number || token.has(Token::DIMENSION));
+                if keeps_its_place { &mut numbers } else { &mut wording.meaning }.push(id);
+                wording.order.push(id);
+                wording
+                    .spellings
+                    .extend((token.kind() == Kind::Word && view.word(token).ends_with('s')).then_some(spelling));
+            }
+        }
+        [&mut wording.meaning, &mut wording.fillers, &mut wording.spellings]
+            .into_iter()
+            .for_each(|ids| ids.sort_unstable());
+        wording.meaning.extend(numbers);
+        if view.is_cut || wording.meaning.is_empty() {
+            wording.meaning = vec![text_id(name.to_lowercase().as_bytes())];
+        }
+        wording
+    }
+}
+
+/// The listings of each product, in order.
+pub(super) fn group(listings: &[Listing], fillers: &[String]) -> Vec<Vec<usize>> {
+    let fillers: FxHashSet<u32> =
+        fillers.iter().flat_map(|word| Title::of_text(word).tokens).map(|token| token.id).collect();
+    let wordings: Vec<Wording> =
+        listings.par_iter().map(|listing| Wording::of(&listing.record.name, &fillers)).collect();
+    let grouping = Grouping { listings, wordings: &wordings, shop_names: shop_names(listings) };
+    let mut order: Vec<usize> = (0..listings.len()).collect();
+    order.par_sort_by_key(|at| &wordings[*at].meaning);
+    let alike =
+        order.par_chunk_by(|a, b| wordings[*a].meaning == wordings[*b].meaning && !listings[*a].record.name.is_empty());
+    let mut products: Vec<Vec<usize>> = alike.flat_map_iter(|alike| grouping.split(alike)).collect();
+    products.par_sort_unstable_by_key(|listings| listings[0]);
+    products
+}
+
+/// A shop export may carry the shop's own name as the vendor of nearly everything. That is no brand.
+fn shop_names(listings: &[Listing]) -> FxHashSet<(usize, &str)> {
+    let names = listings.chunk_by(|a, b| a.source == b.source).filter_map(|file| {
+        let name = file[file.len() / 2].record.brand.as_str();
+        let share =
+            file.iter().filter(|listing| listing.record.brand == name && !listing.record.handle.is_empty()).count();
+        (file.len() >= 10 && share * 10 >= file.len() * 9).then_some((file[0].source, name))
+    });
+    names.collect()
+}
+
+struct Grouping<'a> {
+    listings: &'a [Listing],
+    wordings: &'a [Wording],
+    shop_names: FxHashSet<(usize, &'a str)>,
+}
+
+fn split_by<K: Ord>(listings: Vec<usize>, key: impl Fn(usize) -> K) -> Vec<Vec<usize>> {
+    let mut parts: BTreeMap<K, Vec<usize>> = BTreeMap::new();
+    listings.into_iter().for_each(|at| parts.entry(key(at)).or_default().push(at));
+    parts.into_values().collect()
+}
+
+impl Grouping<'_> {
+    /// Splits listings whose titles mean the same by each guard in turn.
+    fn split(&self, alike: &[usize]) -> Vec<Vec<usize>> {
+        if alike.len() == 1 {
+            return vec![alike.to_vec()];
+        }
+        let guards = [Self::by_brand, Self::by_own_wording, Self::by_handle, Self::by_veto];
+        guards
+            .iter()
+            .fold(vec![alike.to_vec()], |parts, guard| parts.into_iter().flat_map(|part| guard(self, part)).collect())
+    }
+
+    /// A listing without a brand joins the only brand there is, and none of several.
+    fn by_brand(&self, listings: Vec<usize>) -> Vec<Vec<usize>> {
+        let brand = |at: usize| {
+            let Listing { source, record, .. } = &self.listings[at];
+            if self.shop_names.contains(&(*source, &record.brand)) { String::new() } else { squash(&record.brand) }
+        };
+        let parts = split_by(listings.clone(), brand);
+        if parts.iter().filter(|part| !brand(part[0]).is_empty()).count() > 1 { parts } else { vec![listings] }
+    }
+
+    /// What one supplier's file uses to tell two products apart is not set aside.
+    fn by_own_wording(&self, listings: Vec<usize>) -> Vec<Vec<usize>> {
+        let (mut telling_fillers, mut order_tells, mut plurals_tell) = (FxHashSet::default(), false, false);
+        for file in listings.chunk_by(|a, b| self.listings[*a].source == self.listings[*b].source) {
+            let (first, sku) = (&self.wordings[file[0]], &self.listings[file[0]].record.sku);
+            // The same SKU in other words is a repeated listing.
+            for other in file
+                .iter()
+                .filter(|at| sku.is_empty() || self.listings[**at].record.sku != *sku)
+                .map(|at| &self.wordings[*at])
+            {
+                let in_one = |filler: &&u32| first.fillers.contains(filler) != other.fillers.contains(filler);
+                telling_fillers.extend(first.fillers.iter().chain(&other.fillers).filter(in_one).copied());
+                order_tells |= first.order != other.order;
+                plurals_tell |= first.spellings != other.spellings;
+            }
+        }
+        split_by(listings, |at| {
+            let Wording { fillers, order, spellings, .. } = &self.wordings[at];
+            let fillers: Vec<&u32> = fillers.iter().filter(|filler| telling_fillers.contains(*filler)).collect();
+            (fillers, order_tells.then_some(order), plurals_tell.then_some(spellings))
+        })
+    }
+
+    /// Products that a shop export lists separately stay separate, and other listings cannot choose between them.
+    fn by_handle(&self, listings: Vec<usize>) -> Vec<Vec<usize>> {
+        let mut handles: FxHashMap<usize, &str> = FxHashMap::default();
+        let mut all = listings.iter().map(|at| &self.listings[*at]);
+        let lists_several = all
+            .any(|listing| *handles.entry(listing.source).or_insert(&listing.record.handle) != listing.record.handle);
+        if lists_several { split_by(listings, |at| &self.listings[at].record.handle) } else { vec![listings] }
+    }
+
+    fn by_veto(&self, listings: Vec<usize>) -> Vec<Vec<usize>> {
+        const MOST_TRIED: usize = 8;
+        let mut parts: Vec<(Title, Vec<usize>)> = Vec::new();
+        for same_order in split_by(listings, |at| &self.wordings[at].order) {
+            let title = Title::of_text(&self.listings[same_order[0]].record.name);
+            let fits = |(other, _): &&mut (Title, _)| {
+                Comparison::of(title.view(), other.view()).conflicts.iter().all(|conflict| conflict.is_tentative())
+            };
+            match parts.iter_mut().take(MOST_TRIED).find(fits) {
+                Some((_, part)) => part.extend(same_order),
+                None => parts.push((title, same_order)),
+            }
+        }
+        parts.iter_mut().for_each(|(_, part)| part.sort_unstable());
+        parts.into_iter().map(|(_, part)| part).collect()
+    }
+}
