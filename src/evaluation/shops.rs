@@ -3,7 +3,7 @@
 use super::Gold;
 use crate::product::{Record, fold_sku};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Beyond this many, the rows of a feed teach little more.
 const MOST_ROWS: usize = 4000;
@@ -44,6 +44,9 @@ pub(super) fn imagine(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Sho
         items.iter().filter(|item| listed.contains(&fold_sku(&item.sku))).take(MOST_ROWS).cloned().collect();
     shops.push(Shop { items: known_rows, feeds: vec![listed_items], gold: reversed, share: 0.5 });
 
+    for _ in 0..knob!("MIXN", 1) as usize {
+        shops.push(mixed(items, &rows, gold, &mut random));
+    }
     // Tiny shops. Neighbours by name are siblings, and those left out make the rows that are new.
     let mut sorted: Vec<&Record> = items.iter().filter(|item| listed.contains(&fold_sku(&item.sku))).collect();
     sorted.sort_by_key(|item| item.name.to_lowercase());
@@ -59,6 +62,36 @@ pub(super) fn imagine(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Sho
     }
     shops.retain(|shop| !shop.items.is_empty());
     shops
+}
+
+/// Each product is in the catalog under any one of its listings, or under none, and its other listings are the feed.
+/// So a row meets siblings in its own wording, which look closer than its own item in another.
+fn mixed(items: &[Record], rows: &[Record], gold: &Gold, random: &mut Xoshiro256PlusPlus) -> Shop {
+    let mut listings: FxHashMap<String, Vec<&Record>> =
+        items.iter().map(|item| (fold_sku(&item.sku), vec![item])).collect();
+    for row in rows {
+        match gold.items_of(row) {
+            [item] => listings.entry(item.clone()).or_default().push(row),
+            several => several.iter().for_each(|item| drop(listings.remove(item))),
+        }
+    }
+    let (mut catalog, mut feed, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
+    for (sku, mut listings) in items.iter().filter_map(|item| Some((&item.sku, listings.remove(&fold_sku(&item.sku))?)))
+    {
+        listings.shuffle(random);
+        let is_sold = random.random_bool(if listings.len() > 1 { knob!("SOLD", 0.75) as f64 } else { 0.97 });
+        catalog.extend(listings.pop_if(|_| is_sold).map(|listing| Record { sku: sku.clone(), ..listing.clone() }));
+        for listing in listings {
+            pairs.extend(is_sold.then(|| (format!("row {}", feed.len()), sku)));
+            feed.push(Record { sku: format!("row {}", feed.len()), ..listing.clone() });
+        }
+    }
+    Shop {
+        items: catalog,
+        feeds: vec![feed],
+        gold: pairs.iter().map(|(row, item)| (row.as_str(), item.as_str())).collect(),
+        share: knob!("MIX", 1),
+    }
 }
 
 fn name_only(record: &Record) -> Record {

@@ -92,6 +92,13 @@ impl Set {
                     } else {
                         knob!("NOISE", 0.0)
                     };
+                    let doubt = if shop.feeds[0].first().is_some_and(|r| r.sku.starts_with("row "))
+                        || shop.share != 1.0 && shop.feeds[0].first().is_some_and(|r| r.sku.starts_with("CAT"))
+                    {
+                        knob!("MIXD", 0.0)
+                    } else {
+                        doubt
+                    };
                     let lesson = |(case, row)| {
                         Lesson::of(case, |item| shop.gold.holds(row, index.item(item).sku), weight, doubt)
                     };

@@ -186,7 +186,7 @@ impl<'a> Pattern<'a> {
         Pattern {
             columns,
             lone_names_are_headings: opens_with_label || (fills_three && (always_has_sku || opens_with_any_label)),
-            products_fill_several: full.len() * 2 >= rows.len(),
+            products_fill_several: full.len() * if fills_three { 5 } else { 2 } >= rows.len(),
             names_are_capitals: share(&|row| is_capitals(&cell(row, Field::Name))) > 0.2,
             sku_shapes,
         }

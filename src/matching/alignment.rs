@@ -170,7 +170,7 @@ fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
                     .is_some_and(|(ours, theirs)| ours.rounds_to(theirs))
         }
         // Two words that the lexicon knows differ in meaning, however alike they look.
-        (false, false) if a == Kind::Word || b == Kind::Word => {
+        (false, false) if [a, b].iter().any(|kind| matches!(kind, Kind::Word | Kind::Part)) => {
             !tokens.iter().any(|token| token.has(Token::BIGRAM) || (token.has(Token::CODE) && token.len() < 5))
                 && are_similar_words(titles[ROW].bytes(tokens[ROW]), titles[ITEM].bytes(tokens[ITEM]))
         }

@@ -42,6 +42,22 @@ impl<'a> Comparison<'a> {
         Positions(self.side(side).missing.filter(|at| passes(self.token(side, *at))).fold(0, |set, at| set | 1 << at))
     }
 
+    /// Whether two tokens follow the same word, or come before it.
+    pub(super) fn share_a_neighbour(&self, row: usize, item: usize) -> bool {
+        let id = |side: usize, at: usize| self.titles[side].tokens.get(at).map(|token| token.id);
+        [usize::MAX, 1].into_iter().any(|step| {
+            id(ROW, row.wrapping_add(step)).is_some_and(|ours| Some(ours) == id(ITEM, item.wrapping_add(step)))
+        })
+    }
+
+    /// The missing tokens of the two sides that stand in the same place.
+    pub(super) fn swaps(&self) -> impl Iterator<Item = (usize, usize)> {
+        let [row, item] =
+            self.alignment.sides.map(|side| side.missing.and(Positions(side.exact.0 << 1 | side.exact.0 >> 1)));
+        row.flat_map(move |ours| item.map(move |theirs| (ours, theirs)))
+            .filter(|&(ours, theirs)| self.share_a_neighbour(ours, theirs))
+    }
+
     pub(super) fn shares_a_long_code(&self) -> bool {
         self.codes.iter().all(|codes| codes.iter().any(|code| code.fate == Fate::Found && code.length >= 6))
     }

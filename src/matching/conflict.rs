@@ -149,14 +149,6 @@ impl Finder<'_> {
         }
     }
 
-    /// Whether two tokens follow the same word, or come before it.
-    fn share_a_neighbour(&self, row: usize, item: usize) -> bool {
-        let id = |side: usize, at: usize| self.c.titles[side].tokens.get(at).map(|token| token.id);
-        [usize::MAX, 1].into_iter().any(|step| {
-            id(ROW, row.wrapping_add(step)).is_some_and(|ours| Some(ours) == id(ITEM, item.wrapping_add(step)))
-        })
-    }
-
     fn numbers(&mut self) {
         let [row, item] = [ROW, ITEM]
             .map(|side| self.c.missing(side, |token| token.kind().is_numeric() || token.kind() == Kind::Size));
@@ -165,7 +157,7 @@ impl Finder<'_> {
         let mut pairs = row.flat_map(|ours| item.map(move |theirs| (ours, theirs)));
         let clashing = pairs.find(|&(ours, theirs)| {
             (is_bare(ROW, ours) || is_bare(ITEM, theirs))
-                && (is_all_that_differs || self.share_a_neighbour(ours, theirs))
+                && (is_all_that_differs || self.c.share_a_neighbour(ours, theirs))
         });
         if let Some((ours, theirs)) = clashing {
             self.add(Clash::Number, [Some(ours), Some(theirs)]);
@@ -211,7 +203,7 @@ impl Finder<'_> {
         let mut pairs = row
             .filter(|at| is_word(ROW, at))
             .flat_map(|ours| item.filter(|at| is_word(ITEM, at)).map(move |theirs| (ours, theirs)));
-        let is_all_that_differs = row.size() <= 2 && item.size() <= 2;
+        let is_all_that_differs = row.size().max(item.size()) <= if self.is_anchored { 1 } else { 2 };
         let is_option =
             |ours, theirs| self.c.token(ROW, ours).has(Token::OPTION) || self.c.token(ITEM, theirs).has(Token::OPTION);
         if let Some((ours, theirs)) = pairs.find(|&(ours, theirs)| is_all_that_differs || is_option(ours, theirs)) {
@@ -240,28 +232,41 @@ impl Finder<'_> {
 
     fn one_sided(&mut self, side: usize) {
         let (tokens, found) = (self.c.titles[side].tokens, self.c.side(side).found());
+        let is_nearly_alike =
+            self.c.side(ROW).missing.size() + self.c.side(ITEM).missing.size() <= knob!("ALIKE", 4) as usize;
         let other_has = |kind| !self.c.missing(1 - side, |token| token.kind() == kind).is_empty();
         for at in self.c.missing(side, |token| !token.has(Token::APPENDED)) {
             let token = tokens[at];
             let follows_found = found.has(at.wrapping_sub(1)) && !token.has(Token::AFTER_BREAK);
+            let follows_with = tokens.get(at.wrapping_sub(1)).is_some_and(|before| before.kind() == Kind::Stop);
             let is_between_found = follows_found && (found.has(at + 1) || at + 1 == tokens.len());
             let clash = match token.kind() {
                 Kind::Pack if token.quantity().is_some_and(|pack| pack.value > 1.0) && !other_has(Kind::Pack) => {
                     Clash::Pack
                 }
-                Kind::Edition if found.has(at.wrapping_sub(1)) || (found.has(at + 1) && !token.has(Token::GLUED)) => {
+                Kind::Edition
+                    if (follows_found || (found.has(at + 1) && !token.has(Token::GLUED)))
+                        && (!self.is_anchored || is_nearly_alike) =>
+                {
                     Clash::Edition
                 }
                 Kind::Condition => Clash::Edition,
                 Kind::Negation if other_has(Kind::Negation) => continue,
                 Kind::Negation if found.has(at + 1) && self.c.titles[side].word(token) != "free" => Clash::Negation,
-                Kind::Negation | Kind::Accessory | Kind::Numeral => Clash::Qualifier,
+                Kind::Negation | Kind::Accessory | Kind::Numeral
+                    if !self.is_anchored || self.c.side(side).missing.size() <= 3 =>
+                {
+                    Clash::Qualifier
+                }
+                Kind::Part if self.c.side(side).missing.size() <= 2 && !follows_with => Clash::Qualifier,
                 kind if kind.is_attribute() && self.has_found(side, |found| found.kind() == kind) => Clash::Qualifier,
                 Kind::Number | Kind::Word | Kind::Size
                     if token.len() <= 2
                         && is_between_found
                         && !token.has(Token::CODE)
-                        && (!self.is_anchored || tokens[at - 1].has(Token::CODE)) =>
+                        && (is_nearly_alike && !self.is_anchored
+                            || token.len() == 1 && tokens[at - 1].has(Token::CODE)
+                            || token.kind() == Kind::Number && at <= 3) =>
                 {
                     Clash::Qualifier
                 }

@@ -55,7 +55,6 @@ pub(super) enum OfPair {
     KeptOrder,
     SameBrand,
     SamePartNumber,
-    SamePrice,
     PriceKnown,
     PriceGap,
     QuantityConflict,
@@ -66,6 +65,11 @@ pub(super) enum OfPair {
     BrandConflict,
 
     OtherWord,
+    /// The weight of a missing word of each side that stand in the same place.
+    SwapWeight,
+    /// The same where each file uses the other's word elsewhere, so that it is no synonym.
+    KnownSwapWeight,
+    TellingSwap,
     RetrievalShare,
     RetrievalLead,
     RowCoverageLead,
@@ -112,6 +116,9 @@ pub(super) enum OfFeed {
     RivalRowWhereSingle,
     UnclaimedWhereSingle,
     RivalRowCoverageLead,
+    RivalRowOwnCoverageLead,
+    RivalRowLikeness,
+    RivalRowLikenessLead,
 
     /// How the first look went for the feed as a whole.
     FeedSize,

@@ -5,7 +5,7 @@ use super::{
     alignment::{ITEM, ROW},
     case::Case,
     conflict::Conflict,
-    evidence::OfSide,
+    evidence::{OfPair, OfSide},
     exact::{Doubt, Finding, barcodes_differ},
     habits::Habits,
     reason,
@@ -151,7 +151,12 @@ impl Judge<'_> {
             None if best.has_same_words => {
                 (Status::Matched, MatchType::Name, "same words in another order or form".to_owned())
             }
-            None if best.probability >= self.settings.matched_from => say(Status::Matched, &self.agreement(best)),
+            None if best.probability
+                >= self.settings.matched_from
+                    - if best.evidence[OfPair::OwnCode] >= 0.5 { knob!("CODEB", 0) } else { 0.0 } =>
+            {
+                say(Status::Matched, &self.agreement(best))
+            }
             None => say(Status::Review, &self.hesitation(best)),
         }
     }
@@ -179,7 +184,8 @@ impl Judge<'_> {
         let sibling = best.open_sibling.map(|sibling| {
             format!("the row does not say whether it is {} or {}", self.label(best.item), self.label(sibling))
         });
-        sibling.or_else(|| self.unusual_price(best))
+        // Prices of one model vary widely between sellers, and only its code can outweigh that.
+        sibling.or_else(|| self.unusual_price(best).filter(|_| best.evidence[OfPair::OwnCode] < 0.75))
     }
 
     fn unusual_price(&self, pair: &Pair) -> Option<String> {

@@ -207,7 +207,7 @@ impl<'a> Matcher<'a> {
         let habits = if look == Look::First { Habits::default() } else { Habits::of(&cases, self.index) };
         if look != Look::First {
             cases.par_iter_mut().enumerate().filter(|(_, case)| case.is_fuzzy()).for_each(|(at, case)| {
-                habits.weigh(at, case, &scales);
+                habits.weigh(at, case, &titles, &scales);
                 case.pairs
                     .iter_mut()
                     .for_each(|pair| pair.logit = self.model.second_look(&pair.evidence) + knob!("SHIFT", 0));

@@ -83,7 +83,7 @@ impl<'a> Scales<'a> {
         weigh_conflicts(&comparison.conflicts, &mut evidence);
         if let Some(ratio) = price_ratio {
             evidence[OfPair::PriceKnown] = 1.0;
-            evidence[OfPair::SamePrice] = f32::from(ratio.abs() < 0.002);
+
             evidence[OfPair::PriceGap] = saturate(ratio.abs(), 0.5);
         }
         let has_same_words = comparison.has_same_words();
@@ -191,6 +191,21 @@ impl<'a> Scales<'a> {
         for (feature, half) in [(FoundWeight, 4.0), (FoundNumbers, 1.0), (FoundQuantities, 1.0), (FoundAttributes, 1.0)]
         {
             evidence[feature] = saturate(evidence[feature], half);
+        }
+        for (ours, theirs) in comparison.swaps() {
+            let (ours, theirs) = (comparison.token(ROW, ours), comparison.token(ITEM, theirs));
+            let weight = self.weight(ours).min(self.weight(theirs));
+            raise(&mut evidence[SwapWeight], weight);
+            raise(
+                &mut evidence[KnownSwapWeight],
+                weight
+                    * 0.5
+                    * (f32::from(ours.usage.commonness > 0) + f32::from(self.vocabulary.rows_with(theirs.id) > 0)),
+            );
+            raise(
+                &mut evidence[TellingSwap],
+                (f32::from(ours.usage.telling) + f32::from(theirs.usage.telling)) / 510.0,
+            );
         }
         evidence[KeptOrder] =
             f32::from(comparison.alignment.kept_neighbours) / (comparison.side(ROW).exact.size() as f32).max(1.0);

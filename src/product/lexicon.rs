@@ -20,6 +20,7 @@ pub(crate) enum Kind {
     Service,
     Container,
     Accessory,
+    Part,
     Edition,
     Condition,
     // Attributes: a product has one value of each.

@@ -38,6 +38,13 @@ pub(super) fn train(lessons: &[&Lesson], inputs: usize, seed: u64) -> Network {
     let zero = Network { inputs: vec![[0.0; UNITS]; inputs], ..Network::default() };
     let mut network = zero.clone();
     network.weights().for_each(|weight| *weight = random.random_range(-0.15..0.15));
+    let names = crate::matching::Evidence::names();
+    let drop = std::env::var("DROP").unwrap_or_default();
+    let dropped: Vec<usize> =
+        (0..inputs).filter(|at| drop.split(',').any(|d| !d.is_empty() && names[*at].contains(d))).collect();
+    for at in &dropped {
+        network.inputs[*at] = [0.0; UNITS];
+    }
     let (mut mean, mut square) = (zero.clone(), zero.clone());
     let mut order = lessons.to_vec();
     let (epochs, decay, base_rate) = (knob("EPOCHS", EPOCHS as f32) as usize, knob("DECAY", DECAY), knob("RATE", RATE));
@@ -46,8 +53,12 @@ pub(super) fn train(lessons: &[&Lesson], inputs: usize, seed: u64) -> Network {
     for _ in 0..epochs {
         order.shuffle(&mut random);
         for batch in order.chunks(BATCH) {
-            batch.iter().for_each(|lesson| add_gradient(&network, lesson, &mut gradient));
+            batch.iter().for_each(|lesson| add_gradient(&network, lesson, &mut gradient, &mut random));
             step += 1;
+            for at in &dropped {
+                network.inputs[*at] = [0.0; UNITS];
+                gradient.inputs[*at] = [0.0; UNITS];
+            }
             // AdamW, with a rate that rises briefly and then falls to zero.
             let rate = base_rate * (step as f32 / 100.0).min(1.0 - step as f32 / steps as f32);
             let moments = mean.weights().zip(square.weights());
@@ -63,7 +74,23 @@ pub(super) fn train(lessons: &[&Lesson], inputs: usize, seed: u64) -> Network {
     network
 }
 
-fn add_gradient(network: &Network, lesson: &Lesson, gradient: &mut Network) {
+fn add_gradient(network: &Network, lesson: &Lesson, gradient: &mut Network, random: &mut Xoshiro256PlusPlus) {
+    let (p, g) = (knob!("DO", 0), knob!("JIT", 0));
+    let mut scale = [1.0f32; 160];
+    if p + g > 0.0 {
+        for s in &mut scale {
+            let r: f32 = random.random();
+            *s = if r < p { 0.0 } else { (1.0 + g * ((r - p) / (1.0 - p) * 2.0 - 1.0)) / (1.0 - p) };
+        }
+    }
+    let lesson = &Lesson {
+        candidates: lesson
+            .candidates
+            .iter()
+            .map(|(e, r)| (e.iter().map(|&(p, v)| (p, v * scale[p as usize])).collect(), *r))
+            .collect(),
+        ..*lesson
+    };
     let hidden: smallvec::SmallVec<[Layer; 8]> =
         lesson.candidates.iter().map(|(evidence, _)| network.hidden(evidence)).collect();
     let odds: smallvec::SmallVec<[f32; 8]> =

@@ -1,0 +1,76 @@
+use crate::{
+    LARGE, MEDIUM, Shop,
+    generator::{catalog, csv, read},
+    slow_group,
+};
+use criterion::{BatchSize, Criterion};
+use skumatch::{
+    Destination, Index, Matcher, Store,
+    workflow::{Run, Scope, Supplier, find_duplicates},
+};
+use tempfile::{TempDir, tempdir};
+
+fn write(run: &Run, shop: &Shop, folder: &TempDir) {
+    run.write(&read(&shop.feed), &Destination::file(folder.path().join("result.csv"), &[]).unwrap()).unwrap();
+}
+
+fn plain_match(shop: &Shop, folder: &TempDir) {
+    write(&Run::once(&read(&shop.feed), &Matcher::new(&shop.index)), shop, folder);
+}
+
+pub fn core(criterion: &mut Criterion) {
+    let (mut group, folder) = (slow_group(criterion, "core"), tempdir().unwrap());
+    group.bench_function("index 100k", |bencher| {
+        let items = read(&csv(catalog(100_000))).records();
+        bencher.iter(|| Index::create(&folder, &items).unwrap());
+    });
+    for (name, shop) in [("match 50k on 100k", &MEDIUM), ("match 50k on 1m", &LARGE)] {
+        group.bench_function(name, |bencher| {
+            bencher.iter_batched(|| &**shop, |shop| plain_match(shop, &folder), BatchSize::PerIteration)
+        });
+    }
+    group.bench_function("search on 1m", |bencher| {
+        bencher.iter_batched(
+            || Matcher::new(&LARGE.index),
+            |matcher| matcher.search("koba tenri black 500 ml"),
+            BatchSize::SmallInput,
+        )
+    });
+}
+
+pub fn weekly(criterion: &mut Criterion) {
+    let mut group = slow_group(criterion, "weekly");
+    let empty_store = || {
+        let folder = tempdir().unwrap();
+        (&*MEDIUM, Store::open_or_create(folder.path().join("store")).unwrap(), folder)
+    };
+    group.bench_function("plain match", |bencher| {
+        bencher.iter_batched_ref(empty_store, |(shop, _, folder)| plain_match(shop, folder), BatchSize::PerIteration)
+    });
+    group.bench_function("recorded match", |bencher| {
+        bencher.iter_batched_ref(
+            empty_store,
+            |(shop, store, folder)| write(&shop.record(store), shop, folder),
+            BatchSize::PerIteration,
+        );
+    });
+    group.bench_function("rerun, all confirmed", |bencher| {
+        let (shop, store, folder) = empty_store();
+        let run = shop.record(&store);
+        let decisions =
+            run.keys.iter().zip(&run.verdicts).map(|(key, verdict)| {
+                format!("{key},{}\n", verdict.candidates.first().map_or("ignore", |best| &best.id))
+            });
+        std::fs::write(folder.path().join("table.csv"), "key,decision\n".to_owned() + &decisions.collect::<String>())
+            .unwrap();
+        Supplier::decide_from(&store, &shop.index, "Acme", &folder.path().join("table.csv"), "bench").unwrap();
+        bencher.iter(|| write(&shop.record(&store), shop, &folder));
+    });
+    group.bench_function("duplicates in 100k", |bencher| {
+        bencher.iter_batched(
+            || Scope::Catalog(&MEDIUM.index),
+            |scope| find_duplicates(scope, None).unwrap(),
+            BatchSize::PerIteration,
+        )
+    });
+}

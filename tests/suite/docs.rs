@@ -1,0 +1,46 @@
+//! Runs the `console` blocks of the manual. Each line that a page shows must be in what its command prints.
+
+use crate::shop::{Shop, project};
+
+fn follow(page: &str) {
+    let shop = Shop::new();
+    for file in project("data/demo").read_dir().unwrap().flatten() {
+        shop.write(&format!("data/demo/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
+    }
+    let text = std::fs::read_to_string(project(page)).unwrap();
+    let blocks = text.split("```console").skip(1).map(|block| block.split("```").next().unwrap());
+    let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ skumatch ").skip(1)).collect();
+    assert!(!steps.is_empty());
+    for step in steps {
+        let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+        let printed = <[String; 2]>::from(shop.expect(0, command)).concat();
+        for line in shown.lines().filter(|line| *line != "...") {
+            assert!(printed.contains(line), "{page}: skumatch {command}\nshows: {line}\nprints: {printed}");
+        }
+    }
+}
+
+#[test]
+fn the_manual_is_true() {
+    ["README.md", "docs/week.md", "docs/strict.md", "docs/merge.md"].into_iter().for_each(follow);
+}
+
+#[test]
+fn every_command_has_an_example_and_completions() {
+    let shop = Shop::new();
+    let (help, completions) = (shop.ok("--help"), shop.ok("completions bash"));
+    let commands = help
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .take_while(|line| !line.is_empty())
+        .filter(|line| !line.starts_with("   "));
+    for command in commands.map(|line| line.split_whitespace().next().unwrap()).filter(|command| *command != "help") {
+        assert!(
+            shop.ok(&format!("{command} --help")).contains(&format!("\n  skumatch {command}"))
+                && completions.contains(command),
+            "{command}"
+        );
+    }
+}
