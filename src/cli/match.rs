@@ -97,6 +97,9 @@ impl Args {
             }
             Some(_) if review + incomplete > 0 => tell!("Next: skumatch review"),
             Some(supplier) if matched > confirmed => tell!("Next: skumatch approve --supplier {supplier:?}"),
+            Some(supplier) if matched == 0 => {
+                tell!("Next: skumatch export drafts --supplier {supplier:?} --out drafts.xlsx")
+            }
             Some(supplier) => tell!("Next: skumatch export offers --supplier {supplier:?} --out offers.csv"),
         }
     }

@@ -47,6 +47,9 @@ pub(super) fn imagine(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Sho
     for _ in 0..knob!("MIXN", 1) as usize {
         shops.push(mixed(items, &rows, gold, &mut random));
     }
+    if knob!("COPY", 0.5) > 0.0 {
+        shops.push(copying(items, &mut random));
+    }
     // Tiny shops. Neighbours by name are siblings, and those left out make the rows that are new.
     let mut sorted: Vec<&Record> = items.iter().filter(|item| listed.contains(&fold_sku(&item.sku))).collect();
     sorted.sort_by_key(|item| item.name.to_lowercase());
@@ -92,6 +95,42 @@ fn mixed(items: &[Record], rows: &[Record], gold: &Gold, random: &mut Xoshiro256
         gold: pairs.iter().map(|(row, item)| (row.as_str(), item.as_str())).collect(),
         share: knob!("MIX", 1),
     }
+}
+
+/// A supplier that copies the catalog's titles with small slips. The items that the shop lacks are then the only
+/// rows that differ in a word, as real siblings do.
+fn copying(items: &[Record], random: &mut Xoshiro256PlusPlus) -> Shop {
+    let mut seen = FxHashSet::default();
+    let mut distinct: Vec<Record> =
+        items.iter().filter(|item| seen.insert(item.name.to_lowercase())).map(name_only).collect();
+    distinct.shuffle(random);
+    let mut copy = |item: &Record| {
+        let mut words: Vec<String> = item.name.split_whitespace().map(str::to_owned).collect();
+        for _ in 0..2 {
+            let at = random.random_range(0..words.len().max(1));
+            let is_plain =
+                words.get(at).is_some_and(|word| word.chars().all(char::is_alphabetic) && word.chars().count() > 4);
+            match random.random_range(0..5) {
+                0 => words.rotate_left(at),
+                1 if is_plain => words[at] = words[at].chars().take(4).chain(['.']).collect(),
+                2 if is_plain => {
+                    words[at] = words[at]
+                        .chars()
+                        .enumerate()
+                        .filter(|(place, _)| *place != 2)
+                        .map(|(_, letter)| letter)
+                        .collect()
+                }
+                3 if is_plain && words.len() > 4 => drop(words.remove(at)),
+                4 => words.push(["offer", "import"][at % 2].to_owned()),
+                _ => {}
+            }
+        }
+        Record { sku: format!("row {}", item.sku), ..Record::named(words.join(" ")) }
+    };
+    let feed: Vec<Record> = distinct.iter().take(MOST_ROWS).map(&mut copy).collect();
+    let gold = feed.iter().zip(&distinct).map(|(row, item)| (row.sku.as_str(), item.sku.as_str())).collect();
+    Shop { items: distinct.split_off(feed.len() / 3), feeds: vec![feed], gold, share: knob!("COPY", 0.5) }
 }
 
 fn name_only(record: &Record) -> Record {

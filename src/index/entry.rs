@@ -2,7 +2,7 @@
 
 use crate::product::{
     Candidate, Currency, Gtin, Money, Record,
-    title::{TitleRef, Token},
+    title::{MOST_TOKENS, TitleRef, Token},
 };
 use bytemuck::{Pod, Zeroable};
 use rust_decimal::prelude::ToPrimitive;
@@ -140,17 +140,17 @@ impl<'a> Entry<'a> {
         self.head().price
     }
 
+    pub fn tokens(self) -> &'a [Token] {
+        let tokens = self.0.get(Entry::token_range(self.0)).and_then(|bytes| bytemuck::try_cast_slice(bytes).ok());
+        tokens.filter(|tokens| tokens.len() <= MOST_TOKENS).unwrap_or_default()
+    }
+
     pub fn title(self) -> TitleRef<'a> {
-        let (head, tokens) = (self.head(), Entry::token_range(self.0));
-        let text = self.0.get(tokens.end..tokens.end + usize::from(head.text_len)).unwrap_or_default();
+        let (head, start) = (self.head(), Entry::token_range(self.0).end);
+        let text = self.0.get(start..start + usize::from(head.text_len)).and_then(|text| str::from_utf8(text).ok());
         TitleRef {
-            text: str::from_utf8(text).unwrap_or_default(),
-            tokens: self
-                .0
-                .get(tokens)
-                .and_then(|bytes| bytemuck::try_cast_slice(bytes).ok())
-                .filter(|tokens| tokens.len() <= 64)
-                .unwrap_or_default(),
+            text: text.unwrap_or_default(),
+            tokens: self.tokens(),
             name_key: bytemuck::cast(head.name_key),
             is_cut: head.is_cut != 0,
         }

@@ -1,6 +1,7 @@
 //! The catalog on disk, and the candidates that it gives for a row. A cache: it can always be built again.
 
 mod build;
+mod entries;
 mod entry;
 mod home;
 mod postings;
@@ -18,7 +19,10 @@ pub(crate) use vocabulary::Vocabulary;
 
 use crate::{
     error::{Error, Result},
-    product::{Gtin, Record, fold_sku, title::TitleRef},
+    product::{
+        Gtin, Record, fold_sku,
+        title::{TitleRef, Token},
+    },
 };
 use build::{IdRow, id_hash};
 use entry::Entry;
@@ -146,6 +150,10 @@ impl Index {
         self.entry(item).title()
     }
 
+    pub(crate) fn tokens(&self, item: ItemNo) -> &[Token] {
+        self.entry(item).tokens()
+    }
+
     /// The item's price, or zero.
     pub(crate) fn price(&self, item: ItemNo) -> f32 {
         self.entry(item).price()
@@ -162,8 +170,14 @@ impl Index {
     }
 
     pub(crate) fn with_barcodes(&self, gtins: &[Gtin]) -> Items {
-        let mut items: Items =
-            gtins.iter().flat_map(|gtin| self.with_key(TermField::Barcode, Some(gtin.number()), |_| true)).collect();
+        let mut items: Items = gtins
+            .iter()
+            .flat_map(|gtin| {
+                self.with_key(TermField::Barcode, Some(postings::barcode_term(*gtin)), |item| {
+                    self.item(item).gtins().contains(gtin)
+                })
+            })
+            .collect();
         items.sort_unstable();
         items.dedup();
         items
@@ -175,7 +189,7 @@ impl Index {
         })
     }
 
-    fn with_key(&self, field: TermField, term: Option<u64>, has_key: impl Fn(ItemNo) -> bool) -> Items {
+    fn with_key(&self, field: TermField, term: Option<u32>, has_key: impl Fn(ItemNo) -> bool) -> Items {
         let mut items = Items::new();
         if let Some(info) = term.and_then(|term| self.postings.find(field, term)) {
             self.postings.read(field, &info, |block| {
@@ -195,7 +209,7 @@ impl Index {
     }
 
     fn term(&self, field: TermField, id: u32) -> Option<Term> {
-        Some(Term { field, id, info: self.postings.find(field, id.into())? })
+        Some(Term { field, id, info: self.postings.find(field, id)? })
     }
 
     fn telling(&self, id: u32) -> u8 {

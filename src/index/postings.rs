@@ -2,20 +2,22 @@
 //! parts can be built side by side and no result depends on how many threads built them.
 
 use super::{
+    entries::Entries,
     entry::{Entry, ItemNo},
     terms,
 };
-use crate::product::{Gtin, fold_sku};
+use crate::product::{Gtin, fold_sku, title::text_id};
+use rayon::prelude::*;
 use std::{path::Path, sync::Arc};
 use tantivy::{
-    InvertedIndexReader, SegmentReader, TantivyDocument,
+    Directory, InvertedIndexReader, Segment, SegmentReader, TantivyDocument,
     directory::MmapDirectory,
-    postings::TermInfo,
+    index::SegmentComponent,
+    postings::{InvertedIndexSerializer, TermInfo},
     schema::{Field, IndexRecordOption, NumericOptions, Schema},
 };
-use xxhash_rust::xxh3::xxh3_64;
 
-pub(super) const PARTS: [&str; 3] = ["grams", "words", "keys"];
+pub(super) const PARTS: [&str; 2] = ["keys", "text"];
 
 /// A field of the inverted index. Its terms are hashes, and callers check what an exact key finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
@@ -32,59 +34,89 @@ impl TermField {
     const ALL: &[TermField] = <TermField as strum::VariantArray>::VARIANTS;
 
     fn part(self) -> &'static str {
-        PARTS[(self as usize).min(PARTS.len() - 1)]
+        PARTS[usize::from(matches!(self, TermField::Gram | TermField::Word))]
     }
 
     fn field(self) -> Field {
         Field::from_field_id(self as u32)
     }
 
-    fn add_terms(self, entry: Entry, document: &mut TantivyDocument) {
-        let mut add = |term: u64| document.add_u64(self.field(), term);
+    /// Each term in the upper half of a number with an item that has it in the lower, in order.
+    fn postings(self, entries: &Entries) -> Vec<u64> {
+        let add_item = |mut postings: Vec<u64>, item: usize| {
+            self.each_term(entries.get(item), |term| postings.push(u64::from(term) << 32 | item as u64));
+            postings
+        };
+        let mut postings = (0..entries.len()).into_par_iter().fold(Vec::new, add_item).collect::<Vec<_>>().concat();
+        postings.par_sort_unstable();
+        postings.dedup();
+        postings
+    }
+
+    fn each_term(self, entry: Entry, mut add: impl FnMut(u32)) {
         match self {
-            TermField::Gram => terms::grams(entry.title()).map(u64::from).for_each(add),
-            TermField::Word => terms::words(entry.title()).map(u64::from).for_each(add),
+            TermField::Gram => terms::grams(entry.title()).for_each(add),
+            TermField::Word => terms::words(entry.title()).for_each(add),
             TermField::Title => add(title_term(entry.title().name_key)),
             TermField::Sku => sku_term(entry.item().sku).into_iter().for_each(add),
-            TermField::Barcode => entry.item().gtins().into_iter().map(Gtin::number).for_each(add),
+            TermField::Barcode => entry.item().gtins().into_iter().map(barcode_term).for_each(add),
         }
     }
 }
 
-pub(super) fn title_term(name_key: u64) -> u64 {
-    name_key >> 32
+pub(super) fn title_term(name_key: u64) -> u32 {
+    name_key as u32
 }
 
-pub(super) fn sku_term(sku: &str) -> Option<u64> {
-    Some(fold_sku(sku)).filter(|sku| !sku.is_empty()).map(|sku| xxh3_64(sku.as_bytes()) >> 32)
+pub(super) fn sku_term(sku: &str) -> Option<u32> {
+    Some(fold_sku(sku)).filter(|sku| !sku.is_empty()).map(|sku| text_id(sku.as_bytes()))
 }
 
-fn schema() -> Schema {
+pub(super) fn barcode_term(gtin: Gtin) -> u32 {
+    text_id(&gtin.number().to_le_bytes())
+}
+
+fn term_bytes(term: u32) -> [u8; 8] {
+    u64::from(term).to_be_bytes()
+}
+
+/// Sorting all postings at once and serializing them is three times as fast as tantivy's writer, which has to
+/// collect them document by document.
+pub(super) fn write_part(build: &Path, part: &str, entries: &Entries) -> tantivy::Result<()> {
+    let mut serializer = InvertedIndexSerializer::open(&segment_without_postings(&build.join(part), entries.len())?)?;
+    for field in TermField::ALL.iter().filter(|field| field.part() == part) {
+        let postings = field.postings(entries);
+        let mut writer = serializer.new_field(field.field(), postings.len() as u64, None)?;
+        for of_term in postings.chunk_by(|a, b| a >> 32 == b >> 32) {
+            writer.new_term(&term_bytes((of_term[0] >> 32) as u32), of_term.len() as u32, false)?;
+            of_term.iter().for_each(|posting| writer.write_doc(*posting as ItemNo, 1, &[]));
+            writer.close_term()?;
+        }
+        writer.close()?;
+    }
+    Ok(serializer.close()?)
+}
+
+fn segment_without_postings(folder: &Path, documents: usize) -> tantivy::Result<Segment> {
     let mut schema = Schema::builder();
     for field in TermField::ALL {
         // Without field norms: the sketches hold each item's length.
         schema.add_u64_field(field.into(), NumericOptions::default().set_indexed());
     }
-    schema.build()
+    std::fs::create_dir(folder)?;
+    let mut writer = tantivy::Index::builder()
+        .schema(schema.build())
+        .single_segment_index_writer(MmapDirectory::open(folder)?, 1 << 20)?;
+    (0..documents).try_for_each(|_| writer.add_document(TantivyDocument::with_capacity(0)))?;
+    let segment = only_segment(&writer.finalize()?)?;
+    for component in [SegmentComponent::Terms, SegmentComponent::Postings, SegmentComponent::Positions] {
+        segment.index().directory().delete(&segment.relative_path(component)).map_err(std::io::Error::other)?;
+    }
+    Ok(segment)
 }
 
-pub(super) fn write_part<'a>(
-    build: &Path,
-    part: &str,
-    entries: impl ExactSizeIterator<Item = Entry<'a>>,
-) -> tantivy::Result<()> {
-    std::fs::create_dir(build.join(part))?;
-    let directory = MmapDirectory::open(build.join(part))?;
-    // The budget only sizes the first table of terms; a single segment grows as it must.
-    let budget = (entries.len() * 100).max(1 << 20);
-    let mut writer = tantivy::Index::builder().schema(schema()).single_segment_index_writer(directory, budget)?;
-    let fields: Vec<TermField> = TermField::ALL.iter().copied().filter(|field| field.part() == part).collect();
-    for entry in entries {
-        let mut document = TantivyDocument::default();
-        fields.iter().for_each(|field| field.add_terms(entry, &mut document));
-        writer.add_document(document)?;
-    }
-    writer.finalize().map(drop)
+fn only_segment(index: &tantivy::Index) -> tantivy::Result<Segment> {
+    Ok(index.searchable_segments()?.pop().ok_or_else(|| std::io::Error::other("a part has no segment"))?)
 }
 
 pub(super) struct Postings(Vec<Arc<InvertedIndexReader>>);
@@ -92,15 +124,14 @@ pub(super) struct Postings(Vec<Arc<InvertedIndexReader>>);
 impl Postings {
     pub fn open(build: &Path) -> tantivy::Result<Postings> {
         let open = |field: &TermField| {
-            let segments = tantivy::Index::open_in_dir(build.join(field.part()))?.searchable_segments()?;
-            let segment = segments.first().ok_or_else(|| std::io::Error::other("a part has no segment"))?;
-            SegmentReader::open(segment)?.inverted_index(field.field())
+            SegmentReader::open(&only_segment(&tantivy::Index::open_in_dir(build.join(field.part()))?)?)?
+                .inverted_index(field.field())
         };
         TermField::ALL.iter().map(open).collect::<Result<_, _>>().map(Postings)
     }
 
-    pub fn find(&self, field: TermField, term: u64) -> Option<TermInfo> {
-        self.0[field as usize].terms().get(term.to_be_bytes()).ok()?
+    pub fn find(&self, field: TermField, term: u32) -> Option<TermInfo> {
+        self.0[field as usize].terms().get(term_bytes(term)).ok()?
     }
 
     /// Hands over a term's items block by block, in order, until `take` returns false.

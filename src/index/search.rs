@@ -10,7 +10,9 @@ use crate::product::title::{TitleRef, Token};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 
-const MOST_HITS: usize = 16;
+const MOST_HITS: usize = 11;
+/// Items are scored this many at a time.
+const BLOCK: usize = 128;
 /// Postings that are read even when the answer looks settled: they cost little and bring the near misses.
 const FREE_POSTINGS: usize = 100;
 /// The most postings read for one row.
@@ -48,13 +50,13 @@ impl Index {
         for clause in &clauses {
             let wanted = read + clause.term.info.doc_freq as usize;
             let best = hits.first().map_or(0.0, |hit| hit.score);
-            if wanted > FREE_POSTINGS && unread_weight < doubt * best || read >= BUDGET {
+            if wanted > FREE_POSTINGS && unread_weight < doubt * best || read >= knob!("BUDGET", 5000) as usize {
                 break;
             }
             self.postings.read(clause.term.field, &clause.term.info, |items| {
-                score_block(self.sketches(), items, &probes, &mut hits);
+                items.chunks(BLOCK).for_each(|items| score_block(self.sketches(), items, &probes, &mut hits));
                 read += items.len();
-                read < BUDGET
+                read < knob!("BUDGET", 5000) as usize
             });
             unread_weight -= clause.weight / total;
         }
@@ -99,12 +101,12 @@ impl Index {
 /// Scores items by their sketches. Lane by lane, so that each term is one pass that the compiler vectorizes.
 fn score_block(sketches: &[Sketch], items: &[ItemNo], probes: &[((usize, u32), f32)], hits: &mut Hits) {
     const STEP: usize = 16;
-    for items in items.chunks(STEP) {
-        let mut block = [Sketch::default(); STEP];
-        block
-            .iter_mut()
-            .zip(items)
-            .for_each(|(slot, item)| *slot = sketches.get(*item as usize).copied().unwrap_or_default());
+    // Fetched in one tight loop, so that the cache misses overlap.
+    let mut fetched = [[Sketch::default(); STEP]; BLOCK / STEP];
+    for (slot, item) in fetched.as_flattened_mut().iter_mut().zip(items) {
+        *slot = sketches.get(*item as usize).copied().unwrap_or_default();
+    }
+    for (items, block) in items.chunks(STEP).zip(&fetched) {
         let lanes: [[u32; STEP]; Sketch::LANES] =
             std::array::from_fn(|lane| std::array::from_fn(|at| block[at].lanes[lane]));
         let mut scores = [0.0_f32; STEP];
@@ -113,7 +115,7 @@ fn score_block(sketches: &[Sketch], items: &[ItemNo], probes: &[((usize, u32), f
                 *score += if word & bits == bits { weight } else { 0.0 };
             }
         }
-        scores.iter_mut().zip(&block).for_each(|(score, sketch)| *score *= sketch.length_factor);
+        scores.iter_mut().zip(block).for_each(|(score, sketch)| *score *= sketch.length_factor);
         let mut least = hits.get(MOST_HITS - 1).map_or(0.0, |hit| hit.score);
         for (&item, score) in items.iter().zip(scores) {
             if score > least && hits.iter().all(|hit| hit.item != item) {

@@ -1,6 +1,6 @@
 //! What the catalog shows about its own words: how common each is, and which tell siblings apart.
 
-use crate::product::title::{TitleRef, Token, Usage};
+use crate::product::title::{Token, Usage};
 use rustc_hash::FxHashMap;
 
 /// Each title is compared with this many of those before it in alphabetical order.
@@ -17,13 +17,12 @@ pub(super) struct Census(FxHashMap<u32, Counts>);
 
 impl Census {
     /// Counts the title at `at` of a sorted catalog.
-    pub fn count<'a>(mut self, at: usize, title_at: impl Fn(usize) -> Option<TitleRef<'a>>) -> Census {
-        let Some(title) = title_at(at) else { return self };
-        let neighbours =
-            (at.saturating_sub(NEIGHBOURS)..=at + NEIGHBOURS).filter(|other| *other != at).filter_map(title_at);
-        let telling = neighbours.fold(0, |telling, other| telling | differences(title.tokens, other.tokens));
-        for (position, token) in title.tokens.iter().enumerate() {
-            if title.tokens[..position].iter().all(|earlier| earlier.id != token.id) {
+    pub fn count<'a>(mut self, at: usize, tokens_at: impl Fn(usize) -> &'a [Token]) -> Census {
+        let tokens = tokens_at(at);
+        let neighbours = (at.saturating_sub(NEIGHBOURS)..=at + NEIGHBOURS).filter(|other| *other != at).map(tokens_at);
+        let telling = neighbours.fold(0, |telling, other| telling | differences(tokens, other));
+        for (position, token) in tokens.iter().enumerate() {
+            if tokens[..position].iter().all(|earlier| earlier.id != token.id) {
                 let counts = self.0.entry(token.id).or_default();
                 counts.items += 1;
                 counts.told_apart += (telling >> position & 1) as u32;
@@ -60,7 +59,7 @@ impl Census {
 /// The positions of the tokens that `other` lacks, if the two are siblings: alike but for a few tokens.
 fn differences(title: &[Token], other: &[Token]) -> u64 {
     let most = (title.len().min(other.len()) / 3).clamp(1, 3);
-    if title.len().abs_diff(other.len()) > most || title.len() < 2 {
+    if title.len().abs_diff(other.len()) > most || title.len().min(other.len()) < 2 {
         return 0;
     }
     let mut lacking = 0_u64;

@@ -46,10 +46,13 @@ impl Grid {
     }
 
     pub fn push_text(&mut self, cell: &str) {
-        self.push(
-            cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\0' | '\u{1a}')),
-            0,
-        );
+        const NO_BREAK_SPACES: [char; 2] = ['\u{a0}', '\u{202f}'];
+        let cell =
+            cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\0' | '\u{1a}'));
+        if !cell.is_ascii() && NO_BREAK_SPACES.iter().any(|space| cell.contains(*space)) {
+            return self.push(&cell.replace(NO_BREAK_SPACES, " "), 0);
+        }
+        self.push(cell, 0);
     }
 
     pub fn push_number(&mut self, number: f64) {

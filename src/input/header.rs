@@ -5,7 +5,10 @@ use super::{
     grid::{Grid, Row},
     label::Label,
 };
-use crate::product::title::squash;
+use crate::product::{
+    Currency,
+    title::{squash, unit_named},
+};
 use std::collections::BTreeSet;
 
 #[derive(Debug, Default)]
@@ -27,13 +30,17 @@ impl Header {
             let row = grid.row(at);
             let single = Header::of(at..at + 1, row.cells().map(Label::read).collect(), options);
             let known_alone = single.known;
-            let below = (at + 1 < depth).then(|| grid.row(at + 1)).filter(|below| continues(row, *below));
+            let below = (at + 1 < depth).then(|| grid.row(at + 1));
+            let with_units = below
+                .filter(|below| holds_units(*below))
+                .map(|below| Header::of(at..at + 2, stacked(row, below), options));
+            let below = below.filter(|below| continues(row, *below));
             let double = below.map(|below| (below, Header::of(at..at + 2, stacked(row, below), options)));
             let double = double.filter(|(below, double)| {
                 double.known > known_alone
                     && double.known > below.cells().filter(|cell| Label::read(cell).is_known()).count()
             });
-            let header = double.map_or(single, |(_, double)| double);
+            let header = double.map(|(_, double)| double).or(with_units).unwrap_or(single);
             if header.known > best.as_ref().map_or(0, |best| best.known) {
                 best = Some(header);
             }
@@ -79,6 +86,12 @@ fn continues(above: Row, below: Row) -> bool {
         && above.filled().count() > 1
         && below.filled().all(|(_, cell)| cell.chars().filter(|c| c.is_alphabetic()).count() > cell.len() / 4)
         && below.filled().any(|(column, _)| above.cell(column).is_empty())
+}
+
+/// A row of nothing but "EUR", "(kg)" and the like belongs to the header.
+fn holds_units(row: Row) -> bool {
+    let mut cells = row.filled().map(|(_, cell)| cell.trim_matches(['(', ')', '[', ']']));
+    cells.all(|cell| Currency::parse(cell).is_some() || unit_named(cell).is_some() || cell == "-")
 }
 
 /// A merged cell has its text in its first column only, and stands for those to its right.

@@ -8,6 +8,7 @@ use crate::product::{
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
+use unicode_normalization::UnicodeNormalization;
 
 /// What a column can hold. `--column` takes these names.
 #[derive(
@@ -123,6 +124,7 @@ impl Label {
         if text.len() > 160 {
             return label;
         }
+        let text = &label.text.nfkc().collect::<String>();
         let mut words: Vec<&str> = text
             .split([' ', '\n', '\r', ',', '(', ')', '[', ']', '_', '/', ':'])
             .filter(|word| !word.is_empty())

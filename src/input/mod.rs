@@ -160,6 +160,12 @@ impl Source {
             .filter_map(|(field, _)| table.columns.ambiguity(*field, &table.header.labels));
         self.warnings
             .extend(ambiguities.map(|problem| format!("{}, so neither is read. {}", problem.cause, problem.fix)));
+        if table.columns.get(Field::Name).is_none() {
+            self.warnings.push(
+                "no column holds names, so only SKUs and barcodes can match. If one does, pass --column name=HEADER"
+                    .to_owned(),
+            );
+        }
         if let Some(shop) = table.shop.filter(|_| self.tables.is_empty()) {
             self.format = format!("{} export, {}", shop.name(), self.format);
         }

@@ -175,7 +175,7 @@ impl Table {
             id: own(Field::Id),
             sku: own(Field::Sku),
             name: either(parent, row, Field::Name).to_owned(),
-            barcode: own(Field::Barcode),
+            barcode: values::barcode(self.cell(row, Field::Barcode)),
             brand: values::identifier(shared(Field::Brand)).to_owned(),
             mpn: own(Field::Mpn),
             category: values::category_path([shared(Field::Category), shared(Field::Subcategory)]),

@@ -9,6 +9,8 @@ use crate::product::{
 };
 use rayon::prelude::*;
 use rust_decimal::{Decimal, prelude::FromPrimitive};
+use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
 
 /// Why a cell gave no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +45,12 @@ pub(super) fn number<T: PartialEq>(
     if cell.is_empty() {
         return Ok(None);
     }
-    let mark = if row.is_typed(column) { Some(Point) } else { mark };
+    let (cell, mark) = match plain_number(cell) {
+        Some(plain) => (Cow::Owned(plain), Some(Point)),
+        None if cell.is_ascii() => (Cow::Borrowed(cell), if row.is_typed(column) { Some(Point) } else { mark }),
+        None => (Cow::Owned(cell.nfkc().collect()), mark),
+    };
+    let cell = &*cell;
     if let Some(value) = mark.and_then(|mark| parse(cell, mark)) {
         return Ok(Some(value));
     }
@@ -52,6 +59,22 @@ pub(super) fn number<T: PartialEq>(
         (None, None) if cell_word(cell) == Some(CellWord::Nothing) => Ok(None),
         (point, comma) => point.or(comma).map(Some).ok_or(BadValue::Unreadable),
     }
+}
+
+/// "1.04E+01" as "10.4".
+fn plain_number(cell: &str) -> Option<String> {
+    cell.bytes()
+        .any(|byte| byte.eq_ignore_ascii_case(&b'e'))
+        .then(|| Decimal::from_scientific(&cell.replace(',', ".")).ok())?
+        .map(|number| number.to_string())
+}
+
+/// A barcode cell, without the separators that a spreadsheet puts between the thousands of a number.
+pub(super) fn barcode(cell: &str) -> String {
+    let groups = || cell.split([',', '.', ' ', '\'']);
+    let is_grouped = groups().nth(2).is_some()
+        && groups().enumerate().all(|(at, group)| group.len() == 3 || (at == 0 && group.len() < 3));
+    if is_grouped { groups().collect() } else { identifier(cell).to_owned() }
 }
 
 /// A weight in the cell's own unit, else in its header's.

@@ -6,7 +6,6 @@ use strum::{EnumCount, VariantArray};
 #[derive(Clone, Copy, Debug, EnumCount, VariantArray, strum::Display)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum OfSide {
-    Length,
     Coverage,
     NearShare,
     OpeningCoverage,
@@ -116,9 +115,6 @@ pub(super) enum OfFeed {
     RivalRowWhereSingle,
     UnclaimedWhereSingle,
     RivalRowCoverageLead,
-    RivalRowOwnCoverageLead,
-    RivalRowLikeness,
-    RivalRowLikenessLead,
 
     /// How the first look went for the feed as a whole.
     FeedSize,

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     index::{Index, ItemNo},
-    product::title::{Title, TitleRef, Token},
+    product::title::{TitleRef, Token},
 };
 use rustc_hash::FxHashMap;
 
@@ -29,7 +29,7 @@ struct Tally {
 struct Claim {
     probability: f32,
     item_coverage: f32,
-    row_coverage: f32,
+
     row: usize,
 }
 
@@ -106,14 +106,12 @@ impl Habits {
                 let claim = Claim {
                     probability: pair.probability,
                     item_coverage: pair.evidence[(ITEM, OfSide::Coverage)],
-                    row_coverage: pair.evidence[(ROW, OfSide::Coverage)],
+
                     row,
                 };
                 let best = habits.claims.entry(pair.item).or_default();
-                let beats = |other: &Claim| {
-                    (claim.probability, claim.item_coverage, claim.row_coverage, case.title.name_key)
-                        > (other.probability, other.item_coverage, other.row_coverage, cases[other.row].title.name_key)
-                };
+                let beats =
+                    |other: &Claim| (claim.probability, claim.item_coverage) > (other.probability, other.item_coverage);
                 *best = if beats(&best[0]) {
                     [claim, best[0]]
                 } else if beats(&best[1]) {
@@ -166,9 +164,9 @@ impl Habits {
     }
 
     /// Adds what the feed as a whole says to the evidence of a row's candidates, and drops the conflicts that it explains.
-    pub(super) fn weigh(&self, row: usize, case: &mut Case, rows: &[Title], scales: &Scales) {
+    pub(super) fn weigh(&self, row: usize, case: &mut Case, scales: &Scales) {
         let own = example(case).map(|pair| (scales.index.title(pair.item), pair.alignment));
-        Witness { habits: self, row: case.title, own, index: scales.index }.weigh(row, &mut case.pairs, rows, scales);
+        Witness { habits: self, row: case.title, own, index: scales.index }.weigh(row, &mut case.pairs, scales);
     }
 }
 
@@ -226,7 +224,7 @@ impl Witness<'_> {
         conflict.is_tentative() && (is_noise(ROW) || is_noise(ITEM) || is_swap())
     }
 
-    fn weigh(&self, row: usize, pairs: &mut [Pair], rows: &[Title], scales: &Scales) {
+    fn weigh(&self, row: usize, pairs: &mut [Pair], scales: &Scales) {
         use OfFeed::*;
         let habits = self.habits;
         let price_gap = |pair: &Pair| Some((pair.price_ratio? - habits.usual_price?.0).abs());
@@ -250,16 +248,6 @@ impl Witness<'_> {
             evidence[FirstLead] = pair.probability - others().map(|first| first.0).fold(0.0, f32::max);
             evidence[UnexplainedConflict] = f32::from(pair.conflicts.iter().any(|conflict| conflict.is_tentative()));
             evidence[RivalRow] = rival.probability;
-            if rival.probability > 0.0 && knob!("RIV", 1) > 0.0 {
-                let theirs = &rows[rival.row].tokens;
-                let shared =
-                    self.row.tokens.iter().filter(|token| theirs.iter().any(|other| other.id == token.id)).count();
-                let likeness = shared as f32 / self.row.tokens.len().max(theirs.len()) as f32;
-                evidence[RivalRowOwnCoverageLead] =
-                    rival.probability * (rival.row_coverage - evidence[(ROW, OfSide::Coverage)]);
-                evidence[RivalRowLikeness] = rival.probability * likeness;
-                evidence[RivalRowLikenessLead] = evidence[RivalRowLead] * likeness * likeness;
-            }
             evidence[RivalRowLead] = (rival.probability - pair.probability).max(0.0);
             evidence[RivalRowWhereSingle] = evidence[RivalRowLead] * habits.single_share;
             evidence[UnclaimedWhereSingle] = (1.0 - rival.probability) * habits.single_share;

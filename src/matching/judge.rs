@@ -149,7 +149,7 @@ impl Judge<'_> {
             None if is_new => say(Status::New, "the closest item is another product"),
             Some(veto) => say(Status::Review, &veto),
             None if best.has_same_words => {
-                (Status::Matched, MatchType::Name, "same words in another order or form".to_owned())
+                (Status::Matched, MatchType::Name, "same words, written another way".to_owned())
             }
             None if best.probability
                 >= self.settings.matched_from

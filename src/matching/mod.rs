@@ -207,7 +207,7 @@ impl<'a> Matcher<'a> {
         let habits = if look == Look::First { Habits::default() } else { Habits::of(&cases, self.index) };
         if look != Look::First {
             cases.par_iter_mut().enumerate().filter(|(_, case)| case.is_fuzzy()).for_each(|(at, case)| {
-                habits.weigh(at, case, &titles, &scales);
+                habits.weigh(at, case, &scales);
                 case.pairs
                     .iter_mut()
                     .for_each(|pair| pair.logit = self.model.second_look(&pair.evidence) + knob!("SHIFT", 0));
@@ -238,21 +238,25 @@ impl<'a> Matcher<'a> {
                 .collect();
             return case;
         }
-        let mut hits = self.index.search(title, scales.vocabulary, if self.is_self_match { TWIN_DOUBT } else { DOUBT });
+        let mut hits = self.index.search(
+            title,
+            scales.vocabulary,
+            if self.is_self_match { TWIN_DOUBT } else { knob!("DOUBT", 0.85) },
+        );
         if self.is_self_match {
             let own = hits.first().map_or(0.0, |hit| hit.score);
             hits.retain(|hit| hit.item as usize != at && hit.score >= TWIN_DOUBT * own);
         }
         let is_close = |hit: &&Hit| {
-            hit.score >= (knob!("CLOSE", 0.3) + knob!("CLOSE2", 0.35) * hits[0].score.min(1.0)) * hits[0].score
+            hit.score >= (knob!("CLOSE", 0.3) + knob!("CLOSE2", 0.42) * hits[0].score.min(1.0)) * hits[0].score
                 || look == Look::SecondAtAll
         };
-        case.pairs = hits
-            .iter()
-            .take(knob!("MOST", 10) as usize)
-            .take_while(is_close)
-            .map(|hit| scales.pair(title, price, hit.item))
-            .collect();
+        let close = &hits[..hits.iter().take(knob!("MOST", 10) as usize).take_while(is_close).count()];
+        // Touched in one tight loop, so that the cache misses overlap.
+        std::hint::black_box(
+            close.iter().filter_map(|hit| self.index.tokens(hit.item).last()).fold(0, |all, token| all ^ token.id),
+        );
+        case.pairs = close.iter().map(|hit| scales.pair(title, price, hit.item)).collect();
         scales.weigh_rivalry(title, &hits, &mut case.pairs);
         case.containing = case.pairs.iter().filter(|pair| pair.alignment.sides[ROW].missing.is_empty()).count();
         case.pairs.iter_mut().for_each(|pair| pair.logit = self.model.first_look(&pair.evidence));

@@ -165,7 +165,7 @@ impl<'a> Scales<'a> {
             MissingColumns,
         ];
         summed.into_iter().for_each(|feature| evidence[(side, feature)] = saturate(sums[feature as usize], 1.5));
-        evidence[(side, Length)] = saturate(total, 5.0);
+
         evidence[(side, Coverage)] = 1.0 - sums[MissingWeight as usize] / total;
         evidence[(side, NearShare)] = sums[NearShare as usize] / total;
         evidence[(side, OpeningCoverage)] = 1.0 - opening_missing / opening_total;
@@ -237,7 +237,7 @@ impl<'a> Scales<'a> {
         let elsewhere = others().fold(Positions(0), |found, other| found.or(pairs[other].alignment.sides[ROW].found()));
         let title = self.index.title(pairs[at].item);
         let unlike = |other: usize| {
-            let theirs = self.index.title(pairs[other].item).tokens;
+            let theirs = self.index.tokens(pairs[other].item);
             Positions::of(title.tokens, |token| theirs.iter().all(|other| other.id != token.id))
         };
         let rival = others().max_by(|a, b| coverage(ROW)(*a).total_cmp(&coverage(ROW)(*b)).then(b.cmp(a)));
