@@ -42,13 +42,9 @@ impl Args {
         }
         let records: Vec<_> = drafts(&suppliers)?.into_iter().map(|(_, record)| record).collect();
         let (count, unpriced) = (records.len(), records.iter().filter(|record| record.price.is_none()).count());
-        let (files, held) = write_drafts(records, &index, platform, &destination)?;
-        held.iter().for_each(|held| tell!("warning: left out {held}"));
-        tell!(
-            "Wrote {} in {}. {unpriced} have no selling price yet.",
-            counted(count - held.len(), "draft"),
-            counted(files, "file")
-        );
+        let (files, warnings) = write_drafts(records, &index, platform, &destination)?;
+        warnings.iter().for_each(|warning| tell!("warning: {warning}"));
+        tell!("Wrote {}. Of the {}, {unpriced} have no selling price yet.", counted(files, "file"), counted(count, "new row"));
         Ok(())
     }
 }

@@ -128,7 +128,8 @@ impl Apply {
         let (report, rows, key) =
             (Report::read(&self.report)?, HashFile::read(&self.rows)?, Key::read(&self.key_file)?);
         let counts = report.counts;
-        let plan = Plan::verify(report, &rows, &HashFile::read(&self.items)?, &key)?;
+        let items = HashFile::read(&self.items)?;
+ let plan = Plan::verify(report, &rows, &items, &key)?;
         let (store, index) = places.open()?;
         tell_counts(counts);
         confirm(

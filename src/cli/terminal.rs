@@ -57,17 +57,12 @@ pub fn report_reading(source: &Source) {
     if source.faults().len() > SHOWN {
         tell!("warning: {path}: {} more; `skumatch inspect` lists them", source.faults().len() - SHOWN);
     }
-    let skipped = source
-        .sheets()
-        .into_iter()
-        .flat_map(|sheet| sheet.skipped)
-        .filter(|(reason, _)| !matches!(reason.as_str(), "header" | "empty"));
-    match skipped.map(|(_, count)| count).sum() {
-        0 => {}
-        count => tell!(
-            "{path}: {} other than products (titles, headings, totals); `skumatch inspect` counts them",
-            counted(count, "row")
-        ),
+    let mut skipped = std::collections::BTreeMap::new();
+    for (reason, count) in source.sheets().into_iter().flat_map(|sheet| sheet.skipped) {
+        *skipped.entry(reason).or_insert(0) += count;
+    }
+    for (reason, count) in skipped.into_iter().filter(|(reason, _)| !matches!(reason.as_str(), "header" | "empty")) {
+        tell!("{path}: passed over {} ({reason}).", counted(count, "row"));
     }
 }
 

@@ -85,22 +85,8 @@ impl Set {
             let weight = (shop.share * 3000.0 / rows as f32).min(2.5);
             for feed in &shop.feeds {
                 Matcher::new(index).with_model(model).study(feed, look, |cases, _| {
-                    let doubt = if self.name == "amazon-google" {
-                        knob!("AG", 0.3)
-                    } else if self.name == "marketplace-ro" {
-                        knob!("MP", 0.05)
-                    } else {
-                        knob!("NOISE", 0.0)
-                    };
-                    let doubt = if shop.feeds[0].first().is_some_and(|r| r.sku.starts_with("row "))
-                        || shop.share != 1.0 && shop.feeds[0].first().is_some_and(|r| r.sku.starts_with("CAT"))
-                    {
-                        knob!("MIXD", 0.0)
-                    } else {
-                        doubt
-                    };
                     let lesson = |(case, row)| {
-                        Lesson::of(case, |item| shop.gold.holds(row, index.item(item).sku), weight, doubt)
+                        Lesson::of(case, |item| shop.gold.holds(row, index.item(item).sku), weight, shop.doubt)
                     };
                     lessons.extend(cases.iter().zip(feed).filter_map(lesson));
                 });

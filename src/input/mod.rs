@@ -143,7 +143,12 @@ impl Source {
                 }
             }
         }
-        if source.is_empty() {
+        // A sheet of contacts has names too, and nothing else that a product has.
+ let has_fuller_sheet = source.tables.iter().any(|table| table.header.known > 1);
+ for table in source.tables.extract_if(.., |table| has_fuller_sheet && table.header.known == 1 && table.header.labels.len() > 1) {
+   source.warnings.push(format!("sheet {:?} is left out: it has names, but no SKU or price. --sheet reads it", table.grid.sheet.unwrap_or_default()));
+ }
+ if source.is_empty() {
             return Err(
                 first_problem.unwrap_or_else(|| Problem::new("it holds no products", "Export or download it again"))
             );

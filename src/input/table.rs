@@ -51,9 +51,7 @@ impl Table {
         let columns = Columns::assign(&grid, &header, options)?;
         let shop = Shop::recognize(&grid, &header, &columns);
         let layout = shop.map_or_else(
-            || Layout::of_plain_table(&grid, &header, &columns),
-            |shop| shop.layout(&grid, &header, &columns),
-        );
+            || Layout::of_plain_table(&grid, &header, &columns), |shop| Ok(shop.layout(&grid, &header, &columns)))?;
         layout.check_alignment(&grid, &header)?;
         let mut table = Table { grid, header, columns, layout, shop, marks: BTreeMap::new() };
         table.settle_marks(options.decimal_mark);
@@ -105,7 +103,10 @@ impl Table {
     }
 
     fn stock(&self, row: Row) -> Result<Option<Stock>, BadValue> {
-        self.number(row, Field::Stock, |cell, mark, _| Stock::parse(cell, mark))
+        self.number(row, Field::Stock, |cell, mark, label| match Stock::parse(cell, mark)? {
+ // Under "In stock?", 1 is a yes.
+ Stock::Count(1..) if label.text.ends_with('?') => Some(Stock::Available),
+ stock => Some(stock) })
     }
 
     fn grams(&self, row: Row) -> Result<Option<Decimal>, BadValue> {
@@ -174,7 +175,7 @@ impl Table {
             row: row.number,
             id: own(Field::Id),
             sku: own(Field::Sku),
-            name: either(parent, row, Field::Name).to_owned(),
+            name: self.columns.rest_of_name.iter().map(|column| row.cell(*column)).filter(|part| !part.is_empty()).fold(either(parent, row, Field::Name).to_owned(), |name, part| name + " " + part),
             barcode: values::barcode(self.cell(row, Field::Barcode)),
             brand: values::identifier(shared(Field::Brand)).to_owned(),
             mpn: own(Field::Mpn),
@@ -187,10 +188,7 @@ impl Table {
             cost: cost.and_then(|field| self.money(row, field).ok()?),
             stock: self.stock(row).ok().flatten(),
             grams: self.grams(row).ok().flatten(),
-            image: Some(shared(Field::Image))
-                .filter(|cell| !cell.is_empty())
-                .map_or("", values::first_address)
-                .to_owned(),
+            image: values::first_address(shared(Field::Image)).to_owned(),
             tags: shared(Field::Tags).to_owned(),
             description: shared(Field::Description).to_owned(),
         };

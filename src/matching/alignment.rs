@@ -94,7 +94,10 @@ impl Alignment {
         }
         let content = titles.map(|title| Positions::of(title.tokens, |token| !token.kind().is_connective()));
         for side in [ROW, ITEM] {
-            alignment.join(titles, side, content[side]);
+            alignment.count_repeats(titles, side);
+}
+for side in [ROW, ITEM] {
+alignment.join(titles, side, content[side]);
         }
         for ours in content[ROW].without(alignment.sides[ROW].exact) {
             for theirs in content[ITEM].without(alignment.sides[ITEM].exact) {
@@ -110,6 +113,18 @@ impl Alignment {
         alignment
     }
 
+    /// The second "a" of "A220A" is not found in "A220".
+    fn count_repeats(&mut self, titles: [TitleRef; 2], side: usize) {
+        for (first, code) in titles[side].codes() {
+            for (at, token) in code.iter().enumerate().skip(1) {
+                let count = |tokens: &[Token]| tokens.iter().filter(|other| other.id == token.id).count();
+                if count(&code[..at]) > 0 && count(&code[..at]) >= count(titles[1 - side].tokens) {
+                    self.sides[side].exact.0 &= !(1 << (first + at));
+                }
+            }
+        }
+    }
+
     /// Finds a token or a code of one side that the other spreads over several: "clipart" in "clip art".
     fn join(&mut self, titles: [TitleRef; 2], side: usize, content: Positions) {
         let (ours, theirs) = (titles[side], titles[1 - side]);
@@ -123,7 +138,8 @@ impl Alignment {
             }
         }
         for at in content.without(self.sides[side].exact) {
-            if let Some(parts) = spelled_by(ours.bytes(ours.tokens[at]), theirs) {
+            let is_elsewhere = |parts: &Positions| parts.size() > 1 || parts.and(self.sides[1 - side].exact).is_empty();
+ if let Some(parts) = spelled_by(ours.bytes(ours.tokens[at]), theirs).filter(is_elsewhere) {
                 self.sides[side].exact.0 |= 1 << at;
                 self.sides[1 - side].exact.0 |= parts.0;
             }
@@ -154,7 +170,7 @@ fn spelled_by(text: &[u8], title: TitleRef) -> Option<Positions> {
     })
 }
 
-fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
+pub(super) fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
     let [a, b] = tokens.map(Token::kind);
     match (a.is_numeric(), b.is_numeric()) {
         (true, true) if a == Kind::Number || b == Kind::Number => {
@@ -172,6 +188,7 @@ fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
         // Two words that the lexicon knows differ in meaning, however alike they look.
         (false, false) if [a, b].iter().any(|kind| matches!(kind, Kind::Word | Kind::Part)) => {
             !tokens.iter().any(|token| token.has(Token::BIGRAM) || (token.has(Token::CODE) && token.len() < 5))
+ && !tokens.iter().all(|token| token.has(Token::CODE | Token::MPN))
                 && are_similar_words(titles[ROW].bytes(tokens[ROW]), titles[ITEM].bytes(tokens[ITEM]))
         }
         _ => false,
@@ -183,8 +200,7 @@ fn are_similar_words(a: &[u8], b: &[u8]) -> bool {
     // Compounds, and words that an export ran together.
     if short.len() >= 5
         && long.len() >= short.len() + 4
-        && knob!("SUB", 1) > 0.0
-        && long.windows(short.len()).any(|part| part[0] == short[0] && part == short)
+        &&  long.windows(short.len()).any(|part| part[0] == short[0] && part == short)
     {
         return true;
     }

@@ -1,7 +1,7 @@
 //! What speaks against two titles being one product, whatever their score.
 
 use super::{
-    alignment::{ITEM, Positions, ROW},
+    alignment::{ITEM, Positions, ROW, is_near},
     codes::Fate,
     comparison::Comparison,
 };
@@ -72,10 +72,12 @@ pub(super) fn find(comparison: &Comparison) -> Conflicts {
     finder.order();
     finder.columns();
     finder.other_words();
-    finder.longer_words();
+    finder.near_words();
+ finder.labels();
     for side in [ROW, ITEM] {
         finder.one_sided(side);
         finder.purpose(side);
+ finder.company(side);
     }
     let [row, item] = comparison.titles;
     if (row.is_cut || item.is_cut) && row.name_key != item.name_key {
@@ -152,7 +154,7 @@ impl Finder<'_> {
     fn numbers(&mut self) {
         let [row, item] = [ROW, ITEM]
             .map(|side| self.c.missing(side, |token| token.kind().is_numeric() || token.kind() == Kind::Size));
-        let is_all_that_differs = self.c.side(ROW).missing.size() + self.c.side(ITEM).missing.size() <= 4;
+        let is_all_that_differs = self.is_nearly_alike();
         let is_bare = |side, at| self.c.token(side, at).kind() == Kind::Number;
         let mut pairs = row.flat_map(|ours| item.map(move |theirs| (ours, theirs)));
         let clashing = pairs.find(|&(ours, theirs)| {
@@ -171,10 +173,12 @@ impl Finder<'_> {
         {
             self.add(Clash::Order, [Some(ours.at), Some(theirs.at)]);
         }
-        // Of a flavour and a noun, the last is the product.
+        // Of a flavour and a noun the last is the product, and "French-English" has a direction.
         let is_compound = |pair: &[Token]| {
-            !pair[1].has(Token::AFTER_BREAK)
-                && matches!((pair[0].kind(), pair[1].kind()), (Kind::Flavour, Kind::Word) | (Kind::Word, Kind::Flavour))
+            match (pair[0].kind(), pair[1].kind()) {
+ (Kind::Flavour, Kind::Word) | (Kind::Word, Kind::Flavour) => !pair[1].has(Token::AFTER_BREAK),
+ (Kind::Word, Kind::Word) => pair[1].has(Token::LINKED) && pair.iter().all(|word| word.len() > 2),
+ _ => false }
         };
         for (ours, pair) in row.tokens.windows(2).enumerate().filter(|(_, pair)| is_compound(pair)) {
             let is_swapped =
@@ -192,8 +196,11 @@ impl Finder<'_> {
         {
             self.add(Clash::Brand, at);
         }
-        if let Some(at) = self.on_both_sides(|token| token.has(Token::MPN)) {
-            self.add(Clash::PartNumber, at);
+        let starts = self.c.titles.map(|title| title.tokens.iter().position(|token| token.has(Token::MPN)));
+        let lacks = |side| !self.c.missing(side, |token| token.has(Token::MPN) && token.has(Token::CODE)).is_empty();
+        let are_codes = self.c.titles.iter().all(|title| title.tokens.iter().any(|token| token.has(Token::MPN) && token.has(Token::CODE)));
+        if self.on_both_sides(|token| token.has(Token::MPN)).is_some() || (are_codes && (lacks(ROW) || lacks(ITEM))) {
+            self.add(Clash::PartNumber, starts);
         }
     }
 
@@ -211,34 +218,67 @@ impl Finder<'_> {
         }
     }
 
-    /// "Lamp" is not short for "lampshade" in a catalog that has lamps.
-    fn longer_words(&mut self) {
-        if self.is_anchored || self.c.side(ROW).missing.size().min(self.c.side(ITEM).missing.size()) > 0 {
+    /// Words that are near enough to align may still be two words: "nitrite" and "nitrate", "8" and "8a".
+    fn near_words(&mut self) {
+        if self.is_anchored {
             return;
         }
-        for (ours, theirs) in
-            self.c.side(ROW).near.flat_map(|ours| self.c.side(ITEM).near.map(move |theirs| (ours, theirs)))
-        {
-            let mut words = [(ROW, ours), (ITEM, theirs)]
-                .map(|(side, at)| (self.c.token(side, at), self.c.titles[side].word(self.c.token(side, at))));
+        for (ours, theirs) in self.c.side(ROW).near.flat_map(|ours| self.c.side(ITEM).near.map(move |theirs| (ours, theirs))) {
+            let tokens = [self.c.token(ROW, ours), self.c.token(ITEM, theirs)];
+            let mut words = [ROW, ITEM].map(|side| (tokens[side], self.c.titles[side].bytes(tokens[side])));
             words.sort_by_key(|(_, word)| word.len());
-            let [(short, part), (_, whole)] = words;
-            let is_a_word = short.kind() == Kind::Word && !short.has(Token::DOTTED) && short.usage.commonness > 0;
-            if is_a_word && whole.len() >= part.len() + 3 && whole.contains(part) {
+            let [(short, part), (long, whole)] = words;
+            let is_doubtful = if short.kind().is_numeric() {
+                short.kind() == Kind::Number && whole.len() == part.len() + 1 && whole.starts_with(part) && !long.has(Token::DIMENSION)
+            } else {
+                self.is_nearly_alike() && !short.has(Token::DOTTED) && is_near(self.c.titles, tokens) && !is_slip(short, part, whole)
+            };
+            if is_doubtful {
                 return self.add(Clash::OtherWord, [Some(ours), Some(theirs)]);
             }
         }
     }
 
+    /// "W34 L32" and "W32 L34" have the same words, but their values have changed labels.
+    fn labels(&mut self) {
+        let [row, item] = self.c.titles.map(|title| title.tokens);
+        let is_value = |token: Token| (token.kind().is_numeric() || token.kind().is_attribute()) && !token.has(Token::DIMENSION);
+        let values = Positions::of(row, is_value).and(self.c.side(ROW).exact);
+        let place = |ours: usize| item.iter().position(|token| token.id == row[ours].id);
+        let is_first = |ours: usize| row[..ours].iter().all(|token| token.id != row[ours].id);
+        let pairs = values.flat_map(|a| values.filter(move |b| *b > a && row[a].kind() == row[*b].kind()).map(move |b| (a, b)));
+        for (a, b) in pairs.filter(|(a, b)| is_first(*a) && is_first(*b)) {
+            let Some((their_a, their_b)) = place(a).zip(place(b)).filter(|(their_a, their_b)| their_a > their_b) else { continue };
+            let stands_in = |ours, theirs| self.c.share_a_neighbour(ours, theirs);
+            if stands_in(a, their_b) && stands_in(b, their_a) {
+                return self.add(Clash::Order, [Some(a), Some(their_b)]);
+            }
+        }
+    }
+
+    /// "Drill Battery" is for the drill that "Drill with Battery" is.
+    fn company(&mut self, side: usize) {
+        let tokens = self.c.titles[side].tokens;
+        for at in Positions::of(tokens, |token| token.kind() == Kind::Company).without(self.c.side(side).exact) {
+            let is_extra = |next: &usize| self.c.side(side).exact.has(*next) && matches!(tokens[*next].kind(), Kind::Accessory | Kind::Part);
+            if (at + 1..=at + 2).any(|next| is_extra(&next)) && self.c.side(1 - side).missing.is_empty() {
+                self.add_on(Clash::Qualifier, side, at);
+            }
+        }
+    }
+
+    fn is_nearly_alike(&self) -> bool {
+        self.c.side(ROW).missing.size() + self.c.side(ITEM).missing.size() <= 4
+    }
+
     fn one_sided(&mut self, side: usize) {
         let (tokens, found) = (self.c.titles[side].tokens, self.c.side(side).found());
-        let is_nearly_alike =
-            self.c.side(ROW).missing.size() + self.c.side(ITEM).missing.size() <= knob!("ALIKE", 4) as usize;
+        let is_nearly_alike = self.is_nearly_alike();
         let other_has = |kind| !self.c.missing(1 - side, |token| token.kind() == kind).is_empty();
         for at in self.c.missing(side, |token| !token.has(Token::APPENDED)) {
             let token = tokens[at];
             let follows_found = found.has(at.wrapping_sub(1)) && !token.has(Token::AFTER_BREAK);
-            let follows_with = tokens.get(at.wrapping_sub(1)).is_some_and(|before| before.kind() == Kind::Stop);
+            let follows_with = tokens.get(at.wrapping_sub(1)).is_some_and(|before| matches!(before.kind(), Kind::Stop | Kind::Company));
             let is_between_found = follows_found && (found.has(at + 1) || at + 1 == tokens.len());
             let clash = match token.kind() {
                 Kind::Pack if token.quantity().is_some_and(|pack| pack.value > 1.0) && !other_has(Kind::Pack) => {
@@ -316,5 +356,18 @@ impl<'a> Ends<'a> {
             a.from.iter().any(|token| !has(a.to, token) && has(b.to, token) && !has(b.from, token))
         };
         crosses(self, other) && crosses(other, self)
+    }
+}
+
+/// Whether the shorter of two like words is the longer with an ending, an abbreviation or one slip of the hand.
+fn is_slip(short: Token, part: &[u8], whole: &[u8]) -> bool {
+    let start = part.iter().zip(whole).take_while(|(a, b)| a == b).count();
+    let end = part[start..].iter().rev().zip(whole.iter().rev()).take_while(|(a, b)| a == b).count();
+    match (&part[start..part.len() - end], &whole[start..whole.len() - end]) {
+        ([], [_]) => true,
+        ([a, b], [c, d]) if (a, b) == (d, c) => true,
+        // "Lamp" is not short for "lampshade" in a catalog that has lamps.
+        ([], added) if end == 0 => added.len() < 3 || short.usage.commonness == 0,
+        (ours, theirs) => part.len() <= 4 || (end == 0 && ours.len().max(theirs.len()) <= 4),
     }
 }

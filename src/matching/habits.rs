@@ -221,7 +221,9 @@ impl Witness<'_> {
                 .zip(ids[ITEM])
                 .is_some_and(|(ours, theirs)| conflict.clash == Clash::OtherWord && self.is_swap([ours, theirs]))
         };
-        conflict.is_tentative() && (is_noise(ROW) || is_noise(ITEM) || is_swap())
+        // One letter is a colour or a variant far more often than it is a habit.
+let is_letter = [ROW, ITEM].into_iter().any(|side| conflict.clash == Clash::ModelSuffix && conflict.at[side].is_some_and(|at| titles[side].tokens[usize::from(at)].len() == 1));
+conflict.is_tentative() && !is_letter && (is_noise(ROW) || is_noise(ITEM) || is_swap())
     }
 
     fn weigh(&self, row: usize, pairs: &mut [Pair], scales: &Scales) {

@@ -140,12 +140,12 @@ impl Judge<'_> {
                 say(Status::New, "nothing in the catalog is like it")
             };
         };
-        let is_new = 1.0 - known >= self.settings.new_from && self.case.containing == 0;
+        let is_new = 1.0 - known >= self.settings.new_from && self.case.containing == 0 && !(best.conflicts.is_empty() && [ROW, ITEM].iter().all(|side| best.evidence[(*side, OfSide::Coverage)] >= knob!("NEAR", 0.6)));
         if is_new && best.evidence[(ROW, OfSide::Coverage)] < 0.5 {
             return say(Status::New, "nothing in the catalog is close");
         }
         match self.veto(best) {
-            Some(veto) if is_new => say(Status::New, &format!("not the closest item: {veto}")),
+            Some(veto) if is_new => say(Status::New, &format!("the closest item differs: {veto}")),
             None if is_new => say(Status::New, "the closest item is another product"),
             Some(veto) => say(Status::Review, &veto),
             None if best.has_same_words => {
@@ -207,7 +207,7 @@ impl Judge<'_> {
         let titles = [self.case.title, self.index.title(best.item)];
         let missing =
             [ROW, ITEM].into_iter().flat_map(|side| best.alignment.sides[side].missing.map(move |at| (side, at)));
-        match missing.min_by_key(|&(side, at)| titles[side].tokens[at].usage.commonness) {
+        match missing.min_by_key(|&(side, at)| (titles[side].tokens[at].has(Token::APPENDED), titles[side].tokens[at].usage.commonness)) {
             Some((ROW, at)) => format!(
                 "similar, but the item lacks \"{}\"",
                 reason::as_written(titles[ROW], at, &self.row.full_name())
@@ -216,7 +216,7 @@ impl Judge<'_> {
                 "similar, but the row lacks \"{}\"",
                 reason::as_written(titles[ITEM], at, self.index.item(best.item).name)
             ),
-            None => "similar, but spelled differently".to_owned(),
+            None => "similar, but not written alike".to_owned(),
         }
     }
 

@@ -52,7 +52,10 @@ impl<'a> Words<'a> {
 /// The words of `name` that gave a token, or the token's own text if it came from another column.
 pub(super) fn as_written(title: TitleRef, at: usize, name: &str) -> String {
     let token = title.tokens[at];
-    if token.has(Token::DIMENSION) {
+    if token.has(Token::BIGRAM) {
+ return title.word(token).to_owned();
+}
+if token.has(Token::DIMENSION) {
         let run = title.tokens[at..].iter().take_while(|token| token.has(Token::DIMENSION));
         return run.map(|token| title.word(*token)).collect::<Vec<_>>().join(" x ");
     }

@@ -110,7 +110,12 @@ impl<'a> Scales<'a> {
         let has_rival_code = comparison.titles[1 - side].tokens.iter().any(|token| token.has(Token::MPN));
         for at in found.or(matches.missing) {
             let (token, weight) = (tokens[at], self.weight(tokens[at]));
-            let opening_weight = weight * 4.0 / (4.0 + (at * at) as f32 / 4.0);
+            // A column that the other file does not have is not missing from it.
+            if knob!("COL", 1) > 0.0 && token.has(Token::APPENDED) && !found.has(at) && !(token.has(Token::MPN) && has_rival_code) {
+                sums[MissingColumns as usize] += weight;
+                continue;
+            }
+let opening_weight = weight * 4.0 / (4.0 + (at * at) as f32 / 4.0);
             (total, opening_total) = (total + weight, opening_total + opening_weight);
             if found.has(at) {
                 sums[NearShare as usize] += if matches.exact.has(at) { 0.0 } else { weight };
@@ -293,7 +298,8 @@ fn weigh_codes(comparison: &Comparison, side: usize, evidence: &mut Evidence) {
             Fate::Longer => OfSide::CodeLonger,
             Fate::OtherLetters => OfSide::CodeOtherLetters,
             Fate::OtherNumber => OfSide::CodeOtherNumber,
-            Fate::Absent => OfSide::CodeAbsent,
+            Fate::Absent if knob!("COL", 1) > 0.0 && { code.tokens }.all(|at| comparison.token(side, at).has(Token::APPENDED)) && comparison.codes[1 - side].is_empty() => continue,
+Fate::Absent => OfSide::CodeAbsent,
         };
         let size = (code.length as f32 / 8.0).min(1.0);
         raise(&mut evidence[(side, feature)], size);

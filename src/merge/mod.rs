@@ -19,8 +19,7 @@ use crate::{
     input::Source,
     output::{Destination, Format, Platform, Staged, part_path, refuse_to_overwrite, write_shop_files},
     product::{
-        Record,
-        lexicon::{entries, list},
+        Record, fold_sku, lexicon::{entries, list},
     },
 };
 use holds::Hold;
@@ -99,6 +98,8 @@ struct Variant {
     settings: Vec<Setting>,
     values: Values,
     hold: Option<Hold>,
+ /// Listings that a barcode brought here from another title.
+ retitled: Vec<usize>,
 }
 
 struct Product {
@@ -198,14 +199,19 @@ impl<'a> Merge<'a> {
 
 /// Writes new products as a shop import of drafts, with handles that none of the `shop`'s own can have.
 ///
-/// Returns the number of files, and what could not be imported with the reason for each.
-pub fn write_drafts(
-    drafts: Vec<Record>,
+/// Returns the number of files, and a warning for each draft that was left out or lost its SKU.
+pub fn write_drafts(mut drafts: Vec<Record>,
     shop: &Index,
     platform: Platform,
     destination: &Destination,
 ) -> Result<(usize, Vec<String>)> {
     let options = MergeOptions { platform, ..MergeOptions::default() };
+ let (mut skus, mut warnings) = (rustc_hash::FxHashSet::default(), Vec::new());
+ // Suppliers' numbers clash, and an import takes an equal SKU for the same product.
+ for draft in drafts.iter_mut().filter(|draft| !draft.sku.is_empty() && (!skus.insert(fold_sku(&draft.sku)) || !shop.with_sku(&draft.sku).is_empty())) {
+   let sku = std::mem::take(&mut draft.sku);
+   warnings.push(format!("{} has no SKU, because {sku} is taken", draft.full_name()));
+ }
     let listings = drafts.into_iter().enumerate().map(|(at, record)| Listing {
         source: 0,
         at,
@@ -227,7 +233,7 @@ pub fn write_drafts(
     };
     let files = destination.write_shop(&merge.import(&handle).products, platform)?;
     let held = merge.variants().filter_map(|(_, variant)| {
-        Some(format!("{}: {}", merge.listings[variant.listings[0]].record.full_name(), variant.hold.as_ref()?))
+        Some(format!("{} is left out: {}", merge.listings[variant.listings[0]].record.full_name(), variant.hold.as_ref()?))
     });
-    Ok((files, held.collect()))
+    Ok((files, warnings.into_iter().chain(held).collect()))
 }

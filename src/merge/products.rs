@@ -33,7 +33,7 @@ impl Wording {
             let id = if run.len() > 1 { spelling } else { token.id };
             if fillers.contains(&id) {
                 wording.fillers.push(id);
-            } else if token.kind() != Kind::Stop {
+            } else if !matches!(token.kind(), Kind::Stop | Kind::Company) {
                 let keeps_its_place = run.len() == 1 && (token.kind() == Kind::Number || token.has(Token::DIMENSION));
                 if keeps_its_place { &mut numbers } else { &mut wording.meaning }.push(id);
                 wording.order.push(id);

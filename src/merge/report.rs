@@ -18,7 +18,8 @@ pub(super) fn write(merge: &Merge, conflicts: &[Conflict], close: &[[usize; 2]],
     report.counts()?;
     report.conflicts(conflicts)?;
     report.fills_and_exceptions()?;
-    report.close_pairs(close)?;
+    report.barcode_joins()?;
+ report.close_pairs(close)?;
     report.columns()?;
     report.rules()
 }
@@ -154,6 +155,16 @@ impl Report<'_> {
         self.section("Exceptions by reason", "exception-log.csv lists the rows.", ["Reason", "Rows"], tally(exceptions))
     }
 
+    fn barcode_joins(&mut self) -> Result<()> {
+        let merge = self.merge;
+        let joins = merge.variants().flat_map(|(product, variant)| variant.retitled.iter().map(move |at| (product, *at)));
+        let rows = joins.map(|(product, at)| {
+            let record = &merge.listings[at].record;
+            [merge.title(product).to_owned(), format!("{} ({}, row {})", record.name, merge.file(at), record.row), record.barcode.clone()]
+        });
+        self.section("Joined by barcode alone", "Check that these are the same product.", ["Product", "Also listed as", "Barcode"], rows)
+    }
+
     fn close_pairs(&mut self, close: &[[usize; 2]]) -> Result<()> {
         let merge = self.merge;
         let rows = close
@@ -174,8 +185,7 @@ impl Report<'_> {
             let columns = sheets
                 .iter()
                 .flat_map(|sheet| &sheet.columns)
-                .filter(|(_, fields)| !fields.is_empty())
-                .map(|(header, fields)| [header.clone(), fields.join(", ")]);
+                .map(|(header, fields)| [header.clone(), if fields.is_empty() { "not carried over".to_owned() } else { fields.join(", ") }]);
             let skipped = sheets
                 .iter()
                 .flat_map(|sheet| &sheet.skipped)

@@ -54,7 +54,7 @@ fn by_options(product: &[usize], listings: &[Listing]) -> Vec<Product> {
     let mut products = vec![Product { first: product[0], variants: Vec::new() }];
     for (settings, members) in alike {
         let variant =
-            |listings, hold| Variant { listings, settings: settings.clone(), values: Default::default(), hold };
+            |listings, hold| Variant { listings, settings: settings.clone(), values: Default::default(), hold, retitled: Vec::new() };
         let (kinds, unplaced) = by_barcode(members, listings);
         for (nth, members) in kinds.into_iter().enumerate() {
             if nth == products.len() {
@@ -106,7 +106,8 @@ fn join_by_barcode(products: &mut [Product], listings: &[Listing]) {
             let joining = &mut products[product].variants[variant];
             let (members, settings) = (std::mem::take(&mut joining.listings), std::mem::take(&mut joining.settings));
             let host = &mut products[p].variants[v];
-            host.listings.extend(members);
+            host.retitled.extend(members.iter().filter(|_| p != product));
+ host.listings.extend(members);
             if p == product && settings.len() > host.settings.len() {
                 host.settings = settings;
             }

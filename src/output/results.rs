@@ -8,7 +8,7 @@ use crate::{
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 
-const HEADERS: [&str; 16] = [
+const HEADERS: [&str; 17] = [
     "row",
     "key",
     "supplier_sku",
@@ -24,7 +24,7 @@ const HEADERS: [&str; 16] = [
     "suggested_id",
     "suggested_name",
     "score",
-    "decision",
+    "decision", "pack",
 ];
 
 /// The feed's own columns, which the result keeps so that nobody has to join them back.
@@ -106,7 +106,7 @@ pub(crate) fn write_results(
                 item.map(|item| &item.name).into(),
             ]);
         }
-        cells.extend([verdict.candidates.first().map(|best| Cell::Score(best.score)).into(), Cell::Empty]);
+        cells.extend([verdict.candidates.first().map(|best| Cell::Score(best.score)).into(), Cell::Empty, Cell::Empty]);
         cells.extend((own.cells)(at).into_iter().map(Cell::from));
         cells
     };

@@ -14,7 +14,8 @@ pub(crate) enum Kind {
     Word,
     Number,
     Stop,
-    Purpose,
+ Company,
+ Purpose,
     Direction,
     Negation,
     Service,
@@ -27,6 +28,7 @@ pub(crate) enum Kind {
     Colour,
     Size,
     Format,
+ Bound,
     Flavour,
     Side,
     Position,
@@ -69,7 +71,7 @@ impl Kind {
 
     /// Words that hold a title together and describe nothing.
     pub fn is_connective(self) -> bool {
-        matches!(self, Kind::Stop | Kind::Purpose | Kind::Direction)
+        matches!(self, Kind::Stop | Kind::Company | Kind::Purpose | Kind::Direction)
     }
 }
 

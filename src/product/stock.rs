@@ -29,7 +29,11 @@ impl Stock {
                 CellWord::Nothing | CellWord::Total => None,
             };
         };
-        let count = written.value(mark)?.trunc().to_i64()?;
+        // "5-10" promises five.
+ if let Some((least, _)) = text.split_once(['-', '–']).filter(|(least, most)| [least, most].iter().all(|part| part.trim().parse::<u32>().is_ok())) {
+   return least.trim().parse().ok().map(Stock::AtLeast);
+ }
+ let count = written.value(mark)?.trunc().to_i64()?;
         match (written.before, written.after) {
             (">" | ">=" | "≥", _) | ("", "+") => Some(Stock::AtLeast(count)),
             ("<" | "<=" | "≤", _) => Some(Stock::Available),
@@ -72,7 +76,8 @@ mod tests {
             ("50+", Some(Stock::AtLeast(50))),
             ("Y", Some(Stock::Available)),
             ("Нет в наличии", Some(Stock::Count(0))),
-            ("3 weeks", None),
+            ("5-10", Some(Stock::AtLeast(5))),
+("3 weeks", None),
         ];
         for (text, expected) in cases {
             assert_eq!(Stock::parse(text, DecimalMark::Point), expected, "{text}");

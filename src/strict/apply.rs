@@ -19,8 +19,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub struct Plan<'a> {
     report: Report,
     rows: &'a HashFile,
-    key: &'a Key,
-}
+    items: &'a HashFile,
+ key: &'a Key, }
 
 /// What applying a report did.
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ pub struct Applied {
 
 impl<'a> Plan<'a> {
     /// Fails unless `report` is just what classifying these files gives, and they were hashed with `key`.
-    pub fn verify(report: Report, rows: &'a HashFile, items: &HashFile, key: &'a Key) -> Result<Plan<'a>> {
+    pub fn verify(report: Report, rows: &'a HashFile, items: &'a HashFile, key: &'a Key) -> Result<Plan<'a>> {
         if report != Report::classify(rows, items)? {
             return Err(Error::refused(
                 "the report is not what these hash files give: it was edited, or made from others",
@@ -50,7 +50,7 @@ impl<'a> Plan<'a> {
                 "Pass the --key-file that hashed them",
             ));
         }
-        Ok(Plan { report, rows, key })
+        Ok(Plan { report, rows, items, key })
     }
 
     /// Confirms every proposal or none, and sends ties and near matches to review. Saves only if `save_by` names who does.
@@ -89,7 +89,9 @@ impl<'a> Plan<'a> {
             .map(|item| (id(index.item(item).id), item))
             .filter(|(id, _)| named.contains(id))
             .collect();
-        let (mut decisions, mut stale) = (Vec::new(), Vec::new());
+        let was_hashed = |item: &ItemNo| self.items.records.binary_search_by_key(&id(index.item(*item).id), |hashed| hashed.id).is_ok();
+ let has_unhashed_twin = |item| !index.with_name(index.title(item).name_key).iter().all(was_hashed);
+ let (mut decisions, mut stale) = (Vec::new(), Vec::new());
         for (classified, hashed) in
             self.report.rows.iter().zip(&self.rows.records).filter(|(classified, _)| !classified.items.is_empty())
         {
@@ -111,9 +113,8 @@ impl<'a> Plan<'a> {
                     _ if classified.outcome != Outcome::Proposed => {
                         Ok(supplier.on_row(at, question(classified, &found, index)))
                     }
-                    [item] if supplier.has_rejected(index, at, item) => {
-                        fault("is proposed an item that a person rejected")
-                    }
+                    [item] if supplier.has_rejected(index, at, item) => fault("is proposed an item that a person rejected; settle it with `skumatch decide` first"),
+ [item] if has_unhashed_twin(item) => fault("is proposed an item that has got a twin in the catalog since"),
                     [item] if !difference([index.item(item).name, &row.full_name()], ["", ""]) => {
                         Ok(supplier.confirming(index, at, item, MatchType::Name, 1.0))
                     }

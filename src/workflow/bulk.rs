@@ -81,12 +81,14 @@ impl Supplier {
     /// Stores the decisions in a table as one batch, or none of them if any line is at fault.
     ///
     /// The table is a match result with its `decision` column filled in, or has the columns `supplier_sku` and
-    /// `catalog_sku`. The supplier is added if it is new. Returns `None` if the table decides nothing new.
+    /// `catalog_sku`. For the latter, a new supplier is added. Returns `None` if the table decides nothing new.
     pub fn decide_from(store: &Store, index: &Index, name: &str, table: &Path, by: &str) -> Result<Option<Batch>> {
         const SHOWN: usize = 20;
         let lines = read_columns(table, HEADERS, 1)?;
         store.write(|| {
-            let mut supplier = Supplier::load(store, index, &store.add_supplier(name)?.name)?;
+            // Only an old table can come before the supplier's first list. With a result, the name is a slip.
+ if lines.iter().all(|(_, [_, _, decision, _, status, ..])| status.is_empty() && decision.is_empty()) { store.add_supplier(name)?; }
+ let mut supplier = Supplier::load(store, index, name)?;
             let (mut decisions, mut faults, mut chosen) = (Vec::new(), Vec::new(), FxHashMap::default());
             for (number, [key, sku, decision, pack, status, confirmed, id, suggested_id, name]) in lines {
                 let line = Line { key, sku, decision, pack, status, confirmed, id, suggested_id, name };

@@ -1,6 +1,6 @@
 //! Making decisions and taking them back. The command line and the review page both come through here.
 
-use super::{Supplier, standing::Settlement};
+use super::{Supplier, likeness::relink, standing::Settlement};
 use crate::{
     error::{Error, Result, excerpt},
     index::{Index, ItemNo},
@@ -84,7 +84,7 @@ impl Supplier {
 
     pub(super) fn ruling(&self, index: &Index, at: usize, choice: &Choice) -> Result<Ruling> {
         Ok(match choice {
-            Choice::Accept { item, pack } => acceptance(index, find_item(index, item)?, *pack, MatchType::Manual, 1.0),
+            Choice::Accept { item, pack } => self.acceptance(index, at, find_item(index, item)?, *pack, MatchType::Manual, 1.0),
             Choice::Reject { item } => {
                 Ruling::Reject { item: (&index.item(find_item(index, item)?).to_record()).into() }
             }
@@ -93,6 +93,15 @@ impl Supplier {
             },
             Choice::Ignore => Ruling::Ignore,
         })
+    }
+
+    /// A renamed row that gets its old item again gets its old pack too.
+    fn acceptance(&self, index: &Index, at: usize, item: ItemNo, pack: Option<NonZeroU32>, match_type: MatchType, score: f32) -> Ruling {
+        let inherited = || match self.memory.predecessor(&self.run.rows[at]).next()?.ruling {
+            Ruling::Accept { item: old, pack, .. } if relink(old, index) == Some(item) => NonZeroU32::new((*pack)?),
+            _ => None,
+        };
+        acceptance(index, item, pack.or_else(inherited), match_type, score)
     }
 
     pub(crate) fn on_row(&self, at: usize, ruling: Ruling) -> (String, Decision) {
@@ -111,7 +120,7 @@ impl Supplier {
         match_type: MatchType,
         score: f32,
     ) -> (String, Decision) {
-        self.on_row(at, acceptance(index, item, None, match_type, score))
+        self.on_row(at, self.acceptance(index, at, item, None, match_type, score))
     }
 
     pub(crate) fn has_rejected(&self, index: &Index, at: usize, item: ItemNo) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::{
     index::{Index, ItemNo, Items},
-    matching::{Comparison, ITEM, ROW, conflict_despite_identifier},
+    matching::{Comparison, ITEM, ROW, barcodes_differ, conflict_despite_identifier, describe},
     product::{Gtin, title::Title},
     store::Likeness,
 };
@@ -25,6 +25,17 @@ pub(crate) fn difference(names: [&str; 2], barcodes: [&str; 2]) -> bool {
     }
 }
 
+/// What speaks against a row and its item now that did not when they were confirmed. Each pair is of their names.
+pub(super) fn new_conflict(then: [&str; 2], now: [&str; 2]) -> Option<String> {
+    if then == now || then[0].is_empty() {
+        return None;
+    }
+    let ([old_row, old_item], [row, item]) = (then.map(Title::of_text), now.map(Title::of_text));
+    let (known, comparison) = (Comparison::of(old_row.view(), old_item.view()).conflicts, Comparison::of(row.view(), item.view()));
+    let new = comparison.conflicts.iter().find(|conflict| !conflict.is_tentative() && known.iter().all(|known| known.clash != conflict.clash))?;
+    Some(describe(*new, comparison.titles, now))
+}
+
 /// Finds an item again by its id, else by its SKU, its barcodes or its name, where just one item fits.
 pub(super) fn relink(item: &Likeness, index: &Index) -> Option<ItemNo> {
     let fits = |found: &ItemNo| {
@@ -38,7 +49,7 @@ pub(super) fn relink(item: &Likeness, index: &Index) -> Option<ItemNo> {
     let gtins = || Gtin::parse_all(&item.barcode);
     let by_name = || {
         let found = the_one(index.with_name(Title::of_text(&item.name).view().name_key))?;
-        (!crate::matching::barcodes_differ(&gtins(), &index.item(found).gtins())).then_some(found)
+        (!barcodes_differ(&gtins(), &index.item(found).gtins())).then_some(found)
     };
     index
         .with_id(&item.id)

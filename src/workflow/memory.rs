@@ -41,6 +41,8 @@ pub(super) struct Memory {
     vanished: FxHashMap<Trace, String>,
     /// The shop's category for each of the supplier's.
     pub categories: BTreeMap<String, String>,
+ /// The keys of rows that are not duplicates of each other.
+ pub apart: Vec<[String; 2]>,
 }
 
 impl Memory {
@@ -68,7 +70,7 @@ impl Memory {
         match &stamped.decision {
             Decision::Row { .. } => self.by_key.entry(fold_sku(&stamped.subject)).or_default().push(stamped),
             Decision::Category(ours) => drop(self.categories.insert(stamped.subject.clone(), ours.clone())),
-            Decision::Apart(_) => {}
+            Decision::Apart(other) => self.apart.push([stamped.subject.clone(), other.clone()]),
         }
     }
 
@@ -109,13 +111,9 @@ impl Memory {
         rulings
     }
 
-    /// The last decision on a vanished row that had this row's barcode or name.
-    pub fn predecessor(&self, row: &Record) -> Option<Ruled<'_>> {
-        if self.vanished.is_empty() {
-            return None;
-        }
-        let old_key = traces("", &row.barcode, &row.full_name()).find_map(|trace| self.vanished.get(&trace))?;
-        self.on(old_key).next()
+    /// The decisions, the newest first, on a vanished row that had this row's barcode or name.
+    pub fn predecessor(&self, row: &Record) -> impl Iterator<Item = Ruled<'_>> + use<'_> { let find = || traces("", &row.barcode, &row.full_name()).find_map(|trace| self.vanished.get(&trace));
+ (!self.vanished.is_empty()).then(find).flatten().into_iter().flat_map(|old_key| self.on(old_key))
     }
 }
 

@@ -131,7 +131,7 @@ fn a_shop_export_keeps_its_products_and_reads_back_from_either_platform() {
 
 #[test]
 fn a_product_past_shopifys_limits_is_held() {
-    let shop = merged(&["sku,title,color,size,material,style,price,image\nA,Tee,Red,S,Linen,Slim,9,a.jpg\n"], "");
+    let shop = merged(&["sku,title,color,size,material,finish,price,image\nA,Tee,Red,S,Linen,Slim,9,a.jpg\n"], "");
     assert_eq!(columns(&output(&shop, "exception-log"), &["reason"]), ["more than 3 options"]);
 }
 

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 /// A tree takes about ten times its text in memory.
 const LARGEST_TREE: usize = 512 << 20;
-const ITEM_NAMES: [&str; 6] = ["offer", "item", "entry", "product", "article", "shopitem"];
+const ITEM_NAMES: [&str; 13] = ["offer", "item", "entry", "product", "article", "shopitem", "artikel", "produkt", "produit", "producto", "prodotto", "товар", "предложение"];
 
 pub(super) type Object = Map<String, Value>;
 
@@ -41,7 +41,8 @@ pub(super) fn find_items(root: &Value) -> Vec<&Object> {
 }
 
 fn is_item_name(name: &str) -> bool {
-    ITEM_NAMES.iter().any(|known| name.strip_suffix('s').unwrap_or(name).eq_ignore_ascii_case(known))
+    let name = name.to_lowercase();
+ ITEM_NAMES.contains(&name.strip_suffix('s').unwrap_or(&name))
 }
 
 fn collect<'a>(value: &'a Value, name: &'a str, by_name: &mut BTreeMap<&'a str, Vec<&'a Object>>) {
@@ -49,7 +50,7 @@ fn collect<'a>(value: &'a Value, name: &'a str, by_name: &mut BTreeMap<&'a str, 
         Value::Array(values) => values.iter().for_each(|value| collect(value, name, by_name)),
         Value::Object(object) => {
             let holds_items =
-                object.iter().any(|(key, value)| is_item_name(key) && (value.is_object() || value[0].is_object()));
+                object.iter().any(|(key, value)| (value.is_object() || value[0].is_object()) && is_item_name(key));
             if !holds_items {
                 by_name.entry(name).or_default().push(object);
             }

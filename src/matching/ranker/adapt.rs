@@ -24,7 +24,7 @@ struct Choice {
 fn inputs(evidence: &Evidence, logit: f32) -> Vec<(u32, f32)> {
     [
         Present::of(&evidence.0).entries(),
-        &[(SHIFT as u32, knob!("ASHIFT", 2.0)), (STRETCH as u32, logit.clamp(-8.0, 8.0) * knob!("ASTRETCH", 0.3))],
+        &[(SHIFT as u32, knob!("ASHIFT", 1.5)), (STRETCH as u32, logit.clamp(-8.0, 8.0) * knob!("ASTRETCH", 0.3))],
     ]
     .concat()
 }
@@ -53,7 +53,7 @@ pub(in crate::matching) fn adapt(cases: &mut [Case], answers: &[Option<Answer>])
         rows.iter().skip(fold).step_by(FOLDS).map(|row| Correction::NONE.loss(row) - correction.loss(row)).sum::<f32>()
     };
     let gains: Vec<f32> = (0..FOLDS).into_par_iter().map(gain_in_fold).collect();
-    if gains.iter().sum::<f32>() <= knob!("AGAIN", 1.0) {
+    if gains.iter().sum::<f32>() <= knob!("AGAIN", 0.5) {
         return;
     }
     let correction = Correction::fit(&rows.iter().map(Vec::as_slice).collect::<Vec<_>>());
@@ -90,7 +90,7 @@ impl Correction {
         let (mut correction, mut velocity) = (Correction::NONE, Correction::NONE.0);
         let rate = 0.25 / rows.len() as f32;
         for _ in 0..STEPS {
-            let mut slopes = correction.0.map(|weight| weight * knob!("ARIDGE", 4.0));
+            let mut slopes = correction.0.map(|weight| weight * knob!("ARIDGE", 1.5));
             for row in rows {
                 let (odds, total, right) = correction.odds(row);
                 let trust = right / (right + 0.02 * total);

@@ -17,6 +17,9 @@ use std::sync::LazyLock;
 /// The second look is the mean of this many networks, which disagree most where the evidence is unfamiliar.
 const SECOND_NETWORKS: u64 = 3;
 
+/// On sets that it has not seen, the trained ranker's log-odds are too low by about this much.
+const TIMIDITY: f32 = 0.35;
+
 /// The ranker's weights. They hold numbers and the names of the evidence, and no text from any catalog.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Model {
@@ -62,8 +65,8 @@ impl Model {
     pub(crate) fn learn_second_look(&mut self, lessons: &[&Lesson]) {
         self.second = (1..=knob!("NETS", 3) as u64)
             .into_par_iter()
-            .map(|seed| train::train(lessons, Evidence::ALL, seed))
-            .collect();
+            .map(|seed| train::train(lessons, Evidence::ALL, seed)).collect();
+ self.second.iter_mut().for_each(|network| network.offset += TIMIDITY);
     }
 
     pub(super) fn first_look(&self, evidence: &Evidence) -> f32 {

@@ -109,7 +109,8 @@ impl<'a> TitleRef<'a> {
 
 /// The unit that `word` spells, if any.
 pub(crate) fn unit_named(word: &str) -> Option<Unit> {
-    number::unit(&fold(word)).filter(|(_, _, rest)| matches!(*rest, "" | ".")).map(|(unit, ..)| unit)
+    let word = fold(word);
+    number::unit(&word).filter(|(_, _, rest)| matches!(*rest, "" | ".") || (*rest == word && !word.contains(' '))).map(|(unit, ..)| unit)
 }
 
 /// Whether a word counts pieces, as "pcs" does.

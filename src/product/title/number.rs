@@ -4,7 +4,7 @@ use super::{
     fold::{is_letter, is_unspaced},
     token::word_id,
 };
-use crate::product::lexicon::{Entry, Unit, look_up};
+use crate::product::lexicon::{Entry, Kind, Unit, look_up};
 
 /// A number as written, with the unit that follows it.
 #[derive(Clone, Copy, Debug)]
@@ -131,5 +131,7 @@ pub(super) fn unit(text: &str) -> Option<(Unit, &str, &str)> {
     // Letters with digits on both sides are part of a code: "5W30", "5W-30", "2in1".
     let after = if word.len() == 1 { rest.strip_prefix('-').unwrap_or(rest) } else { rest };
     let continues = !digits(after).0.is_empty() || (word.len() == 1 && !touches && after.len() < rest.len());
-    entry.unit.filter(|unit| !continues && (touches || !unit.must_touch)).map(|unit| (unit, word, rest))
+    let unit = entry.unit.filter(|unit| !continues && (touches || !unit.must_touch))?;
+    // "20 tablets" is a pack of 20, and says what of too.
+    Some(if matches!(entry.meaning, Some((Kind::Format, _))) { (unit, "", text) } else { (unit, word, rest) })
 }

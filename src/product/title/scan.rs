@@ -57,11 +57,27 @@ impl Scanner {
         self.gap & (Token::GLUED | Token::LINKED) != 0
     }
 
+    fn follows_count(&self) -> bool {
+        self.tokens.last().is_some_and(|last| last.kind() == Kind::Pack)
+    }
+
     fn punctuation<'a>(&mut self, c: char, after: &'a str) -> &'a str {
         let is_glued = self.gap == Token::GLUED;
         match c {
             '+' if is_glued && !after.starts_with(|c: char| is_letter(c) || c.is_ascii_digit()) => {
-                self.push_word("plus", (Kind::Edition, word_id("plus")));
+                let rest = after.trim_start_matches('+');
+                let word = "plus".repeat(1 + (after.len() - rest.len()).min(4));
+                self.push_word(&word, (Kind::Edition, word_id(&word)));
+                return rest;
+            }
+            '#' if is_glued && self.tokens.last().is_some_and(|last| last.len == 1 && last.kind() == Kind::Word) && !after.starts_with(|c: char| c.is_ascii_digit()) => {
+                self.push_word("sharp", (Kind::Edition, word_id("sharp")));
+            }
+            '<' | '>' if leading_number(after.trim_start_matches(['=', ' '])).is_some() => {
+                let word = if c == '<' { "under" } else { "over" };
+                self.gap &= Token::AFTER_BREAK;
+                self.push_word(word, (Kind::Bound, word_id(word)));
+                self.gap = 0;
             }
             '\'' if is_glued && letters(after).0 == "s" => return &after[1..],
             '-' | '/' | '.' | '_' | '\'' if is_glued => self.gap = Token::LINKED,
@@ -105,7 +121,7 @@ impl Scanner {
             }
             Some((Kind::Negation, _)) if word == "no" && introduces_number() => return self.skip_service_word(rest),
             Some((Kind::Service | Kind::Container, _)) | None => (Kind::Word, id),
-            Some(_) if word.len() <= 3 && is_in_code() => (Kind::Word, id),
+            Some(_) if word.len() <= 3 && is_in_code() && !self.follows_count() => (Kind::Word, id),
             Some((Kind::Size, _)) if word.len() == 1 && rest.starts_with('-') => (Kind::Word, id),
             Some(meaning) => meaning,
         };
