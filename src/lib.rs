@@ -21,13 +21,6 @@
 
 #![deny(missing_docs)]
 
-macro_rules! knob {
-    ($n:literal, $d:expr) => {{
-        static V: std::sync::LazyLock<f32> =
-            std::sync::LazyLock::new(|| std::env::var($n).ok().and_then(|v| v.parse().ok()).unwrap_or($d as f32));
-        *V
-    }};
-}
 mod error;
 pub mod evaluation;
 mod index;

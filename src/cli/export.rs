@@ -44,7 +44,11 @@ impl Args {
         let (count, unpriced) = (records.len(), records.iter().filter(|record| record.price.is_none()).count());
         let (files, warnings) = write_drafts(records, &index, platform, &destination)?;
         warnings.iter().for_each(|warning| tell!("warning: {warning}"));
-        tell!("Wrote {}. Of the {}, {unpriced} have no selling price yet.", counted(files, "file"), counted(count, "new row"));
+        tell!(
+            "Wrote {}. Of the {}, {unpriced} have no selling price yet.",
+            counted(files, "file"),
+            counted(count, "new row")
+        );
         Ok(())
     }
 }

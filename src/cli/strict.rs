@@ -129,7 +129,7 @@ impl Apply {
             (Report::read(&self.report)?, HashFile::read(&self.rows)?, Key::read(&self.key_file)?);
         let counts = report.counts;
         let items = HashFile::read(&self.items)?;
- let plan = Plan::verify(report, &rows, &items, &key)?;
+        let plan = Plan::verify(report, &rows, &items, &key)?;
         let (store, index) = places.open()?;
         tell_counts(counts);
         confirm(

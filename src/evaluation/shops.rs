@@ -15,8 +15,8 @@ pub(super) struct Shop {
     pub gold: Gold,
     /// Its share in what the set teaches.
     pub share: f32,
- /// The chance that the answers call a row new although the catalog has it.
- pub doubt: f32,
+    /// The chance that the answers call a row new although the catalog has it.
+    pub doubt: f32,
 }
 
 pub(super) fn imagine(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Shop> {
@@ -24,7 +24,7 @@ pub(super) fn imagine(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Sho
     let mut rows = rows.to_vec();
     rows.shuffle(&mut random);
     let doubt = doubt(items, &rows, gold);
- let shop = |items: Vec<Record>, feeds, share| Shop { items, feeds, gold: gold.clone(), share, doubt };
+    let shop = |items: Vec<Record>, feeds, share| Shop { items, feeds, gold: gold.clone(), share, doubt };
     let some_rows = &rows[..rows.len().min(MOST_ROWS)];
     let small_feeds = some_rows.chunks(20).take(40).map(<[Record]>::to_vec).collect();
     let mut shops = vec![shop(items.to_vec(), vec![rows.clone()], 1.0), shop(items.to_vec(), small_feeds, 0.2)];
@@ -47,12 +47,7 @@ pub(super) fn imagine(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Sho
         items.iter().filter(|item| listed.contains(&fold_sku(&item.sku))).take(MOST_ROWS).cloned().collect();
     shops.push(Shop { items: known_rows, feeds: vec![listed_items], gold: reversed, share: 0.5, doubt: 0.0 });
 
-    for _ in 0..knob!("MIXN", 1) as usize {
-        shops.push(mixed(items, &rows, gold, &mut random));
-    }
-    if knob!("COPY", 0.5) > 0.0 {
-        shops.push(copying(items, &mut random));
-    }
+    shops.extend([mixed(items, &rows, gold, &mut random), copying(items, &mut random)]);
     // Tiny shops. Neighbours by name are siblings, and those left out make the rows that are new.
     let mut sorted: Vec<&Record> = items.iter().filter(|item| listed.contains(&fold_sku(&item.sku))).collect();
     sorted.sort_by_key(|item| item.name.to_lowercase());
@@ -85,7 +80,7 @@ fn mixed(items: &[Record], rows: &[Record], gold: &Gold, random: &mut Xoshiro256
     for (sku, mut listings) in items.iter().filter_map(|item| Some((&item.sku, listings.remove(&fold_sku(&item.sku))?)))
     {
         listings.shuffle(random);
-        let is_sold = random.random_bool(if listings.len() > 1 { knob!("SOLD", 0.75) as f64 } else { 0.97 });
+        let is_sold = random.random_bool(if listings.len() > 1 { 0.75 } else { 0.97 });
         catalog.extend(listings.pop_if(|_| is_sold).map(|listing| Record { sku: sku.clone(), ..listing.clone() }));
         for listing in listings {
             pairs.extend(is_sold.then(|| (format!("row {}", feed.len()), sku)));
@@ -96,7 +91,8 @@ fn mixed(items: &[Record], rows: &[Record], gold: &Gold, random: &mut Xoshiro256
         items: catalog,
         feeds: vec![feed],
         gold: pairs.iter().map(|(row, item)| (row.as_str(), item.as_str())).collect(),
-        share: knob!("MIX", 1), doubt: 0.0,
+        share: 1.0,
+        doubt: 0.0,
     }
 }
 
@@ -133,7 +129,7 @@ fn copying(items: &[Record], random: &mut Xoshiro256PlusPlus) -> Shop {
     };
     let feed: Vec<Record> = distinct.iter().take(MOST_ROWS).map(&mut copy).collect();
     let gold = feed.iter().zip(&distinct).map(|(row, item)| (row.sku.as_str(), item.sku.as_str())).collect();
-    Shop { items: distinct.split_off(feed.len() / 3), feeds: vec![feed], gold, share: knob!("COPY", 0.5), doubt: 0.0 }
+    Shop { items: distinct.split_off(feed.len() / 3), feeds: vec![feed], gold, share: 0.5, doubt: 0.0 }
 }
 
 /// Answers are rarely complete. The rows that they call new despite an item of just that name show how far.
@@ -141,7 +137,7 @@ fn doubt(items: &[Record], rows: &[Record], gold: &Gold) -> f32 {
     let names: FxHashSet<String> = items.iter().map(|item| plain_words(&item.name)).collect();
     let equal: Vec<&Record> = rows.iter().filter(|row| names.contains(&plain_words(&row.name))).collect();
     let denied = equal.iter().filter(|row| gold.items_of(row).is_empty()).count();
-    knob!("NOISE", 0.02) + knob!("DEN", 0.7) * denied as f32 / (equal.len() + 10) as f32
+    0.02 + 0.7 * denied as f32 / (equal.len() + 10) as f32
 }
 
 fn name_only(record: &Record) -> Record {

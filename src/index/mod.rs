@@ -14,7 +14,7 @@ pub(crate) use build::Catalog;
 pub use build::IndexChanges;
 pub use entry::Item;
 pub(crate) use entry::ItemNo;
-pub(crate) use search::Hit;
+pub(crate) use search::{Hit, Hits};
 pub(crate) use vocabulary::Vocabulary;
 
 use crate::{

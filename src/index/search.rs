@@ -16,7 +16,7 @@ const BLOCK: usize = 128;
 /// Postings that are read even when the answer looks settled: they cost little and bring the near misses.
 const FREE_POSTINGS: usize = 100;
 /// The most postings read for one row.
-const BUDGET: usize = 5000;
+const BUDGET: usize = 4000;
 
 /// Titles name the product first and describe it after, so each word counts this much less than the one before.
 const LATE_WORD_DISCOUNT: f32 = 0.02;
@@ -50,13 +50,13 @@ impl Index {
         for clause in &clauses {
             let wanted = read + clause.term.info.doc_freq as usize;
             let best = hits.first().map_or(0.0, |hit| hit.score);
-            if wanted > FREE_POSTINGS && unread_weight < doubt * best || read >= knob!("BUDGET", 5000) as usize {
+            if wanted > FREE_POSTINGS && unread_weight < doubt * best || read >= BUDGET {
                 break;
             }
             self.postings.read(clause.term.field, &clause.term.info, |items| {
                 items.chunks(BLOCK).for_each(|items| score_block(self.sketches(), items, &probes, &mut hits));
                 read += items.len();
-                read < knob!("BUDGET", 5000) as usize
+                read < BUDGET
             });
             unread_weight -= clause.weight / total;
         }
@@ -122,6 +122,42 @@ fn score_block(sketches: &[Sketch], items: &[ItemNo], probes: &[((usize, u32), f
                 hits.insert(hits.partition_point(|hit| hit.score >= score), Hit { item, score });
                 hits.truncate(MOST_HITS);
                 least = hits.get(MOST_HITS - 1).map_or(0.0, |hit| hit.score);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::product::{Record, title::Title};
+    use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+
+    const NAME: &str = "((oak|ash|elm|tin|mug|cup|box|lid|red|big|old|jar) ){2,6}";
+
+    /// BM25 over every item, from its real terms.
+    fn best_score(index: &Index, title: TitleRef, vocabulary: &Vocabulary) -> f32 {
+        let clauses = index.clauses(title, vocabulary);
+        let score = |item: ItemNo| {
+            let shared =
+                clauses.iter().filter(|clause| terms::words(index.title(item)).any(|term| term == clause.term.id));
+            shared.map(|clause| clause.weight).sum::<f32>() * index.sketches()[item as usize].length_factor
+        };
+        index.all().map(score).fold(0.0, f32::max) / clauses.iter().map(|clause| clause.weight).sum::<f32>()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn stopping_early_finds_the_best_item(items in vec(NAME, 300), rows in vec(NAME, 20)) {
+            let (index, _folder) = Index::temporary(items.len(), &|at| Record::named(&items[at])).unwrap();
+            let mut titles: Vec<Title> = rows.iter().map(|row| Title::of_text(row)).collect();
+            let vocabulary = Vocabulary::of(&mut titles, &index);
+            for title in titles.iter().map(Title::view) {
+                // A short item's length factor is at most 1.4 here, so this much doubt is exact.
+                let found = index.search(title, &vocabulary, 0.7)[0].score;
+                prop_assert!((found - best_score(&index, title, &vocabulary)).abs() < 1e-4);
             }
         }
     }

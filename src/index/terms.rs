@@ -74,7 +74,7 @@ impl Sketch {
     pub fn place(term: u32) -> (usize, u32) {
         let hash = u64::from(term).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         (
-            ((hash >> 16) * Sketch::LANES as u64 >> 16) as usize,
+            (((hash >> 16) * Sketch::LANES as u64) >> 16) as usize,
             1 << (hash & 31) | 1 << (hash >> 5 & 31) | 1 << (hash >> 10 & 31),
         )
     }

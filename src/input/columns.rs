@@ -22,8 +22,8 @@ const SAMPLE_ROWS: usize = 300;
 pub(super) struct Columns {
     by_field: [Option<usize>; Field::COUNT],
     /// Columns that continue the name, as "Bezeichnung 2" does.
- pub rest_of_name: Vec<usize>,
- pub options: Vec<OptionColumn>,
+    pub rest_of_name: Vec<usize>,
+    pub options: Vec<OptionColumn>,
     /// Fields that two columns claim equally. They are not read.
     pub ambiguous: Vec<(Field, [usize; 2])>,
 }
@@ -57,7 +57,7 @@ impl Columns {
                     columns.options.push(OptionColumn { axis: Axis::Named(labels[column].text.clone()), value: column })
                 }
                 Field::Name if columns.get(Field::Name).is_some() => columns.rest_of_name.push(column),
- field => columns.by_field[*field as usize] = Some(column),
+                field => columns.by_field[*field as usize] = Some(column),
             }
         }
         let is_shop_export = columns.add_paired_options(labels, &mut is_taken);
@@ -157,10 +157,10 @@ impl Columns {
                 .filter(|_| matches!(field, Field::Name | Field::Cost | Field::Retail | Field::Price))
             {
                 Some(rival) if field == Field::Name && labels[rival.4].text.ends_with('2') => {
- (self.by_field[field as usize], is_taken[column], is_taken[rival.4]) = (Some(column), true, true);
- self.rest_of_name.push(rival.4);
-}
-Some(rival) => self.ambiguous.push((field, [column, rival.4])),
+                    (self.by_field[field as usize], is_taken[column], is_taken[rival.4]) = (Some(column), true, true);
+                    self.rest_of_name.push(rival.4);
+                }
+                Some(rival) => self.ambiguous.push((field, [column, rival.4])),
                 None => (self.by_field[field as usize], is_taken[column]) = (Some(column), true),
             }
         }

@@ -140,9 +140,20 @@ impl Label {
         let before_bracket = text.split(['(', '[']).next().filter(|_| !text.contains("metafields")).unwrap_or_default();
         let spellings = [squash(text), squash(&words.concat()), squash(before_bracket)];
         let leaf = squash(text.rsplit(": ").next().unwrap_or_default());
-        let is_of_packaging = |word: &str| LEXICON.whole.get(&squash(word)).is_some_and(|fields| fields.iter().any(|(_, field)| matches!(field, Field::Other | Field::Image)));
- let qualified = if let [first, last] = words[..] && !is_of_packaging(first) { squash(last) } else { String::new() };
- let axis = spellings.iter().chain([&leaf, &qualified]).find_map(|spelling| LEXICON.axes.get(spelling));
+        let is_of_packaging = |word: &str| {
+            LEXICON
+                .whole
+                .get(&squash(word))
+                .is_some_and(|fields| fields.iter().any(|(_, field)| matches!(field, Field::Other | Field::Image)))
+        };
+        let qualified = if let [first, last] = words[..]
+            && !is_of_packaging(first)
+        {
+            squash(last)
+        } else {
+            String::new()
+        };
+        let axis = spellings.iter().chain([&leaf, &qualified]).find_map(|spelling| LEXICON.axes.get(spelling));
         label.axis = axis.map(|&axis| if axis == "Options" { "" } else { axis });
         label.fields = match spellings.iter().position(|spelling| LEXICON.whole.contains_key(spelling)) {
             // What stands in brackets may say which price it is: "Price (wholesale)".

@@ -9,7 +9,9 @@ use super::{
 use crate::{
     error::Problem,
     product::{
-        WrittenAmount, title::Title, lexicon::{CellWord, cell_word},
+        WrittenAmount,
+        lexicon::{CellWord, cell_word},
+        title::Title,
     },
 };
 use std::collections::BTreeMap;
@@ -79,9 +81,10 @@ impl Layout {
         });
     }
 
-    pub fn of_plain_table(grid: &Grid, header: &Header, columns: &Columns) -> Result<Layout, Problem> { let mut layout = Layout::around(grid, header);
- let has = |row: Row<'_>, field| columns.get(field).is_some_and(|column| !row.cell(column).is_empty());
- let mut last_named = None;
+    pub fn of_plain_table(grid: &Grid, header: &Header, columns: &Columns) -> Result<Layout, Problem> {
+        let mut layout = Layout::around(grid, header);
+        let has = |row: Row<'_>, field| columns.get(field).is_some_and(|column| !row.cell(column).is_empty());
+        let mut last_named = None;
         let pattern = Pattern::of(grid, header, columns);
         let (mut path, mut run): (Vec<&str>, Vec<&str>) = Default::default();
         for at in header.data..grid.len() {
@@ -89,9 +92,14 @@ impl Layout {
             if grid.is_keyed {
                 layout.add(at, at);
             } else if (header.first..header.data).any(|above| repeats(row, grid.row(above))) {
-                layout.skip(Skip::Header);} else if is_other_header(row, header) {
- return Err(Problem::new("a second table with other columns starts here", "Put each table in a sheet or a file of its own").at(row.number));
-} else if is_total(row, columns) {
+                layout.skip(Skip::Header);
+            } else if is_other_header(row, header) {
+                return Err(Problem::new(
+                    "a second table with other columns starts here",
+                    "Put each table in a sheet or a file of its own",
+                )
+                .at(row.number));
+            } else if is_total(row, columns) {
                 layout.skip(Skip::Total);
             } else if let Some(label) = pattern.heading(row) {
                 layout.skip(Skip::Heading);
@@ -105,9 +113,14 @@ impl Layout {
                     layout.headings.push(path.join(" > "));
                 }
                 // A name that is merged over the rows of its sizes stands only on the first.
- let is_variant = !has(row, Field::Name) && columns.options.iter().any(|option| !row.cell(option.value).is_empty());
- last_named = if is_variant { last_named } else { has(row, Field::Name).then_some(at) };
- layout.add(at, last_named.unwrap_or(at)); } } Ok(layout) }
+                let is_variant =
+                    !has(row, Field::Name) && columns.options.iter().any(|option| !row.cell(option.value).is_empty());
+                last_named = if is_variant { last_named } else { has(row, Field::Name).then_some(at) };
+                layout.add(at, last_named.unwrap_or(at));
+            }
+        }
+        Ok(layout)
+    }
 
     /// A separator inside an unquoted cell shifts every cell after it, so no value of that row can be trusted.
     pub fn check_alignment(&self, grid: &Grid, header: &Header) -> Result<(), Problem> {
@@ -129,12 +142,14 @@ impl Layout {
 
 fn repeats(row: Row, header: Row) -> bool {
     let is_same = |(column, cell): (usize, &str)| cell.eq_ignore_ascii_case(header.cell(column));
- row.filled().all(is_same) && row.filled().count() >= header.filled().count().min(2) }
+    row.filled().all(is_same) && row.filled().count() >= header.filled().count().min(2)
+}
 
 fn is_other_header(row: Row, header: &Header) -> bool {
     let is_label = |cell: &str| header.labels.iter().any(|label| label.text == cell && label.is_known());
     // Any second table repeats one of the first few labels, and few products do.
-    row.filled().take(2).any(|(_, cell)| header.labels.iter().take(4).any(|label| label.text == cell)) && row.filled().filter(|(_, cell)| is_label(cell)).count() >= 2
+    row.filled().take(2).any(|(_, cell)| header.labels.iter().take(4).any(|label| label.text == cell))
+        && row.filled().filter(|(_, cell)| is_label(cell)).count() >= 2
 }
 
 /// A word such as "Total" with nothing but numbers beside it. Total is a brand too.
@@ -156,8 +171,8 @@ struct Pattern<'a> {
     /// Whether a row that has only a name is a heading, however it is written.
     lone_names_are_headings: bool,
     products_fill_several: bool,
- /// Then a product without its price is a lone name too.
- products_fill_two: bool,
+    /// Then a product without its price is a lone name too.
+    products_fill_two: bool,
     names_are_capitals: bool,
     sku_shapes: Vec<Shape>,
 }
@@ -196,7 +211,7 @@ impl<'a> Pattern<'a> {
             lone_names_are_headings: opens_with_label || (fills_three && (always_has_sku || opens_with_any_label)),
             products_fill_several: full.len() * if fills_three { 5 } else { 2 } >= rows.len(),
             products_fill_two: !fills_three,
- names_are_capitals: share(&|row| is_capitals(&cell(row, Field::Name))) > 0.2,
+            names_are_capitals: share(&|row| is_capitals(&cell(row, Field::Name))) > 0.2,
             sku_shapes,
         }
     }
@@ -206,7 +221,10 @@ impl<'a> Pattern<'a> {
         let (column, label) = filled.next().filter(|_| self.products_fill_several && filled.next().is_none())?;
         let is = |field| self.columns.get(field) == Some(column);
         let is_heading = if is(Field::Name) {
-            (self.lone_names_are_headings && !(self.products_fill_two && Title::of_text(label).tokens.iter().any(|token| token.kind().is_quantity()))) || label.ends_with(':')
+            (self.lone_names_are_headings
+                && !(self.products_fill_two
+                    && Title::of_text(label).tokens.iter().any(|token| token.kind().is_quantity())))
+                || label.ends_with(':')
                 || (is_capitals(label) && !self.names_are_capitals && !shape(label)[0])
         } else if is(Field::Sku) || is(Field::Id) {
             let [has_digits, _, has_spaces] = shape(label);

@@ -9,12 +9,16 @@ mod grid;
 mod header;
 mod label;
 mod layout;
+mod plain;
 mod shop;
+mod summary;
 mod table;
 mod values;
 
 pub use label::Field;
 pub(crate) use label::usual_axis;
+pub(crate) use plain::read_columns;
+pub use summary::SheetSummary;
 
 use crate::{
     error::{Error, Problem, Result},
@@ -60,21 +64,6 @@ impl fmt::Display for Fault {
         self.sheet.iter().try_for_each(|sheet| write!(f, "sheet {sheet:?}, "))?;
         write!(f, "row {}: {}", self.row, self.cause)
     }
-}
-
-/// How one sheet was read.
-#[derive(Clone, Debug)]
-pub struct SheetSummary {
-    /// Its name, in a workbook.
-    pub name: Option<String>,
-    /// The header's row, where the format has one.
-    pub header_row: Option<u32>,
-    /// Each column's header, with the fields that it was read as.
-    pub columns: Vec<(String, Vec<String>)>,
-    /// How many rows are products.
-    pub records: usize,
-    /// How many are not, by reason.
-    pub skipped: Vec<(String, usize)>,
 }
 
 /// A catalog or a feed, read and understood.
@@ -144,11 +133,17 @@ impl Source {
             }
         }
         // A sheet of contacts has names too, and nothing else that a product has.
- let has_fuller_sheet = source.tables.iter().any(|table| table.header.known > 1);
- for table in source.tables.extract_if(.., |table| has_fuller_sheet && table.header.known == 1 && table.header.labels.len() > 1) {
-   source.warnings.push(format!("sheet {:?} is left out: it has names, but no SKU or price. --sheet reads it", table.grid.sheet.unwrap_or_default()));
- }
- if source.is_empty() {
+        let has_fuller_sheet = source.tables.iter().any(|table| table.header.known > 1);
+        for table in source
+            .tables
+            .extract_if(.., |table| has_fuller_sheet && table.header.known == 1 && table.header.labels.len() > 1)
+        {
+            source.warnings.push(format!(
+                "sheet {:?} is left out: it has names, but no SKU or price. --sheet reads it",
+                table.grid.sheet.unwrap_or_default()
+            ));
+        }
+        if source.is_empty() {
             return Err(
                 first_problem.unwrap_or_else(|| Problem::new("it holds no products", "Export or download it again"))
             );
@@ -225,41 +220,6 @@ impl Source {
         self.locate(at)?.0.grid.sheet.as_deref()
     }
 
-    /// The headers of the file's own columns. Sheets share the columns that they name alike.
-    pub(crate) fn headers(&self) -> Vec<String> {
-        let mut headers: Vec<String> = Vec::new();
-        for table in &self.tables {
-            let new: Vec<String> = own_headers(table).filter(|header| !headers.contains(header)).collect();
-            headers.extend(new);
-        }
-        headers
-    }
-
-    /// A function that gives a record's cells as the file has them, in the order of [`Source::headers`].
-    pub(crate) fn cells<'a>(&'a self) -> impl Fn(usize) -> Vec<&'a str> + Sync {
-        let headers = self.headers();
-        let places = |table| {
-            let own: Vec<String> = own_headers(table).collect();
-            headers.iter().map(|header| own.iter().position(|own| own == header).unwrap_or(usize::MAX)).collect()
-        };
-        let places: Vec<(&Table, Vec<usize>)> = self.tables.iter().map(|table| (table, places(table))).collect();
-        move |at| {
-            let Some((table, product)) = self.locate(at) else { return Vec::new() };
-            let columns =
-                places.iter().filter(|(placed, _)| std::ptr::eq(*placed, table)).flat_map(|(_, columns)| columns);
-            columns.map(|column| table.grid.row(product.at as usize).cell(*column)).collect()
-        }
-    }
-
-    /// The headers of the columns that became the records' price and cost.
-    pub(crate) fn price_headers(&self) -> [Option<&str>; 2] {
-        [0, 1].map(|which| {
-            self.tables.iter().find_map(|table| {
-                Some(table.header.labels[table.columns.get(table.price_and_cost()[which]?)?].text.as_str())
-            })
-        })
-    }
-
     /// Fails if two columns claim a price or a cost, for work that must not go without them.
     pub(crate) fn require_clear_prices(&self) -> Result<()> {
         let problems = self.tables.iter().flat_map(|table| {
@@ -281,37 +241,6 @@ impl Source {
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
-
-    /// How each sheet was read.
-    pub fn sheets(&self) -> Vec<SheetSummary> {
-        self.tables.iter().map(summarize).collect()
-    }
-}
-
-/// A table's headers, made unique by their position where they repeat or are missing.
-fn own_headers(table: &Table) -> impl Iterator<Item = String> {
-    let labels = &table.header.labels;
-    labels.iter().enumerate().map(move |(column, label)| {
-        let is_unique = !label.text.is_empty() && labels[..column].iter().all(|earlier| earlier.text != label.text);
-        if is_unique { label.text.clone() } else { format!("{} #{}", label.text, column + 1).trim_start().to_owned() }
-    })
-}
-
-fn summarize(table: &Table) -> SheetSummary {
-    let meanings = |column| {
-        let fields =
-            <Field as strum::VariantArray>::VARIANTS.iter().filter(|field| table.columns.get(**field) == Some(column));
-        let is_option = table.columns.options.iter().any(|option| option.value == column);
-        let role = |field: &Field| if table.price_and_cost()[1] == Some(*field) { Field::Cost } else { *field };
-        fields.map(role).chain(is_option.then_some(Field::Option)).map(|field| field.to_string()).collect()
-    };
-    SheetSummary {
-        name: table.grid.sheet.clone(),
-        header_row: (table.header.data > 0 && !table.grid.is_keyed).then(|| table.grid.row(table.header.first).number),
-        columns: own_headers(table).enumerate().map(|(column, header)| (header, meanings(column))).collect(),
-        records: table.layout.products.len(),
-        skipped: table.layout.skipped.iter().map(|(reason, count)| (reason.to_string(), *count)).collect(),
-    }
 }
 
 /// The bytes of a file, or of standard input for `-`.
@@ -326,39 +255,4 @@ pub(crate) fn load(path: &Path) -> Result<Vec<u8>> {
         Ok((size <= LIMIT && reader.take(LIMIT + 1).read_to_end(&mut bytes)? as u64 <= LIMIT).then_some(bytes))
     };
     read().map_err(|error| Error::unreadable(path, error))?.ok_or_else(|| grid::too_large().in_file(path))
-}
-
-/// The cells under the given headers, for tables that are not lists of products. /// Each entry lists a header's spellings. The first `required` must be there, and two at least.
-pub(crate) fn read_columns<const N: usize>(
-    path: &Path,
-    wanted: [&[&str]; N],
-    required: usize,
-) -> Result<Vec<(u32, [String; N])>> {
-    use crate::product::title::squash;
-    let spellings = wanted.iter().flat_map(|spellings| spellings.iter());
-    let options = ReadOptions {
-        columns: spellings.map(|header| (Field::Other, (*header).to_owned())).collect(),
-        ..ReadOptions::default()
-    };
-    let (_, grids) = formats::read(&load(path)?, &options).map_err(|problem| problem.in_file(path))?;
-    for grid in &grids {
-        for at in 0..grid.len().min(grid::Grid::HEADER_DEPTH) {
-            let find = |spellings: &[&str]| {
-                spellings.iter().find_map(|header| grid.row(at).cells().position(|cell| squash(cell) == squash(header)))
-            };
-            let columns = wanted.map(find);
-            if columns.iter().take(required).all(Option::is_some) && columns.iter().flatten().count() > 1 {
-                let cells = |row: grid::Row| {
-                    columns.map(|column| column.map_or("", |column| values::identifier(row.cell(column))).to_owned())
-                };
-                return Ok((at + 1..grid.len()).map(|at| grid.row(at)).map(|row| (row.number, cells(row))).collect());
-            }
-        }
-    }
-    let needed: Vec<String> = wanted.iter().take(2).map(|spellings| spellings.join(" or ")).collect();
-    Err(Error::file(
-        path,
-        "its header lacks a column that is needed",
-        format!("Give it the columns {}", needed.join(", and ")),
-    ))
 }

@@ -51,7 +51,9 @@ impl Table {
         let columns = Columns::assign(&grid, &header, options)?;
         let shop = Shop::recognize(&grid, &header, &columns);
         let layout = shop.map_or_else(
-            || Layout::of_plain_table(&grid, &header, &columns), |shop| Ok(shop.layout(&grid, &header, &columns)))?;
+            || Layout::of_plain_table(&grid, &header, &columns),
+            |shop| Ok(shop.layout(&grid, &header, &columns)),
+        )?;
         layout.check_alignment(&grid, &header)?;
         let mut table = Table { grid, header, columns, layout, shop, marks: BTreeMap::new() };
         table.settle_marks(options.decimal_mark);
@@ -104,9 +106,10 @@ impl Table {
 
     fn stock(&self, row: Row) -> Result<Option<Stock>, BadValue> {
         self.number(row, Field::Stock, |cell, mark, label| match Stock::parse(cell, mark)? {
- // Under "In stock?", 1 is a yes.
- Stock::Count(1..) if label.text.ends_with('?') => Some(Stock::Available),
- stock => Some(stock) })
+            // Under "In stock?", 1 is a yes.
+            Stock::Count(1..) if label.text.ends_with('?') => Some(Stock::Available),
+            stock => Some(stock),
+        })
     }
 
     fn grams(&self, row: Row) -> Result<Option<Decimal>, BadValue> {
@@ -175,7 +178,13 @@ impl Table {
             row: row.number,
             id: own(Field::Id),
             sku: own(Field::Sku),
-            name: self.columns.rest_of_name.iter().map(|column| row.cell(*column)).filter(|part| !part.is_empty()).fold(either(parent, row, Field::Name).to_owned(), |name, part| name + " " + part),
+            name: self
+                .columns
+                .rest_of_name
+                .iter()
+                .map(|column| row.cell(*column))
+                .filter(|part| !part.is_empty())
+                .fold(either(parent, row, Field::Name).to_owned(), |name, part| name + " " + part),
             barcode: values::barcode(self.cell(row, Field::Barcode)),
             brand: values::identifier(shared(Field::Brand)).to_owned(),
             mpn: own(Field::Mpn),

@@ -104,7 +104,9 @@ pub(super) fn category_path<'a>(parts: impl IntoIterator<Item = &'a str>) -> Str
 
 /// The first of several addresses. A comma with no space or scheme after it is part of the address.
 pub(super) fn first_address(cell: &str) -> &str {
- if !cell.contains(['.', '/']) || cell_word(cell).is_some() { return ""; }
+    if !cell.contains(['.', '/']) || cell_word(cell).is_some() {
+        return "";
+    }
     let end =
         [", ", ",http", "|", ";http", "; ", "\n", " http"].iter().filter_map(|separator| cell.find(separator)).min();
     cell[..end.unwrap_or(cell.len())].trim_end()

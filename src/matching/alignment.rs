@@ -38,8 +38,18 @@ impl Positions {
         Positions(self.0 | other.0)
     }
 
+    pub fn pairs_with(self, other: Positions) -> impl Iterator<Item = (usize, usize)> {
+        self.flat_map(move |ours| other.map(move |theirs| (ours, theirs)))
+    }
+
     pub fn size(self) -> usize {
         self.0.count_ones() as usize
+    }
+}
+
+impl FromIterator<usize> for Positions {
+    fn from_iter<T: IntoIterator<Item = usize>>(positions: T) -> Positions {
+        Positions(positions.into_iter().fold(0, |set, at| set | 1 << at))
     }
 }
 
@@ -95,9 +105,9 @@ impl Alignment {
         let content = titles.map(|title| Positions::of(title.tokens, |token| !token.kind().is_connective()));
         for side in [ROW, ITEM] {
             alignment.count_repeats(titles, side);
-}
-for side in [ROW, ITEM] {
-alignment.join(titles, side, content[side]);
+        }
+        for side in [ROW, ITEM] {
+            alignment.join(titles, side, content[side]);
         }
         for ours in content[ROW].without(alignment.sides[ROW].exact) {
             for theirs in content[ITEM].without(alignment.sides[ITEM].exact) {
@@ -139,7 +149,7 @@ alignment.join(titles, side, content[side]);
         }
         for at in content.without(self.sides[side].exact) {
             let is_elsewhere = |parts: &Positions| parts.size() > 1 || parts.and(self.sides[1 - side].exact).is_empty();
- if let Some(parts) = spelled_by(ours.bytes(ours.tokens[at]), theirs).filter(is_elsewhere) {
+            if let Some(parts) = spelled_by(ours.bytes(ours.tokens[at]), theirs).filter(is_elsewhere) {
                 self.sides[side].exact.0 |= 1 << at;
                 self.sides[1 - side].exact.0 |= parts.0;
             }
@@ -188,7 +198,7 @@ pub(super) fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
         // Two words that the lexicon knows differ in meaning, however alike they look.
         (false, false) if [a, b].iter().any(|kind| matches!(kind, Kind::Word | Kind::Part)) => {
             !tokens.iter().any(|token| token.has(Token::BIGRAM) || (token.has(Token::CODE) && token.len() < 5))
- && !tokens.iter().all(|token| token.has(Token::CODE | Token::MPN))
+                && !tokens.iter().all(|token| token.has(Token::CODE | Token::MPN))
                 && are_similar_words(titles[ROW].bytes(tokens[ROW]), titles[ITEM].bytes(tokens[ITEM]))
         }
         _ => false,
@@ -200,7 +210,7 @@ fn are_similar_words(a: &[u8], b: &[u8]) -> bool {
     // Compounds, and words that an export ran together.
     if short.len() >= 5
         && long.len() >= short.len() + 4
-        &&  long.windows(short.len()).any(|part| part[0] == short[0] && part == short)
+        && long.windows(short.len()).any(|part| part[0] == short[0] && part == short)
     {
         return true;
     }

@@ -13,7 +13,8 @@ pub(crate) struct Case<'a> {
     pub(super) long_shots: smallvec::SmallVec<[(ItemNo, f32); 4]>,
     /// How many candidates have every word of the row.
     pub(super) containing: usize,
-    pub(super) margin: f32,
+    /// The log-odds of the second candidate, or the least that counts.
+    pub(super) runner_up: f32,
 }
 
 impl Case<'_> {
@@ -29,9 +30,7 @@ impl Case<'_> {
         let total = self.pairs.iter().map(|pair| pair.probability).sum::<f32>() + (-top).exp();
         self.pairs.iter_mut().for_each(|pair| pair.probability /= total);
         self.pairs.sort_unstable_by(|a, b| b.logit.total_cmp(&a.logit).then(a.item.cmp(&b.item)));
-        self.margin = self
-            .pairs
-            .first()
-            .map_or(0.0, |best| best.logit - self.pairs.get(1).map_or(-8.0, |next| next.logit.max(-8.0)));
+        const LEAST: f32 = -8.0;
+        self.runner_up = self.pairs.get(1).map_or(LEAST, |second| second.logit.max(LEAST));
     }
 }

@@ -52,8 +52,12 @@ pub(super) fn compare(
         let is_number = |title: TitleRef, at: usize| title.tokens[at].kind().is_numeric();
         let longest_number =
             span.filter(|at| is_number(ours, *at)).max_by_key(|at| (ours.tokens[*at].len(), usize::MAX - at));
-        let has_main_number = longest_number
-            .is_some_and(|at| !missing.has(at) && (ours.tokens[at].len() > 1 || span.without(missing).size() > 1 || our_matches.found().has(first.wrapping_sub(1))));
+        let has_main_number = longest_number.is_some_and(|at| {
+            !missing.has(at)
+                && (ours.tokens[at].len() > 1
+                    || span.without(missing).size() > 1
+                    || our_matches.found().has(first.wrapping_sub(1)))
+        });
         code.fate = if has_main_number { Fate::Longer } else { Fate::Absent };
         let Some((shared, their_first, their_tokens)) = closest else { return code };
         let their_missing = Positions::span(their_first, their_tokens.len()).and(their_matches.missing);

@@ -17,10 +17,8 @@ pub(crate) struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn of(row: TitleRef<'a>, item: TitleRef<'a>) -> Comparison<'a> {
-        Comparison::of_aligned([row, item], Alignment::of([row, item]))
-    }
-
-    pub(super) fn of_aligned(titles: [TitleRef<'a>; 2], alignment: Alignment) -> Comparison<'a> {
+        let titles = [row, item];
+        let alignment = Alignment::of(titles);
         let codes = [ROW, ITEM].map(|side| {
             codes::compare(titles[side], alignment.sides[side], titles[1 - side], alignment.sides[1 - side])
         });
@@ -39,7 +37,7 @@ impl<'a> Comparison<'a> {
 
     /// The tokens of a side that the other lacks, of those that pass.
     pub(super) fn missing(&self, side: usize, passes: impl Fn(Token) -> bool) -> Positions {
-        Positions(self.side(side).missing.filter(|at| passes(self.token(side, *at))).fold(0, |set, at| set | 1 << at))
+        self.side(side).missing.filter(|at| passes(self.token(side, *at))).collect()
     }
 
     /// Whether two tokens follow the same word, or come before it.
@@ -54,8 +52,7 @@ impl<'a> Comparison<'a> {
     pub(super) fn swaps(&self) -> impl Iterator<Item = (usize, usize)> {
         let [row, item] =
             self.alignment.sides.map(|side| side.missing.and(Positions(side.exact.0 << 1 | side.exact.0 >> 1)));
-        row.flat_map(move |ours| item.map(move |theirs| (ours, theirs)))
-            .filter(|&(ours, theirs)| self.share_a_neighbour(ours, theirs))
+        row.pairs_with(item).filter(|&(ours, theirs)| self.share_a_neighbour(ours, theirs))
     }
 
     pub(super) fn shares_a_long_code(&self) -> bool {

@@ -187,3 +187,7 @@ impl<F: Feature> std::ops::IndexMut<F> for Evidence {
 pub(super) fn saturate(amount: f32, half: f32) -> f32 {
     amount / (amount.abs() + half)
 }
+
+pub(super) fn raise(value: &mut f32, to: f32) {
+    *value = value.max(to);
+}

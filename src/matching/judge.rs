@@ -32,30 +32,6 @@ impl Judge<'_> {
             Some(finding) => self.by_finding(finding),
             None => self.by_ranker(),
         };
-        let reason = if knob!("DEBUG", 0) > 0.0
-            && self.case.is_fuzzy()
-            && let Some(b) = self.case.pairs.first()
-        {
-            format!(
-                "{{{}{}{}}} {reason}",
-                b.conflicts
-                    .iter()
-                    .map(|c| format!(
-                        "{:?}{} ",
-                        c.clash,
-                        match c.at {
-                            [None, _] => "I",
-                            [_, None] => "R",
-                            _ => "",
-                        }
-                    ))
-                    .collect::<String>(),
-                if b.open_sibling.is_some() { "Sibling " } else { "" },
-                if self.unusual_price(b).is_some() { "Price" } else { "" }
-            )
-        } else {
-            reason
-        };
         let ranked = self
             .case
             .pairs
@@ -140,7 +116,10 @@ impl Judge<'_> {
                 say(Status::New, "nothing in the catalog is like it")
             };
         };
-        let is_new = 1.0 - known >= self.settings.new_from && self.case.containing == 0 && !(best.conflicts.is_empty() && [ROW, ITEM].iter().all(|side| best.evidence[(*side, OfSide::Coverage)] >= knob!("NEAR", 0.6)));
+        // `new` creates a product, so an item that has the whole row, or most of it and nothing against it, rules that out.
+        let is_close =
+            best.conflicts.is_empty() && [ROW, ITEM].iter().all(|side| best.evidence[(*side, OfSide::Coverage)] >= 0.7);
+        let is_new = 1.0 - known >= self.settings.new_from && self.case.containing == 0 && !is_close;
         if is_new && best.evidence[(ROW, OfSide::Coverage)] < 0.5 {
             return say(Status::New, "nothing in the catalog is close");
         }
@@ -151,12 +130,7 @@ impl Judge<'_> {
             None if best.has_same_words => {
                 (Status::Matched, MatchType::Name, "same words, written another way".to_owned())
             }
-            None if best.probability
-                >= self.settings.matched_from
-                    - if best.evidence[OfPair::OwnCode] >= 0.5 { knob!("CODEB", 0) } else { 0.0 } =>
-            {
-                say(Status::Matched, &self.agreement(best))
-            }
+            None if best.probability >= self.settings.matched_from => say(Status::Matched, &self.agreement(best)),
             None => say(Status::Review, &self.hesitation(best)),
         }
     }
@@ -207,7 +181,9 @@ impl Judge<'_> {
         let titles = [self.case.title, self.index.title(best.item)];
         let missing =
             [ROW, ITEM].into_iter().flat_map(|side| best.alignment.sides[side].missing.map(move |at| (side, at)));
-        match missing.min_by_key(|&(side, at)| (titles[side].tokens[at].has(Token::APPENDED), titles[side].tokens[at].usage.commonness)) {
+        match missing.min_by_key(|&(side, at)| {
+            (titles[side].tokens[at].has(Token::APPENDED), titles[side].tokens[at].usage.commonness)
+        }) {
             Some((ROW, at)) => format!(
                 "similar, but the item lacks \"{}\"",
                 reason::as_written(titles[ROW], at, &self.row.full_name())

@@ -16,6 +16,7 @@ mod habits;
 mod judge;
 pub(crate) mod ranker;
 mod reason;
+mod rivalry;
 mod weigh;
 
 pub(crate) use alignment::{ITEM, ROW};
@@ -29,7 +30,7 @@ pub use ranker::Model;
 pub(crate) use reason::{describe, mark_differences};
 
 use crate::{
-    index::{Hit, Index, ItemNo, Vocabulary},
+    index::{Hits, Index, ItemNo, Vocabulary},
     product::{
         Candidate, Record, Verdict,
         title::{Title, TitleRef},
@@ -42,9 +43,7 @@ use rayon::prelude::*;
 use rust_decimal::prelude::ToPrimitive;
 use weigh::Scales;
 
-/// Candidates are compared with the row only down to this share of the best retrieval score.
-const CLOSE_ENOUGH: f32 = 0.55;
-const MOST_COMPARED: usize = 8;
+const MOST_COMPARED: usize = 10;
 /// Retrieval goes on while an item not yet seen could reach this share of the best score.
 const DOUBT: f32 = 0.85;
 /// The same for an item's twins, where the best score is the item's own.
@@ -65,7 +64,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { shared_skus: false, matched_from: 0.9, new_from: 0.85 }
+        Settings { shared_skus: false, matched_from: 0.9, new_from: 0.8 }
     }
 }
 
@@ -208,9 +207,7 @@ impl<'a> Matcher<'a> {
         if look != Look::First {
             cases.par_iter_mut().enumerate().filter(|(_, case)| case.is_fuzzy()).for_each(|(at, case)| {
                 habits.weigh(at, case, &scales);
-                case.pairs
-                    .iter_mut()
-                    .for_each(|pair| pair.logit = self.model.second_look(&pair.evidence) + knob!("SHIFT", 0));
+                case.pairs.iter_mut().for_each(|pair| pair.logit = self.model.second_look(&pair.evidence));
                 case.rank();
             });
         }
@@ -218,12 +215,26 @@ impl<'a> Matcher<'a> {
         then(cases, &habits)
     }
 
+    /// The items that are worth comparing with the row.
+    fn hits(&self, at: usize, title: TitleRef, vocabulary: &Vocabulary, look: Look) -> Hits {
+        let mut hits = self.index.search(title, vocabulary, if self.is_self_match { TWIN_DOUBT } else { DOUBT });
+        let best = hits.first().map_or(0.0, |hit| hit.score);
+        if self.is_self_match {
+            hits.retain(|hit| hit.item as usize != at && hit.score >= TWIN_DOUBT * best);
+        } else if look != Look::SecondAtAll {
+            // The better the best, the less the others matter.
+            hits.retain(|hit| hit.score >= (0.3 + 0.42 * best.min(1.0)) * best);
+        }
+        hits.truncate(MOST_COMPARED);
+        hits
+    }
+
     fn first_look<'t>(&self, at: usize, row: &Record, title: TitleRef<'t>, scales: &Scales, look: Look) -> Case<'t> {
         let price = row.charged().or(row.price).and_then(|price| price.amount.to_f32()).unwrap_or(0.0);
         let exact = Exact { index: self.index, row, title, shared_skus: self.settings.shared_skus };
         let finding = if self.is_self_match { None } else { exact.find() };
         let mut case =
-            Case { title, finding, pairs: Vec::new(), long_shots: Default::default(), containing: 0, margin: 0.0 };
+            Case { title, finding, pairs: Vec::new(), long_shots: Default::default(), containing: 0, runner_up: 0.0 };
         if let Some(finding) = &case.finding {
             let probability = match finding.doubt {
                 None => 1.0,
@@ -238,26 +249,13 @@ impl<'a> Matcher<'a> {
                 .collect();
             return case;
         }
-        let mut hits = self.index.search(
-            title,
-            scales.vocabulary,
-            if self.is_self_match { TWIN_DOUBT } else { knob!("DOUBT", 0.85) },
-        );
-        if self.is_self_match {
-            let own = hits.first().map_or(0.0, |hit| hit.score);
-            hits.retain(|hit| hit.item as usize != at && hit.score >= TWIN_DOUBT * own);
-        }
-        let is_close = |hit: &&Hit| {
-            hit.score >= (knob!("CLOSE", 0.3) + knob!("CLOSE2", 0.42) * hits[0].score.min(1.0)) * hits[0].score
-                || look == Look::SecondAtAll
-        };
-        let close = &hits[..hits.iter().take(knob!("MOST", 10) as usize).take_while(is_close).count()];
+        let hits = self.hits(at, title, scales.vocabulary, look);
         // Touched in one tight loop, so that the cache misses overlap.
         std::hint::black_box(
-            close.iter().filter_map(|hit| self.index.tokens(hit.item).last()).fold(0, |all, token| all ^ token.id),
+            hits.iter().filter_map(|hit| self.index.tokens(hit.item).last()).fold(0, |all, token| all ^ token.id),
         );
-        case.pairs = close.iter().map(|hit| scales.pair(title, price, hit.item)).collect();
-        scales.weigh_rivalry(title, &hits, &mut case.pairs);
+        case.pairs = hits.iter().map(|hit| scales.pair(title, price, hit.item)).collect();
+        rivalry::weigh(title, &hits, &mut case.pairs, scales);
         case.containing = case.pairs.iter().filter(|pair| pair.alignment.sides[ROW].missing.is_empty()).count();
         case.pairs.iter_mut().for_each(|pair| pair.logit = self.model.first_look(&pair.evidence));
         case.rank();

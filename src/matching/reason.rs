@@ -53,9 +53,9 @@ impl<'a> Words<'a> {
 pub(super) fn as_written(title: TitleRef, at: usize, name: &str) -> String {
     let token = title.tokens[at];
     if token.has(Token::BIGRAM) {
- return title.word(token).to_owned();
-}
-if token.has(Token::DIMENSION) {
+        return title.word(token).to_owned();
+    }
+    if token.has(Token::DIMENSION) {
         let run = title.tokens[at..].iter().take_while(|token| token.has(Token::DIMENSION));
         return run.map(|token| title.word(*token)).collect::<Vec<_>>().join(" x ");
     }

@@ -1,14 +1,14 @@
-//! The first look at a row: evidence about each candidate by itself, and beside the others.
+//! The first look at a row: evidence about each candidate by itself.
 
 use super::{
     alignment::{Alignment, ITEM, Positions, ROW},
     codes::Fate,
     comparison::Comparison,
     conflict::{Clash, Conflicts},
-    evidence::{Evidence, OfPair, OfSide, saturate},
+    evidence::{Evidence, OfPair, OfSide, raise, saturate},
 };
 use crate::{
-    index::{Hit, Index, ItemNo, Vocabulary},
+    index::{Index, ItemNo, Vocabulary},
     product::{
         lexicon::Kind,
         title::{TitleRef, Token},
@@ -54,7 +54,7 @@ impl<'a> Scales<'a> {
         (1.0 - (token.usage.log_items() - 1.0).max(0.0) / self.log_items).max(0.05)
     }
 
-    fn sum(&self, title: TitleRef, tokens: Positions) -> f32 {
+    pub fn sum(&self, title: TitleRef, tokens: Positions) -> f32 {
         tokens.map(|at| self.weight(title.tokens[at])).sum()
     }
 
@@ -111,11 +111,11 @@ impl<'a> Scales<'a> {
         for at in found.or(matches.missing) {
             let (token, weight) = (tokens[at], self.weight(tokens[at]));
             // A column that the other file does not have is not missing from it.
-            if knob!("COL", 1) > 0.0 && token.has(Token::APPENDED) && !found.has(at) && !(token.has(Token::MPN) && has_rival_code) {
+            if token.has(Token::APPENDED) && !found.has(at) && !(token.has(Token::MPN) && has_rival_code) {
                 sums[MissingColumns as usize] += weight;
                 continue;
             }
-let opening_weight = weight * 4.0 / (4.0 + (at * at) as f32 / 4.0);
+            let opening_weight = weight * 4.0 / (4.0 + (at * at) as f32 / 4.0);
             (total, opening_total) = (total + weight, opening_total + opening_weight);
             if found.has(at) {
                 sums[NearShare as usize] += if matches.exact.has(at) { 0.0 } else { weight };
@@ -127,7 +127,6 @@ let opening_weight = weight * 4.0 / (4.0 + (at * at) as f32 / 4.0);
             let is_known = if side == ROW { token.usage.commonness > 0 } else { rows > 0 };
             let kind = token.kind();
             let class = match kind {
-                _ if token.has(Token::APPENDED) && !(token.has(Token::MPN) && has_rival_code) => MissingColumns,
                 _ if token.has(Token::CODE) => {
                     if kind.is_numeric() {
                         MissingCodeNumbers
@@ -222,73 +221,6 @@ let opening_weight = weight * 4.0 / (4.0 + (at * at) as f32 / 4.0);
             evidence[feature] = f32::from(agrees(ROW) || agrees(ITEM));
         }
     }
-
-    /// Sets each candidate beside the row's others. `hits` are in the order of `pairs`.
-    pub fn weigh_rivalry(&self, row: TitleRef, hits: &[Hit], pairs: &mut [Pair]) {
-        for at in 0..pairs.len() {
-            let (open_sibling, values) = self.rivalry(row, hits, pairs, at);
-            pairs[at].open_sibling = open_sibling;
-            values.into_iter().for_each(|(feature, value)| pairs[at].evidence[feature] = value);
-        }
-    }
-
-    fn rivalry(&self, row: TitleRef, hits: &[Hit], pairs: &[Pair], at: usize) -> (Option<ItemNo>, [(OfPair, f32); 12]) {
-        use OfPair::*;
-        let others = || (0..pairs.len()).filter(|other| *other != at);
-        let best_other = |value: &dyn Fn(usize) -> f32| others().map(value).fold(0.0, f32::max);
-        let coverage = |side| move |other: usize| pairs[other].evidence[(side, OfSide::Coverage)];
-        let lead = |value: &dyn Fn(usize) -> f32| (value(at) - best_other(value)).clamp(-0.5, 0.5);
-        let [row_side, item_side] = pairs[at].alignment.sides;
-        let elsewhere = others().fold(Positions(0), |found, other| found.or(pairs[other].alignment.sides[ROW].found()));
-        let title = self.index.title(pairs[at].item);
-        let unlike = |other: usize| {
-            let theirs = self.index.tokens(pairs[other].item);
-            Positions::of(title.tokens, |token| theirs.iter().all(|other| other.id != token.id))
-        };
-        let rival = others().max_by(|a, b| coverage(ROW)(*a).total_cmp(&coverage(ROW)(*b)).then(b.cmp(a)));
-        let own = rival.map_or(Positions::span(0, title.tokens.len()), unlike);
-        let fits_as_well = |other: &usize| {
-            pairs[*other].alignment.sides[ROW].missing.without(row_side.missing).is_empty()
-                && pairs[*other].conflicts.iter().filter(|conflict| !conflict.is_tentative()).count()
-                    <= pairs[at].conflicts.iter().filter(|conflict| !conflict.is_tentative()).count()
-        };
-        let is_left_open = |other: &usize| {
-            let says_no_more = pairs[*other].alignment.sides[ITEM].missing.size() <= item_side.missing.size();
-            says_no_more || !unlike(*other).and(item_side.missing).is_empty()
-        };
-        let open_sibling = others().filter(fits_as_well).find(is_left_open).map(|other| pairs[other].item);
-        let values = [
-            (RetrievalShare, hits[at].score / hits[0].score.max(f32::EPSILON)),
-            (RetrievalLead, lead(&|other| hits[other].score)),
-            (RowCoverageLead, lead(&coverage(ROW))),
-            (ItemCoverageLead, lead(&coverage(ITEM))),
-            (FoundOnlyHere, saturate(self.sum(row, row_side.found().without(elsewhere)), 1.0)),
-            (FoundOnlyElsewhere, saturate(self.sum(row, row_side.missing.and(elsewhere)), 1.0)),
-            (OwnMissingWeight, saturate(self.sum(title, own.and(item_side.missing)), 1.0)),
-            (OwnFoundWeight, saturate(self.sum(title, own.and(item_side.found())), 1.0)),
-            (
-                OwnCode,
-                f32::from(
-                    !row_side
-                        .found()
-                        .without(elsewhere)
-                        .and(Positions::of(row.tokens, |token| token.has(Token::CODE)))
-                        .is_empty(),
-                ) * pairs[at].evidence[(ROW, OfSide::CodeOverlap)].max(pairs[at].evidence[(ITEM, OfSide::CodeOverlap)]),
-            ),
-            (RivalLikeness, 1.0 - own.size() as f32 / title.tokens.len().max(1) as f32),
-            (HasOpenSibling, f32::from(open_sibling.is_some())),
-            (
-                CloseRivals,
-                saturate(others().filter(|other| coverage(ROW)(*other) > coverage(ROW)(at) - 0.05).count() as f32, 2.0),
-            ),
-        ];
-        (open_sibling, values)
-    }
-}
-
-pub(super) fn raise(value: &mut f32, to: f32) {
-    *value = value.max(to);
 }
 
 fn weigh_codes(comparison: &Comparison, side: usize, evidence: &mut Evidence) {
@@ -298,8 +230,13 @@ fn weigh_codes(comparison: &Comparison, side: usize, evidence: &mut Evidence) {
             Fate::Longer => OfSide::CodeLonger,
             Fate::OtherLetters => OfSide::CodeOtherLetters,
             Fate::OtherNumber => OfSide::CodeOtherNumber,
-            Fate::Absent if knob!("COL", 1) > 0.0 && { code.tokens }.all(|at| comparison.token(side, at).has(Token::APPENDED)) && comparison.codes[1 - side].is_empty() => continue,
-Fate::Absent => OfSide::CodeAbsent,
+            Fate::Absent
+                if { code.tokens }.all(|at| comparison.token(side, at).has(Token::APPENDED))
+                    && comparison.codes[1 - side].is_empty() =>
+            {
+                continue;
+            }
+            Fate::Absent => OfSide::CodeAbsent,
         };
         let size = (code.length as f32 / 8.0).min(1.0);
         raise(&mut evidence[(side, feature)], size);

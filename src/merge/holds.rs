@@ -50,7 +50,15 @@ pub(super) fn hold_unsellable(merge: &mut Merge) {
             (variant.values.giver(Part::Image).is_none(), Hold::NoImage),
             (sku.is_empty() && !merge.options.allow_missing_sku, Hold::NoSku),
             (!sku.is_empty() && uses[&sku] > 1, Hold::SkuCollision),
-            (variant.listings.iter().filter_map(currency).chain(merge.giver(variant, Part::Cost).and_then(|record| record.cost?.currency)).any(is_foreign), Hold::Currencies),
+            (
+                variant
+                    .listings
+                    .iter()
+                    .filter_map(currency)
+                    .chain(merge.giver(variant, Part::Cost).and_then(|record| record.cost?.currency))
+                    .any(is_foreign),
+                Hold::Currencies,
+            ),
         ];
         checks.into_iter().find_map(|(fails, hold)| fails.then_some(hold))
     };

@@ -19,7 +19,8 @@ use crate::{
     input::Source,
     output::{Destination, Format, Platform, Staged, part_path, refuse_to_overwrite, write_shop_files},
     product::{
-        Record, fold_sku, lexicon::{entries, list},
+        Record, fold_sku,
+        lexicon::{entries, list},
     },
 };
 use holds::Hold;
@@ -98,8 +99,8 @@ struct Variant {
     settings: Vec<Setting>,
     values: Values,
     hold: Option<Hold>,
- /// Listings that a barcode brought here from another title.
- retitled: Vec<usize>,
+    /// Listings that a barcode brought here from another title.
+    retitled: Vec<usize>,
 }
 
 struct Product {
@@ -200,18 +201,21 @@ impl<'a> Merge<'a> {
 /// Writes new products as a shop import of drafts, with handles that none of the `shop`'s own can have.
 ///
 /// Returns the number of files, and a warning for each draft that was left out or lost its SKU.
-pub fn write_drafts(mut drafts: Vec<Record>,
+pub fn write_drafts(
+    mut drafts: Vec<Record>,
     shop: &Index,
     platform: Platform,
     destination: &Destination,
 ) -> Result<(usize, Vec<String>)> {
     let options = MergeOptions { platform, ..MergeOptions::default() };
- let (mut skus, mut warnings) = (rustc_hash::FxHashSet::default(), Vec::new());
- // Suppliers' numbers clash, and an import takes an equal SKU for the same product.
- for draft in drafts.iter_mut().filter(|draft| !draft.sku.is_empty() && (!skus.insert(fold_sku(&draft.sku)) || !shop.with_sku(&draft.sku).is_empty())) {
-   let sku = std::mem::take(&mut draft.sku);
-   warnings.push(format!("{} has no SKU, because {sku} is taken", draft.full_name()));
- }
+    let (mut skus, mut warnings) = (rustc_hash::FxHashSet::default(), Vec::new());
+    // Suppliers' numbers clash, and an import takes an equal SKU for the same product.
+    for draft in drafts.iter_mut().filter(|draft| {
+        !draft.sku.is_empty() && (!skus.insert(fold_sku(&draft.sku)) || !shop.with_sku(&draft.sku).is_empty())
+    }) {
+        let sku = std::mem::take(&mut draft.sku);
+        warnings.push(format!("{} has no SKU, because {sku} is taken", draft.full_name()));
+    }
     let listings = drafts.into_iter().enumerate().map(|(at, record)| Listing {
         source: 0,
         at,
@@ -233,7 +237,11 @@ pub fn write_drafts(mut drafts: Vec<Record>,
     };
     let files = destination.write_shop(&merge.import(&handle).products, platform)?;
     let held = merge.variants().filter_map(|(_, variant)| {
-        Some(format!("{} is left out: {}", merge.listings[variant.listings[0]].record.full_name(), variant.hold.as_ref()?))
+        Some(format!(
+            "{} is left out: {}",
+            merge.listings[variant.listings[0]].record.full_name(),
+            variant.hold.as_ref()?
+        ))
     });
     Ok((files, warnings.into_iter().chain(held).collect()))
 }

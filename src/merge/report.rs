@@ -19,7 +19,7 @@ pub(super) fn write(merge: &Merge, conflicts: &[Conflict], close: &[[usize; 2]],
     report.conflicts(conflicts)?;
     report.fills_and_exceptions()?;
     report.barcode_joins()?;
- report.close_pairs(close)?;
+    report.close_pairs(close)?;
     report.columns()?;
     report.rules()
 }
@@ -157,12 +157,22 @@ impl Report<'_> {
 
     fn barcode_joins(&mut self) -> Result<()> {
         let merge = self.merge;
-        let joins = merge.variants().flat_map(|(product, variant)| variant.retitled.iter().map(move |at| (product, *at)));
+        let joins =
+            merge.variants().flat_map(|(product, variant)| variant.retitled.iter().map(move |at| (product, *at)));
         let rows = joins.map(|(product, at)| {
             let record = &merge.listings[at].record;
-            [merge.title(product).to_owned(), format!("{} ({}, row {})", record.name, merge.file(at), record.row), record.barcode.clone()]
+            [
+                merge.title(product).to_owned(),
+                format!("{} ({}, row {})", record.name, merge.file(at), record.row),
+                record.barcode.clone(),
+            ]
         });
-        self.section("Joined by barcode alone", "Check that these are the same product.", ["Product", "Also listed as", "Barcode"], rows)
+        self.section(
+            "Joined by barcode alone",
+            "Check that these are the same product.",
+            ["Product", "Also listed as", "Barcode"],
+            rows,
+        )
     }
 
     fn close_pairs(&mut self, close: &[[usize; 2]]) -> Result<()> {
@@ -182,10 +192,9 @@ impl Report<'_> {
     fn columns(&mut self) -> Result<()> {
         for source in self.merge.sources {
             let sheets = source.sheets();
-            let columns = sheets
-                .iter()
-                .flat_map(|sheet| &sheet.columns)
-                .map(|(header, fields)| [header.clone(), if fields.is_empty() { "not carried over".to_owned() } else { fields.join(", ") }]);
+            let columns = sheets.iter().flat_map(|sheet| &sheet.columns).map(|(header, fields)| {
+                [header.clone(), if fields.is_empty() { "not carried over".to_owned() } else { fields.join(", ") }]
+            });
             let skipped = sheets
                 .iter()
                 .flat_map(|sheet| &sheet.skipped)

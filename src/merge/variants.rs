@@ -53,8 +53,13 @@ fn by_options(product: &[usize], listings: &[Listing]) -> Vec<Product> {
     }
     let mut products = vec![Product { first: product[0], variants: Vec::new() }];
     for (settings, members) in alike {
-        let variant =
-            |listings, hold| Variant { listings, settings: settings.clone(), values: Default::default(), hold, retitled: Vec::new() };
+        let variant = |listings, hold| Variant {
+            listings,
+            settings: settings.clone(),
+            values: Default::default(),
+            hold,
+            retitled: Vec::new(),
+        };
         let (kinds, unplaced) = by_barcode(members, listings);
         for (nth, members) in kinds.into_iter().enumerate() {
             if nth == products.len() {
@@ -107,7 +112,7 @@ fn join_by_barcode(products: &mut [Product], listings: &[Listing]) {
             let (members, settings) = (std::mem::take(&mut joining.listings), std::mem::take(&mut joining.settings));
             let host = &mut products[p].variants[v];
             host.retitled.extend(members.iter().filter(|_| p != product));
- host.listings.extend(members);
+            host.listings.extend(members);
             if p == product && settings.len() > host.settings.len() {
                 host.settings = settings;
             }

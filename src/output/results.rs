@@ -24,7 +24,8 @@ const HEADERS: [&str; 17] = [
     "suggested_id",
     "suggested_name",
     "score",
-    "decision", "pack",
+    "decision",
+    "pack",
 ];
 
 /// The feed's own columns, which the result keeps so that nobody has to join them back.

@@ -121,7 +121,8 @@ impl<'a> WrittenAmount<'a> {
         if text[..start].strip_suffix(['.', ',']).is_some_and(|rest| !rest.ends_with(char::is_alphabetic)) {
             start -= 1;
         }
-        let after = text[end..].trim_end_matches("each").trim_end_matches("/ea").trim_start_matches(['.', ',', '-', '–']);
+        let after =
+            text[end..].trim_end_matches("each").trim_end_matches("/ea").trim_start_matches(['.', ',', '-', '–']);
         let before = text[..start].trim().trim_start_matches('\'');
         Some(WrittenAmount { digits: &text[start..end], before, after: after.trim() })
     }

@@ -30,10 +30,13 @@ impl Stock {
             };
         };
         // "5-10" promises five.
- if let Some((least, _)) = text.split_once(['-', '–']).filter(|(least, most)| [least, most].iter().all(|part| part.trim().parse::<u32>().is_ok())) {
-   return least.trim().parse().ok().map(Stock::AtLeast);
- }
- let count = written.value(mark)?.trunc().to_i64()?;
+        if let Some((least, _)) = text
+            .split_once(['-', '–'])
+            .filter(|(least, most)| [least, most].iter().all(|part| part.trim().parse::<u32>().is_ok()))
+        {
+            return least.trim().parse().ok().map(Stock::AtLeast);
+        }
+        let count = written.value(mark)?.trunc().to_i64()?;
         match (written.before, written.after) {
             (">" | ">=" | "≥", _) | ("", "+") => Some(Stock::AtLeast(count)),
             ("<" | "<=" | "≤", _) => Some(Stock::Available),
@@ -77,7 +80,7 @@ mod tests {
             ("Y", Some(Stock::Available)),
             ("Нет в наличии", Some(Stock::Count(0))),
             ("5-10", Some(Stock::AtLeast(5))),
-("3 weeks", None),
+            ("3 weeks", None),
         ];
         for (text, expected) in cases {
             assert_eq!(Stock::parse(text, DecimalMark::Point), expected, "{text}");

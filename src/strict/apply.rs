@@ -20,7 +20,8 @@ pub struct Plan<'a> {
     report: Report,
     rows: &'a HashFile,
     items: &'a HashFile,
- key: &'a Key, }
+    key: &'a Key,
+}
 
 /// What applying a report did.
 #[derive(Clone, Debug)]
@@ -89,9 +90,11 @@ impl<'a> Plan<'a> {
             .map(|item| (id(index.item(item).id), item))
             .filter(|(id, _)| named.contains(id))
             .collect();
-        let was_hashed = |item: &ItemNo| self.items.records.binary_search_by_key(&id(index.item(*item).id), |hashed| hashed.id).is_ok();
- let has_unhashed_twin = |item| !index.with_name(index.title(item).name_key).iter().all(was_hashed);
- let (mut decisions, mut stale) = (Vec::new(), Vec::new());
+        let was_hashed = |item: &ItemNo| {
+            self.items.records.binary_search_by_key(&id(index.item(*item).id), |hashed| hashed.id).is_ok()
+        };
+        let has_unhashed_twin = |item| !index.with_name(index.title(item).name_key).iter().all(was_hashed);
+        let (mut decisions, mut stale) = (Vec::new(), Vec::new());
         for (classified, hashed) in
             self.report.rows.iter().zip(&self.rows.records).filter(|(classified, _)| !classified.items.is_empty())
         {
@@ -113,8 +116,12 @@ impl<'a> Plan<'a> {
                     _ if classified.outcome != Outcome::Proposed => {
                         Ok(supplier.on_row(at, question(classified, &found, index)))
                     }
-                    [item] if supplier.has_rejected(index, at, item) => fault("is proposed an item that a person rejected; settle it with `skumatch decide` first"),
- [item] if has_unhashed_twin(item) => fault("is proposed an item that has got a twin in the catalog since"),
+                    [item] if supplier.has_rejected(index, at, item) => {
+                        fault("is proposed an item that a person rejected; settle it with `skumatch decide` first")
+                    }
+                    [item] if has_unhashed_twin(item) => {
+                        fault("is proposed an item that has got a twin in the catalog since")
+                    }
                     [item] if !difference([index.item(item).name, &row.full_name()], ["", ""]) => {
                         Ok(supplier.confirming(index, at, item, MatchType::Name, 1.0))
                     }

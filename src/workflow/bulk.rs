@@ -87,8 +87,10 @@ impl Supplier {
         let lines = read_columns(table, HEADERS, 1)?;
         store.write(|| {
             // Only an old table can come before the supplier's first list. With a result, the name is a slip.
- if lines.iter().all(|(_, [_, _, decision, _, status, ..])| status.is_empty() && decision.is_empty()) { store.add_supplier(name)?; }
- let mut supplier = Supplier::load(store, index, name)?;
+            if lines.iter().all(|(_, [_, _, decision, _, status, ..])| status.is_empty() && decision.is_empty()) {
+                store.add_supplier(name)?;
+            }
+            let mut supplier = Supplier::load(store, index, name)?;
             let (mut decisions, mut faults, mut chosen) = (Vec::new(), Vec::new(), FxHashMap::default());
             for (number, [key, sku, decision, pack, status, confirmed, id, suggested_id, name]) in lines {
                 let line = Line { key, sku, decision, pack, status, confirmed, id, suggested_id, name };

@@ -84,7 +84,9 @@ impl Supplier {
 
     pub(super) fn ruling(&self, index: &Index, at: usize, choice: &Choice) -> Result<Ruling> {
         Ok(match choice {
-            Choice::Accept { item, pack } => self.acceptance(index, at, find_item(index, item)?, *pack, MatchType::Manual, 1.0),
+            Choice::Accept { item, pack } => {
+                self.acceptance(index, at, find_item(index, item)?, *pack, MatchType::Manual, 1.0)
+            }
             Choice::Reject { item } => {
                 Ruling::Reject { item: (&index.item(find_item(index, item)?).to_record()).into() }
             }
@@ -96,7 +98,15 @@ impl Supplier {
     }
 
     /// A renamed row that gets its old item again gets its old pack too.
-    fn acceptance(&self, index: &Index, at: usize, item: ItemNo, pack: Option<NonZeroU32>, match_type: MatchType, score: f32) -> Ruling {
+    fn acceptance(
+        &self,
+        index: &Index,
+        at: usize,
+        item: ItemNo,
+        pack: Option<NonZeroU32>,
+        match_type: MatchType,
+        score: f32,
+    ) -> Ruling {
         let inherited = || match self.memory.predecessor(&self.run.rows[at]).next()?.ruling {
             Ruling::Accept { item: old, pack, .. } if relink(old, index) == Some(item) => NonZeroU32::new((*pack)?),
             _ => None,

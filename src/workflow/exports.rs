@@ -174,9 +174,7 @@ fn offers<'a>(suppliers: &[&'a Supplier]) -> Table<'a> {
 /// The new products, each once, with its supplier. A category that is not mapped yet is left empty.
 pub fn drafts<'a>(suppliers: impl IntoIterator<Item = &'a Supplier>) -> Result<Vec<(&'a str, Record)>> {
     let suppliers: Vec<&Supplier> = suppliers.into_iter().collect();
- let new = rows_of(&suppliers, |supplier, at| {
-        supplier.run.verdicts[at].status == Status::New
-    });
+    let new = rows_of(&suppliers, |supplier, at| supplier.run.verdicts[at].status == Status::New);
     let draft = |&(supplier, at): &(&Supplier, usize)| {
         let row = &supplier.run.rows[at];
         let category = supplier.memory.categories.get(&row.category).cloned().unwrap_or_default();
@@ -184,13 +182,16 @@ pub fn drafts<'a>(suppliers: impl IntoIterator<Item = &'a Supplier>) -> Result<V
     };
     let records: Vec<Record> = new.iter().map(draft).collect();
     let id = |supplier: &Supplier, key: &str| format!("{} {key}", supplier.info.id);
- let ids: Vec<String> = new.iter().map(|(supplier, at)| id(supplier, &supplier.run.keys[*at])).collect();
- let apart = suppliers.iter().flat_map(|supplier| supplier.memory.apart.iter().map(|keys| keys.each_ref().map(|key| id(supplier, key))));
- let groups = in_records(&records, ids.clone(), apart)?;
- let places: FxHashMap<&String, usize> = ids.iter().zip(0..).collect();
+    let ids: Vec<String> = new.iter().map(|(supplier, at)| id(supplier, &supplier.run.keys[*at])).collect();
+    let apart = suppliers
+        .iter()
+        .flat_map(|supplier| supplier.memory.apart.iter().map(|keys| keys.each_ref().map(|key| id(supplier, key))));
+    let groups = in_records(&records, ids.clone(), apart)?;
+    let places: FxHashMap<&String, usize> = ids.iter().zip(0..).collect();
     let mut is_repeat = vec![false; records.len()];
     for group in groups {
-        let mut members: Vec<usize> = group.members.iter().filter_map(|member| places.get(&member.id).copied()).collect();
+        let mut members: Vec<usize> =
+            group.members.iter().filter_map(|member| places.get(&member.id).copied()).collect();
         members.sort_by_key(|at| (records[*at].category.is_empty(), *at));
         members.into_iter().skip(1).for_each(|at| is_repeat[at] = true);
     }

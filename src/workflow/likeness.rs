@@ -31,8 +31,12 @@ pub(super) fn new_conflict(then: [&str; 2], now: [&str; 2]) -> Option<String> {
         return None;
     }
     let ([old_row, old_item], [row, item]) = (then.map(Title::of_text), now.map(Title::of_text));
-    let (known, comparison) = (Comparison::of(old_row.view(), old_item.view()).conflicts, Comparison::of(row.view(), item.view()));
-    let new = comparison.conflicts.iter().find(|conflict| !conflict.is_tentative() && known.iter().all(|known| known.clash != conflict.clash))?;
+    let (known, comparison) =
+        (Comparison::of(old_row.view(), old_item.view()).conflicts, Comparison::of(row.view(), item.view()));
+    let new = comparison
+        .conflicts
+        .iter()
+        .find(|conflict| !conflict.is_tentative() && known.iter().all(|known| known.clash != conflict.clash))?;
     Some(describe(*new, comparison.titles, now))
 }
 

@@ -41,8 +41,8 @@ pub(super) struct Memory {
     vanished: FxHashMap<Trace, String>,
     /// The shop's category for each of the supplier's.
     pub categories: BTreeMap<String, String>,
- /// The keys of rows that are not duplicates of each other.
- pub apart: Vec<[String; 2]>,
+    /// The keys of rows that are not duplicates of each other.
+    pub apart: Vec<[String; 2]>,
 }
 
 impl Memory {
@@ -112,8 +112,9 @@ impl Memory {
     }
 
     /// The decisions, the newest first, on a vanished row that had this row's barcode or name.
-    pub fn predecessor(&self, row: &Record) -> impl Iterator<Item = Ruled<'_>> + use<'_> { let find = || traces("", &row.barcode, &row.full_name()).find_map(|trace| self.vanished.get(&trace));
- (!self.vanished.is_empty()).then(find).flatten().into_iter().flat_map(|old_key| self.on(old_key))
+    pub fn predecessor(&self, row: &Record) -> impl Iterator<Item = Ruled<'_>> + use<'_> {
+        let find = || traces("", &row.barcode, &row.full_name()).find_map(|trace| self.vanished.get(&trace));
+        (!self.vanished.is_empty()).then(find).flatten().into_iter().flat_map(|old_key| self.on(old_key))
     }
 }
 

@@ -58,10 +58,11 @@ impl<'a> Standing<'a> {
     pub fn settlement(&self) -> Settlement<'a> {
         let (mut rejected, mut suspended, mut question) = (Vec::new(), None, None);
         let mut rulings = self.memory.of(self.row, self.key);
- // A renamed row is only offered its old item, but what was ruled out stays ruled out.
- let inherited = self.memory.predecessor(self.row).take_while(|ruled| !matches!(ruled.ruling, Ruling::Accept { .. }));
- rulings.extend(inherited.filter(|ruled| ruled.fits(self.row)));
- for ruled in rulings {
+        // A renamed row is only offered its old item, but what was ruled out stays ruled out.
+        let inherited =
+            self.memory.predecessor(self.row).take_while(|ruled| !matches!(ruled.ruling, Ruling::Accept { .. }));
+        rulings.extend(inherited.filter(|ruled| ruled.fits(self.row)));
+        for ruled in rulings {
             if !ruled.fits(self.row) {
                 let is_answer = !matches!(ruled.ruling, Ruling::Reject { .. } | Ruling::Question { .. });
                 suspended = suspended.or(is_answer.then(|| {
@@ -83,9 +84,14 @@ impl<'a> Standing<'a> {
                 Ruling::Accept { item, score, .. } => {
                     match relink(item, self.index) {
                         Some(found) if rejected.contains(&found) => {}
- Some(found) if let Some(conflict) = new_conflict([&ruled.row.name, &item.name], [&self.row.full_name(), self.index.item(found).name]) => {
-   suspended = Some(format!("it was confirmed as {}, but now {conflict}", item.label()));
- }
+                        Some(found)
+                            if let Some(conflict) = new_conflict(
+                                [&ruled.row.name, &item.name],
+                                [&self.row.full_name(), self.index.item(found).name],
+                            ) =>
+                        {
+                            suspended = Some(format!("it was confirmed as {}, but now {conflict}", item.label()));
+                        }
                         Some(found) => {
                             return settled(
                                 ruled,
@@ -155,7 +161,8 @@ impl<'a> Standing<'a> {
                 .for_each(|item| self.put_first(&mut verdict, item));
             send_to_review(&mut verdict, reason.to_owned());
         }
-        if let Some(Ruled { row: old, ruling: Ruling::Accept { item, .. }, .. }) = self.memory.predecessor(self.row).next()
+        if let Some(Ruled { row: old, ruling: Ruling::Accept { item, .. }, .. }) =
+            self.memory.predecessor(self.row).next()
             && let Some(item) = relink(item, self.index)
         {
             let reason = format!(

@@ -13,6 +13,18 @@ fn offers_hold_confirmed_rows_only_and_count_in_the_shops_units() {
 }
 
 #[test]
+fn drafts_keep_what_is_not_a_duplicate_and_never_repeat_a_sku() {
+    let shop = Shop::with_catalog("sku,name\n1,Slate Coaster\n");
+    shop.verdicts("sku,name\n1,Bamboo Sushi Mat\n2,Sushi Mat Bamboo\n", "--supplier Acme");
+    assert_eq!(shop.rows("export drafts").len(), 1);
+    shop.ok("duplicates --supplier Acme --not 1 2");
+    assert_eq!(
+        columns(&shop.rows("export drafts --shop shopify"), &["Title", "Variant SKU"]),
+        ["Bamboo Sushi Mat", "Sushi Mat Bamboo 2"]
+    );
+}
+
+#[test]
 fn status_names_each_rows_first_blocker_and_can_signal_a_job() {
     let shop = Shop::with_catalog("sku,name\n1,Slate Coaster\n2,Cork Trivet\n3,Brass Hook\n");
     shop.verdicts("name,price,stock\nSlate Coaster,1.50,3\nCork Trivet,2,yes\nBrass Hook,POA,1\n", "--supplier Acme");

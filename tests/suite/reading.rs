@@ -110,6 +110,13 @@ fn a_workbook_gives_all_its_product_sheets_under_merged_headers() {
 }
 
 #[test]
+fn a_name_may_span_columns_and_stand_for_the_rows_of_its_sizes() {
+    let file = "Code;Bezeichnung 1;Bezeichnung 2;Shoe size;In stock?\n1;Stiefel;Leder;41;1\n2;;;42;0\n;MwSt 19%;;;3\n";
+    let expected = json!([["Stiefel Leder", "Size: 41", "in stock"], ["Stiefel", "Size: 42", 0]]);
+    assert_eq!(read(file, &["name", "options", "stock"]), expected);
+}
+
+#[test]
 fn shop_exports_give_one_record_for_each_sellable_variant() {
     let shopify = "Handle,Title,Vendor,Option1 Name,Option1 Value,Variant SKU,Variant Price,Image Src
 tee,Plain Tee,Loom,Size,S,'0012,9.00,a.jpg
@@ -177,7 +184,7 @@ fn what_is_ambiguous_is_named_with_the_option_to_type() {
 
 #[test]
 fn bad_input_is_refused_with_its_cause() {
-    let cases: [(&[u8], &str); 9] = [
+    let cases: [(&[u8], &str); 10] = [
         (b"", "is empty"),
         (b"sku,name\n", "no products"),
         (b"%PDF-1.7", "is a PDF"),
@@ -185,6 +192,7 @@ fn bad_input_is_refused_with_its_cause() {
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "not text"),
         (b"sku,name\n1,Mug\n\n2,\"Cup\n3,\"Pot\"\n", "row 4: a quote opens here"),
         (b"sku,name,price\n1,Mug, blue,3\n", "row 2: it has 4 cells"),
+        (b"sku,name,price,stock\n1,Mug,3,9\nsku,name,stock,price\n2,Cup,9,3\n", "row 3: a second table"),
         (b"<feed><item><name>Mug</name>", "not valid XML"),
         (b"[{\"name\": \"Mug\"", "not valid JSON"),
     ];

@@ -120,5 +120,8 @@ fn one_stale_proposal_stops_a_good_batch() {
     shop.ok("undo");
     shop.verdicts(&FEED.replace("0.5kg", "5kg"), "--supplier Acme");
     shop.refuses(&format!("{APPLY} --yes --save"), "row \"ROW-SALT\" has changed");
+    shop.write("catalog.csv", format!("{CATALOG}OIL-2,Sierra Olive Oil 1 L,Sierra,Pantry,10.50\n"))
+        .ok("index catalog.csv");
+    shop.refuses(&format!("{APPLY} --yes --save"), "has got a twin");
     assert!(shop.rows("export offers").is_empty());
 }

@@ -106,6 +106,25 @@ fn a_rejected_item_is_never_offered_again_and_undo_takes_anything_back() {
 }
 
 #[test]
+fn a_renamed_row_keeps_its_pack_and_what_was_ruled_out() {
+    let shop = decided_shop();
+    shop.ok("decide --supplier Acme A3 --reject RAKE");
+    let renamed = standings(&week(&shop, "Acme", &ACME.replace("\nA", "\nB")));
+    assert_eq!(renamed[2..], ["B3 false review", "B4 false review", "B5 true ignored", "B6 true new"]);
+    shop.ok("decide --supplier Acme B4 --accept SODA");
+    assert_eq!(columns(&shop.rows("export offers"), &["key", "pack"]), ["B4 12"]);
+}
+
+#[test]
+fn a_row_that_comes_to_contradict_its_item_returns_to_review() {
+    let shop = Shop::with_catalog(CATALOG);
+    week(&shop, "Acme", "sku,name\nS,Fizzwell Soda 330 ml\n");
+    shop.ok("decide --supplier Acme S --accept SODA");
+    assert_eq!(standings(&week(&shop, "Acme", "sku,name\nS,Fizzwell Soda Can 330 ml\n")), ["S true matched SODA"]);
+    assert_eq!(standings(&week(&shop, "Acme", "sku,name\nS,Fizzwell Lemon Soda 330 ml\n")), ["S false review"]);
+}
+
+#[test]
 fn two_rows_with_one_sku_keep_their_own_decisions() {
     let shop = decided_shop();
     let (result, warnings) = shop
@@ -153,6 +172,7 @@ fn decisions_come_back_from_an_edited_result_all_or_none() {
     shop.refuses("decide --supplier Acme --from edited.csv", "row 3: the catalog has no item \"NOPE\"");
     assert!(shop.rows("history").is_empty());
     edit(["Yes", "hose", "", "", "ignore", "new"]);
+    shop.refuses("decide --supplier Acne --from edited.csv", "no supplier");
     shop.ok("decide --supplier Acme --from edited.csv");
     assert_eq!(
         ["A1", "A2", "A3", "A5"].map(|key| shop.mapping(key)),

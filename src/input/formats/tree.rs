@@ -10,7 +10,21 @@ use std::collections::BTreeMap;
 
 /// A tree takes about ten times its text in memory.
 const LARGEST_TREE: usize = 512 << 20;
-const ITEM_NAMES: [&str; 13] = ["offer", "item", "entry", "product", "article", "shopitem", "artikel", "produkt", "produit", "producto", "prodotto", "товар", "предложение"];
+const ITEM_NAMES: [&str; 13] = [
+    "offer",
+    "item",
+    "entry",
+    "product",
+    "article",
+    "shopitem",
+    "artikel",
+    "produkt",
+    "produit",
+    "producto",
+    "prodotto",
+    "товар",
+    "предложение",
+];
 
 pub(super) type Object = Map<String, Value>;
 
@@ -42,7 +56,7 @@ pub(super) fn find_items(root: &Value) -> Vec<&Object> {
 
 fn is_item_name(name: &str) -> bool {
     let name = name.to_lowercase();
- ITEM_NAMES.contains(&name.strip_suffix('s').unwrap_or(&name))
+    ITEM_NAMES.contains(&name.strip_suffix('s').unwrap_or(&name))
 }
 
 fn collect<'a>(value: &'a Value, name: &'a str, by_name: &mut BTreeMap<&'a str, Vec<&'a Object>>) {

@@ -8,6 +8,10 @@ const FEWEST_ANSWERS: usize = 20;
 const MOST_ANSWERS: usize = 600;
 const FOLDS: usize = 5;
 const STEPS: usize = 120;
+/// The log-loss that a correction must save on the decisions held out.
+const LEAST_GAIN: f32 = 0.5;
+/// How hard each weight is pulled towards zero.
+const RESTRAINT: f32 = 1.5;
 /// The places of a shift and a stretch of the log-odds, after those of the evidence.
 const SHIFT: usize = Evidence::ALL;
 const STRETCH: usize = Evidence::ALL + 1;
@@ -22,11 +26,8 @@ struct Choice {
 }
 
 fn inputs(evidence: &Evidence, logit: f32) -> Vec<(u32, f32)> {
-    [
-        Present::of(&evidence.0).entries(),
-        &[(SHIFT as u32, knob!("ASHIFT", 1.5)), (STRETCH as u32, logit.clamp(-8.0, 8.0) * knob!("ASTRETCH", 0.3))],
-    ]
-    .concat()
+    [Present::of(&evidence.0).entries(), &[(SHIFT as u32, 1.5), (STRETCH as u32, logit.clamp(-8.0, 8.0) * 0.3)]]
+        .concat()
 }
 
 pub(in crate::matching) fn adapt(cases: &mut [Case], answers: &[Option<Answer>]) {
@@ -53,7 +54,7 @@ pub(in crate::matching) fn adapt(cases: &mut [Case], answers: &[Option<Answer>])
         rows.iter().skip(fold).step_by(FOLDS).map(|row| Correction::NONE.loss(row) - correction.loss(row)).sum::<f32>()
     };
     let gains: Vec<f32> = (0..FOLDS).into_par_iter().map(gain_in_fold).collect();
-    if gains.iter().sum::<f32>() <= knob!("AGAIN", 0.5) {
+    if gains.iter().sum::<f32>() <= LEAST_GAIN {
         return;
     }
     let correction = Correction::fit(&rows.iter().map(Vec::as_slice).collect::<Vec<_>>());
@@ -90,7 +91,7 @@ impl Correction {
         let (mut correction, mut velocity) = (Correction::NONE, Correction::NONE.0);
         let rate = 0.25 / rows.len() as f32;
         for _ in 0..STEPS {
-            let mut slopes = correction.0.map(|weight| weight * knob!("ARIDGE", 1.5));
+            let mut slopes = correction.0.map(|weight| weight * RESTRAINT);
             for row in rows {
                 let (odds, total, right) = correction.odds(row);
                 let trust = right / (right + 0.02 * total);

@@ -63,10 +63,9 @@ impl Model {
     }
 
     pub(crate) fn learn_second_look(&mut self, lessons: &[&Lesson]) {
-        self.second = (1..=knob!("NETS", 3) as u64)
-            .into_par_iter()
-            .map(|seed| train::train(lessons, Evidence::ALL, seed)).collect();
- self.second.iter_mut().for_each(|network| network.offset += TIMIDITY);
+        self.second =
+            (1..=SECOND_NETWORKS).into_par_iter().map(|seed| train::train(lessons, Evidence::ALL, seed)).collect();
+        self.second.iter_mut().for_each(|network| network.offset += TIMIDITY);
     }
 
     pub(super) fn first_look(&self, evidence: &Evidence) -> f32 {

@@ -4,7 +4,10 @@
 //! processor. Plain sequential arithmetic gives the same weights on every run.
 
 use super::network::{Layer, Network, Present, UNITS, add_scaled};
-use crate::{index::ItemNo, matching::Case};
+use crate::{
+    index::ItemNo,
+    matching::{Case, evidence::OfPair},
+};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
 const EPOCHS: usize = 8;
@@ -12,11 +15,15 @@ const BATCH: usize = 64;
 const RATE: f32 = 0.005;
 const DECAY: f32 = 0.1;
 
+/// A row that the answers call new, although one item alone has its model code, is often just unlabelled.
+const CODE_DOUBT: f32 = 0.1;
+
 /// One row with its answer.
 pub(crate) struct Lesson {
     /// Each candidate's evidence, and whether it is right.
     candidates: Vec<(Vec<(u32, f32)>, bool)>,
     weight: f32,
+    /// If no candidate is marked right: the chance that one is all the same.
     doubt: f32,
 }
 
@@ -25,12 +32,13 @@ impl Lesson {
     pub fn of(case: &Case, is_right: impl Fn(ItemNo) -> bool, weight: f32, doubt: f32) -> Option<Lesson> {
         let candidates =
             case.pairs.iter().map(|pair| (Present::of(&pair.evidence.0).entries().to_vec(), is_right(pair.item)));
-        (case.is_fuzzy() && !case.pairs.is_empty()).then(|| Lesson { candidates: candidates.collect(), weight, doubt })
+        let own_code = case.pairs.iter().map(|pair| pair.evidence[OfPair::OwnCode]).fold(0.0, f32::max);
+        (case.is_fuzzy() && !case.pairs.is_empty()).then(|| Lesson {
+            candidates: candidates.collect(),
+            weight,
+            doubt: doubt + CODE_DOUBT * own_code,
+        })
     }
-}
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
 }
 
 pub(super) fn train(lessons: &[&Lesson], inputs: usize, seed: u64) -> Network {
@@ -38,35 +46,23 @@ pub(super) fn train(lessons: &[&Lesson], inputs: usize, seed: u64) -> Network {
     let zero = Network { inputs: vec![[0.0; UNITS]; inputs], ..Network::default() };
     let mut network = zero.clone();
     network.weights().for_each(|weight| *weight = random.random_range(-0.15..0.15));
-    let names = crate::matching::Evidence::names();
-    let drop = std::env::var("DROP").unwrap_or_default();
-    let dropped: Vec<usize> =
-        (0..inputs).filter(|at| drop.split(',').any(|d| !d.is_empty() && names[*at].contains(d))).collect();
-    for at in &dropped {
-        network.inputs[*at] = [0.0; UNITS];
-    }
     let (mut mean, mut square) = (zero.clone(), zero.clone());
     let mut order = lessons.to_vec();
-    let (epochs, decay, base_rate) = (knob("EPOCHS", EPOCHS as f32) as usize, knob("DECAY", DECAY), knob("RATE", RATE));
-    let steps = epochs * order.len().div_ceil(BATCH);
+    let steps = EPOCHS * order.len().div_ceil(BATCH);
     let (mut step, mut gradient) = (0, zero);
-    for _ in 0..epochs {
+    for _ in 0..EPOCHS {
         order.shuffle(&mut random);
         for batch in order.chunks(BATCH) {
-            batch.iter().for_each(|lesson| add_gradient(&network, lesson, &mut gradient, &mut random));
+            batch.iter().for_each(|lesson| add_gradient(&network, lesson, &mut gradient));
             step += 1;
-            for at in &dropped {
-                network.inputs[*at] = [0.0; UNITS];
-                gradient.inputs[*at] = [0.0; UNITS];
-            }
             // AdamW, with a rate that rises briefly and then falls to zero.
-            let rate = base_rate * (step as f32 / 100.0).min(1.0 - step as f32 / steps as f32);
+            let rate = RATE * (step as f32 / 100.0).min(1.0 - step as f32 / steps as f32);
             let moments = mean.weights().zip(square.weights());
             for ((weight, slope), (mean, square)) in network.weights().zip(gradient.weights()).zip(moments) {
                 let slope = std::mem::take(slope) + 1e-9;
                 *mean += 0.1 * (slope - *mean);
                 *square += 0.01 * (slope * slope - *square);
-                *weight -= rate * (*mean / (square.sqrt() + 1e-3) + decay * *weight);
+                *weight -= rate * (*mean / (square.sqrt() + 1e-3) + DECAY * *weight);
             }
         }
     }
@@ -74,23 +70,7 @@ pub(super) fn train(lessons: &[&Lesson], inputs: usize, seed: u64) -> Network {
     network
 }
 
-fn add_gradient(network: &Network, lesson: &Lesson, gradient: &mut Network, random: &mut Xoshiro256PlusPlus) {
-    let (p, g) = (knob!("DO", 0), knob!("JIT", 0));
-    let mut scale = [1.0f32; 160];
-    if p + g > 0.0 {
-        for s in &mut scale {
-            let r: f32 = random.random();
-            *s = if r < p { 0.0 } else { (1.0 + g * ((r - p) / (1.0 - p) * 2.0 - 1.0)) / (1.0 - p) };
-        }
-    }
-    let lesson = &Lesson {
-        candidates: lesson
-            .candidates
-            .iter()
-            .map(|(e, r)| (e.iter().map(|&(p, v)| (p, v * scale[p as usize])).collect(), *r))
-            .collect(),
-        ..*lesson
-    };
+fn add_gradient(network: &Network, lesson: &Lesson, gradient: &mut Network) {
     let hidden: smallvec::SmallVec<[Layer; 8]> =
         lesson.candidates.iter().map(|(evidence, _)| network.hidden(evidence)).collect();
     let odds: smallvec::SmallVec<[f32; 8]> =
@@ -98,11 +78,11 @@ fn add_gradient(network: &Network, lesson: &Lesson, gradient: &mut Network, rand
     let total = 1.0 + odds.iter().sum::<f32>();
     let right_total: f32 =
         odds.iter().zip(&lesson.candidates).filter(|(_, (_, is_right))| *is_right).map(|(odds, _)| odds).sum();
-    let unlabelled = if right_total == 0.0 { lesson.doubt } else { 0.0 };
+    // How far the answer allows each candidate, and "none".
+    let (unmarked, none) = if right_total == 0.0 { (lesson.doubt, 1.0) } else { (0.0, 0.0) };
+    let allowed_total = none + right_total + unmarked * (total - 1.0);
     for (((evidence, is_right), hidden), odds) in lesson.candidates.iter().zip(&hidden).zip(odds) {
-        let slope = lesson.weight
-            * (odds / total
-                - if *is_right { odds / right_total } else { unlabelled * odds / (1.0 + unlabelled * (total - 1.0)) });
+        let slope = lesson.weight * odds * (1.0 / total - if *is_right { 1.0 } else { unmarked } / allowed_total);
         if slope.abs() < 1e-4 {
             continue;
         }

@@ -70,8 +70,6 @@ fn fold_composed(text: &str) -> String {
             folded.push(' ');
         }
         match look_alike(c).filter(|_| cyrillic_run == 0 && !is_cyrillic(next())) {
-            // In a script without spaces, one is only typography.
-            _ if c.is_whitespace() && folded.ends_with(is_unspaced) && is_unspaced(next()) => {}
             _ if matches!(c, '°' | 'º') && latin_run == 1 && folded.ends_with('n') => folded.push_str("o "),
             Some(latin) => folded.push(latin),
             None => push_folded(c, &mut folded),
@@ -91,8 +89,8 @@ fn push_folded(c: char, folded: &mut String) {
         '‐'..='―' | '−' => folded.push('-'),
         '⁄' => folded.push('/'),
         '✕' => folded.push('x'),
- '≤' => folded.push('<'),
- '≥' => folded.push('>'),
+        '≤' => folded.push('<'),
+        '≥' => folded.push('>'),
         '™' | '№' => folded.push(' '),
         '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' => {}
         '\u{660}'..='\u{669}' | '\u{6f0}'..='\u{6f9}' => folded.extend(char::from_digit(c as u32 & 0xf, 10)),

@@ -110,7 +110,9 @@ impl<'a> TitleRef<'a> {
 /// The unit that `word` spells, if any.
 pub(crate) fn unit_named(word: &str) -> Option<Unit> {
     let word = fold(word);
-    number::unit(&word).filter(|(_, _, rest)| matches!(*rest, "" | ".") || (*rest == word && !word.contains(' '))).map(|(unit, ..)| unit)
+    number::unit(&word)
+        .filter(|(_, _, rest)| matches!(*rest, "" | ".") || (*rest == word && !word.contains(' ')))
+        .map(|(unit, ..)| unit)
 }
 
 /// Whether a word counts pieces, as "pcs" does.
@@ -172,6 +174,9 @@ pub(crate) fn spell(text: &str, tokens: &[Token]) -> smallvec::SmallVec<[u8; 256
         let word = text.get(token.span()).unwrap_or_default();
         match token.quantity() {
             Some(quantity) => write!(name, "{quantity}").unwrap_or_default(),
+            None if token.has(Token::BIGRAM) => {
+                name.extend_from_slice(&word.as_bytes()[word.ceil_char_boundary(token.has(Token::OVERLAPS).into())..])
+            }
             None if token.kind() == Kind::Number || (token.kind() == Kind::Word && token.id == word_id(word)) => {
                 name.extend_from_slice(word.as_bytes())
             }

@@ -70,7 +70,10 @@ impl Scanner {
                 self.push_word(&word, (Kind::Edition, word_id(&word)));
                 return rest;
             }
-            '#' if is_glued && self.tokens.last().is_some_and(|last| last.len == 1 && last.kind() == Kind::Word) && !after.starts_with(|c: char| c.is_ascii_digit()) => {
+            '#' if is_glued
+                && self.tokens.last().is_some_and(|last| last.len == 1 && last.kind() == Kind::Word)
+                && !after.starts_with(|c: char| c.is_ascii_digit()) =>
+            {
                 self.push_word("sharp", (Kind::Edition, word_id("sharp")));
             }
             '<' | '>' if leading_number(after.trim_start_matches(['=', ' '])).is_some() => {
@@ -146,11 +149,13 @@ impl Scanner {
         let (run, rest) = text.split_at(bounds[bounds.len() - 1]);
         self.gap &= Token::AFTER_BREAK;
         if let Some(meaning) = look_up(word_id(run)).meaning {
+            self.gap |= Token::BIGRAM;
             self.push_word(run, meaning);
         } else {
             for pair in bounds.windows(bounds.len().min(3)) {
+                self.gap =
+                    self.gap & Token::AFTER_BREAK | Token::BIGRAM | if pair[0] > 0 { Token::OVERLAPS } else { 0 };
                 let pair = &run[pair[0]..pair[pair.len() - 1]];
-                self.gap = self.gap & Token::AFTER_BREAK | Token::BIGRAM;
                 self.push_word(pair, look_up(word_id(pair)).meaning.unwrap_or((Kind::Word, word_id(pair))));
             }
         }

@@ -28,6 +28,8 @@ fn spellings_of_one_name_are_equal() {
         ("Men's Sock", "Mens Sock"),
         ("緑茶５００ｍｌ", "緑茶 0.5L"),
         ("ｶﾞﾑ", "ガム"),
+        ("山泉 饮用水 黑色", "山泉饮用水黑色"),
+        ("Parfum N°5", "Parfum No. 5"),
     ];
     for (a, b) in pairs {
         assert_eq!(key(a), key(b), "{a} = {b}");
@@ -42,6 +44,10 @@ fn what_carries_meaning_is_kept() {
         ("Phone Z9", "Phone Z9+"),
         ("Jam No Sugar", "Jam Sugar"),
         ("Art Pad", "Pad"),
+        ("Zinc 20 tablets", "Zinc 20 capsules"),
+        ("Collar >8 kg", "Collar <8 kg"),
+        ("Harp in F#", "Harp in F"),
+        ("Fridge A++", "Fridge A+++"),
         ("Valve 1/2", "Valve 12"),
         ("Filter 1 23", "Filter 12 3"),
         ("Salt 500 g", "Salt 500 ml"),

@@ -63,6 +63,8 @@ impl Token {
     pub const APPENDED: u16 = 1 << 9;
     /// Two characters of a script without spaces.
     pub const BIGRAM: u16 = 1 << 10;
+    /// A bigram whose first character is the last of the one before.
+    pub const OVERLAPS: u16 = 1 << 12;
     /// A point follows it, as one does an abbreviation.
     pub const DOTTED: u16 = 1 << 11;
 

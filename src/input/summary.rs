@@ -1,0 +1,86 @@
+//! What a source tells about its own columns and rows.
+
+use super::{Field, Source, table::Table};
+
+/// How one sheet was read.
+#[derive(Clone, Debug)]
+pub struct SheetSummary {
+    /// Its name, in a workbook.
+    pub name: Option<String>,
+    /// The header's row, where the format has one.
+    pub header_row: Option<u32>,
+    /// Each column's header, with the fields that it was read as.
+    pub columns: Vec<(String, Vec<String>)>,
+    /// How many rows are products.
+    pub records: usize,
+    /// How many are not, by reason.
+    pub skipped: Vec<(String, usize)>,
+}
+
+impl Source {
+    /// How each sheet was read.
+    pub fn sheets(&self) -> Vec<SheetSummary> {
+        self.tables.iter().map(summarize).collect()
+    }
+
+    /// The headers of the file's own columns. Sheets share the columns that they name alike.
+    pub(crate) fn headers(&self) -> Vec<String> {
+        let mut headers: Vec<String> = Vec::new();
+        for table in &self.tables {
+            let new: Vec<String> = own_headers(table).filter(|header| !headers.contains(header)).collect();
+            headers.extend(new);
+        }
+        headers
+    }
+
+    /// A function that gives a record's cells as the file has them, in the order of [`Source::headers`].
+    pub(crate) fn cells<'a>(&'a self) -> impl Fn(usize) -> Vec<&'a str> + Sync {
+        let headers = self.headers();
+        let places = |table| {
+            let own: Vec<String> = own_headers(table).collect();
+            headers.iter().map(|header| own.iter().position(|own| own == header).unwrap_or(usize::MAX)).collect()
+        };
+        let places: Vec<(&Table, Vec<usize>)> = self.tables.iter().map(|table| (table, places(table))).collect();
+        move |at| {
+            let Some((table, product)) = self.locate(at) else { return Vec::new() };
+            let columns =
+                places.iter().filter(|(placed, _)| std::ptr::eq(*placed, table)).flat_map(|(_, columns)| columns);
+            columns.map(|column| table.grid.row(product.at as usize).cell(*column)).collect()
+        }
+    }
+
+    /// The headers of the columns that became the records' price and cost.
+    pub(crate) fn price_headers(&self) -> [Option<&str>; 2] {
+        [0, 1].map(|which| {
+            self.tables.iter().find_map(|table| {
+                Some(table.header.labels[table.columns.get(table.price_and_cost()[which]?)?].text.as_str())
+            })
+        })
+    }
+}
+
+/// A table's headers, made unique by their position where they repeat or are missing.
+fn own_headers(table: &Table) -> impl Iterator<Item = String> {
+    let labels = &table.header.labels;
+    labels.iter().enumerate().map(move |(column, label)| {
+        let is_unique = !label.text.is_empty() && labels[..column].iter().all(|earlier| earlier.text != label.text);
+        if is_unique { label.text.clone() } else { format!("{} #{}", label.text, column + 1).trim_start().to_owned() }
+    })
+}
+
+fn summarize(table: &Table) -> SheetSummary {
+    let meanings = |column| {
+        let fields =
+            <Field as strum::VariantArray>::VARIANTS.iter().filter(|field| table.columns.get(**field) == Some(column));
+        let is_option = table.columns.options.iter().any(|option| option.value == column);
+        let role = |field: &Field| if table.price_and_cost()[1] == Some(*field) { Field::Cost } else { *field };
+        fields.map(role).chain(is_option.then_some(Field::Option)).map(|field| field.to_string()).collect()
+    };
+    SheetSummary {
+        name: table.grid.sheet.clone(),
+        header_row: (table.header.data > 0 && !table.grid.is_keyed).then(|| table.grid.row(table.header.first).number),
+        columns: own_headers(table).enumerate().map(|(column, header)| (header, meanings(column))).collect(),
+        records: table.layout.products.len(),
+        skipped: table.layout.skipped.iter().map(|(reason, count)| (reason.to_string(), *count)).collect(),
+    }
+}

@@ -1,0 +1,121 @@
+//! What speaks against two titles being one product, whatever their score.
+
+mod sense;
+mod values;
+mod words;
+
+use super::{
+    alignment::{ITEM, ROW},
+    comparison::Comparison,
+};
+use crate::product::title::Token;
+use smallvec::SmallVec;
+
+/// The kinds of conflict, from the plainest to the most tentative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Clash {
+    /// Different amounts of the same thing.
+    Quantity,
+    /// Different values of one attribute.
+    Attribute,
+    Dimensions,
+    ModelNumber,
+    Number,
+    /// One is a pack, and the other does not say so.
+    Pack,
+    /// A word such as "Pro" on one side.
+    Edition,
+    /// "No Sugar" against "Sugar".
+    Negation,
+    /// "HDMI to VGA" against "VGA to HDMI", and "W34 L32" against "W32 L34".
+    Order,
+    /// One is something for the other.
+    Accessory,
+    Brand,
+    PartNumber,
+    ModelLetters,
+    /// A title was too long to compare whole.
+    Unread,
+    // From here on, a supplier's habits can explain a conflict away.
+    /// One model code has a part that the other lacks.
+    ModelSuffix,
+    /// A further colour, a version, a word such as "case" or "without" on one side.
+    Qualifier,
+    /// Alike but for a word on each side.
+    OtherWord,
+    /// One side lacks a word that tells this catalog's siblings apart.
+    TellingWord,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conflict {
+    pub clash: Clash,
+    /// The token at fault on each side, if that side has one.
+    pub at: [Option<u8>; 2],
+}
+
+pub(crate) type Conflicts = SmallVec<[Conflict; 4]>;
+
+impl Conflict {
+    pub fn is_tentative(self) -> bool {
+        self.clash >= Clash::ModelSuffix
+    }
+}
+
+/// All conflicts, plainest first.
+pub(super) fn find(comparison: &Comparison) -> Conflicts {
+    let is_nearly_alike = comparison.side(ROW).missing.size() + comparison.side(ITEM).missing.size() <= 4;
+    let mut finder =
+        Finder { comparison, is_anchored: comparison.shares_a_long_code(), is_nearly_alike, found: Conflicts::new() };
+    finder.values();
+    finder.dimensions();
+    finder.codes();
+    finder.numbers();
+    finder.brands();
+    finder.part_numbers();
+    finder.other_words();
+    finder.near_words();
+    finder.direction();
+    finder.compounds();
+    finder.labels();
+    for side in [ROW, ITEM] {
+        finder.one_sided(side);
+        finder.purpose(side);
+        finder.company(side);
+    }
+    let [row, item] = comparison.titles;
+    if (row.is_cut || item.is_cut) && row.name_key != item.name_key {
+        finder.add(Clash::Unread, [None, None]);
+    }
+    finder.found.sort_by_key(|conflict| conflict.clash);
+    finder.found
+}
+
+struct Finder<'a> {
+    comparison: &'a Comparison<'a>,
+    /// Both have one long code, whole, so small differences elsewhere are wording.
+    is_anchored: bool,
+    /// So few tokens differ that each of them matters.
+    is_nearly_alike: bool,
+    found: Conflicts,
+}
+
+impl Finder<'_> {
+    fn add(&mut self, clash: Clash, at: [Option<usize>; 2]) {
+        self.found.push(Conflict { clash, at: at.map(|at| at.map(|at| at as u8)) });
+    }
+
+    fn add_on(&mut self, clash: Clash, side: usize, at: usize) {
+        self.add(clash, if side == ROW { [Some(at), None] } else { [None, Some(at)] });
+    }
+
+    /// Whether each side has a token that passes and that the other lacks; if so, the first of each.
+    fn on_both_sides(&self, passes: impl Fn(Token) -> bool + Copy) -> Option<[Option<usize>; 2]> {
+        let row = self.comparison.missing(ROW, passes).next()?;
+        Some([Some(row), Some(self.comparison.missing(ITEM, passes).next()?)])
+    }
+
+    fn has_found(&self, side: usize, passes: impl Fn(Token) -> bool) -> bool {
+        self.comparison.side(side).found().any(|at| passes(self.comparison.token(side, at)))
+    }
+}
