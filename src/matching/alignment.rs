@@ -261,7 +261,7 @@ mod tests {
         for (a, b) in [
             ("skilet", "skillet"),
             ("immers", "immersion"),
-            ("dlx", "deluxe"),
+            ("crtdge", "cartridge"),
             ("porcelain", "pocrelain"),
             ("sredstvo", "credstvo"),
         ] {

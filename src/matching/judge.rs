@@ -4,7 +4,7 @@ use super::{
     Settings,
     alignment::{ITEM, ROW},
     case::Case,
-    conflict::Conflict,
+    conflict::{Clash, Conflict},
     evidence::{OfPair, OfSide},
     exact::{Doubt, Finding, barcodes_differ},
     habits::Habits,
@@ -38,7 +38,14 @@ impl Judge<'_> {
             .iter()
             .map(|pair| (pair.item, pair.probability))
             .chain(self.case.long_shots.iter().copied());
-        let mut ceiling = 1.0;
+        // The ranker has met too few of these to know how plainly they rule an item out.
+        let is_ruled_out = |best: &Pair| {
+            best.conflicts
+                .iter()
+                .any(|conflict| matches!(conflict.clash, Clash::Condition | Clash::Negation | Clash::Accessory))
+        };
+        let mut ceiling =
+            if self.case.is_fuzzy() && self.case.pairs.first().is_some_and(is_ruled_out) { 0.5 } else { 1.0 };
         let candidate = |(item, probability): (ItemNo, f32)| {
             ceiling = probability.min(ceiling);
             self.index.item(item).as_candidate((ceiling * 1e4).round() / 1e4)
@@ -137,7 +144,9 @@ impl Judge<'_> {
 
     /// What keeps a row from being matched, whatever its score.
     fn veto(&self, best: &Pair) -> Option<String> {
-        if let Some(conflict) = best.conflicts.first() {
+        if let Some(conflict) =
+            best.conflicts.first().filter(|conflict| !conflict.is_tentative() || best.open_sibling.is_none())
+        {
             return Some(self.describe(*conflict, best.item));
         }
         let gtins = self.row.gtins();
@@ -171,7 +180,7 @@ impl Judge<'_> {
         if best.evidence[(ROW, OfSide::CodeFound)].max(best.evidence[(ITEM, OfSide::CodeFound)]) >= 0.5 {
             "same model code and a similar name"
         } else {
-            "nearly the same name, and nothing differs"
+            "nearly the same name, and no conflict"
         }
         .to_owned()
     }

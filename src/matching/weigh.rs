@@ -259,7 +259,7 @@ fn weigh_conflicts(conflicts: &Conflicts, evidence: &mut Evidence) {
                 &mut evidence[(ITEM, OfSide::CodeOtherNumber)]
             }
             Clash::OtherWord => &mut evidence[OfPair::OtherWord],
-            Clash::Edition => &mut evidence[(side, OfSide::Edition)],
+            Clash::Edition | Clash::Condition => &mut evidence[(side, OfSide::Edition)],
             Clash::Qualifier => &mut evidence[(side, OfSide::Qualifier)],
             Clash::ModelSuffix => &mut evidence[(side, OfSide::ModelSuffix)],
             Clash::ModelNumber | Clash::ModelLetters | Clash::Unread | Clash::TellingWord => continue,

@@ -130,7 +130,13 @@ fn may_join(a: &Variant, b: &Variant, listings: &[Listing]) -> bool {
     let is_vetoed = |clash| {
         matches!(
             clash,
-            Clash::Brand | Clash::Edition | Clash::ModelNumber | Clash::Pack | Clash::Accessory | Clash::Negation
+            Clash::Brand
+                | Clash::Edition
+                | Clash::Condition
+                | Clash::ModelNumber
+                | Clash::Pack
+                | Clash::Accessory
+                | Clash::Negation
         )
     };
     let has_other_value = a.settings.iter().any(|ours| {

@@ -70,7 +70,7 @@ fn in_index(index: &Index, apart: impl Iterator<Item = [String; 2]>) -> Vec<Dupl
         reason: match group.evidence {
             MatchType::Barcode => "same barcode",
             MatchType::Name => "same normalized name",
-            _ => "nearly the same name, and nothing differs",
+            _ => "nearly the same name, and no conflict",
         },
         members: group.items.iter().map(|item| index.item(*item).to_record()).collect(),
     };

@@ -51,6 +51,7 @@ const DIFFERENT: &[(&str, &str)] = &[
     ("Lingo Pocket Dictionary German-Italian", "Lingo Pocket Dictionary Italian-German"),
     ("Printa 71 Cyan Ink", "Compatible Printa 71 Cyan Ink"),
     ("Boreal Cordless Trimmer with Battery", "Boreal Cordless Trimmer Battery"),
+    ("Boreal HT-4400 Hedge Cutter with Battery", "Boreal HT-4400 Hedge Cutter w/o Battery"),
     ("Краска Радуга белая 2,5 л", "Краска Радуга синяя 2,5 л"),
     ("Holzwerk Schraube verzinkt M6 x 40", "Holzwerk Schraube verzinkt M8 x 40"),
     ("山田 有機緑茶 ティーバッグ 100g", "山田 有機紅茶 ティーバッグ 100g"),

@@ -25,6 +25,8 @@ pub(crate) enum Clash {
     Pack,
     /// A word such as "Pro" on one side.
     Edition,
+    /// A word such as "refurbished" on one side.
+    Condition,
     /// "No Sugar" against "Sugar".
     Negation,
     /// "HDMI to VGA" against "VGA to HDMI", and "W34 L32" against "W32 L34".

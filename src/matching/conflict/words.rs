@@ -78,7 +78,7 @@ impl Finder<'_> {
         Some(match token.kind() {
             Kind::Pack if token.quantity().is_some_and(|pack| pack.value > 1.0) && !other_has_own() => Clash::Pack,
             Kind::Edition if is_beside_name && (!self.is_anchored || self.is_nearly_alike) => Clash::Edition,
-            Kind::Condition => Clash::Edition,
+            Kind::Condition => Clash::Condition,
             Kind::Negation if other_has_own() => return None,
             Kind::Negation if precedes_found && title.word(token) != "free" => Clash::Negation,
             Kind::Negation | Kind::Accessory | Kind::Numeral if !self.is_anchored || matches.missing.size() <= 3 => {
