@@ -16,7 +16,7 @@ const BLOCK: usize = 128;
 /// Postings that are read even when the answer looks settled: they cost little and bring the near misses.
 const FREE_POSTINGS: usize = 100;
 /// The most postings read for one row.
-const BUDGET: usize = 4000;
+const BUDGET: usize = 5000;
 
 /// Titles name the product first and describe it after, so each word counts this much less than the one before.
 const LATE_WORD_DISCOUNT: f32 = 0.02;

@@ -2,14 +2,14 @@
 
 use super::{
     Case, Comparison, ITEM, Look, Matcher, ROW, barcodes_differ, conflict_despite_identifier, evidence::OfSide,
-    weigh::Pair,
+    exact::overused_barcodes, weigh::Pair,
 };
 use crate::{
     index::{Index, ItemNo},
-    product::{MatchType, Record},
+    product::{Gtin, MatchType, Record},
 };
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// In a group larger than this, the first members speak for the rest, so that no cost is quadratic.
 const SPEAKERS: usize = 12;
@@ -29,11 +29,16 @@ pub(crate) fn group_duplicates(matcher: &Matcher, apart: &[[ItemNo; 2]]) -> Vec<
         let is_left_open = pair.open_sibling.is_some() && !pair.alignment.sides[ITEM].missing.is_empty();
         pair.has_same_words || (pair.logit >= least_logit && pair.conflicts.is_empty() && !is_left_open)
     });
-    let links = Links { index, twins: &twins };
+
     let barcodes = index
         .all()
         .into_par_iter()
-        .flat_map_iter(|item| index.item(item).gtins().into_iter().map(move |gtin| (gtin.number(), item)));
+        .flat_map_iter(|item| index.item(item).gtins().into_iter().map(move |gtin| (gtin, item)));
+    let mut barcodes: Vec<(Gtin, ItemNo)> = barcodes.collect();
+    let overused =
+        overused_barcodes(barcodes.iter().map(|(gtin, item)| (*gtin, index.title(*item).name_key)).collect());
+    barcodes.retain(|(gtin, _)| !overused.contains(gtin));
+    let links = Links { index, twins: &twins, overused };
     let names = index.all().into_par_iter().map(|item| (index.title(item).name_key, item)).filter(|(key, _)| *key != 0);
     let similar = index.all().flat_map(|item| twins[item as usize].iter().map(move |twin| [item, *twin]));
     let mut enemies: FxHashMap<ItemNo, Vec<ItemNo>> = FxHashMap::default();
@@ -43,7 +48,7 @@ pub(crate) fn group_duplicates(matcher: &Matcher, apart: &[[ItemNo; 2]]) -> Vec<
     }
     let mut group_of: Vec<ItemNo> = index.all().collect();
     let mut groups: FxHashMap<ItemNo, Group> = FxHashMap::default();
-    for pair in neighbours(barcodes.collect()).into_iter().chain(neighbours(names.collect())).chain(similar) {
+    for pair in neighbours(barcodes).into_iter().chain(neighbours(names.collect())).chain(similar) {
         let mut ids = pair.map(|item| group_of[item as usize]);
         let members = |id: &ItemNo| {
             groups.get(id).map_or(&[*id][..], |group| &group.items).iter().take(SPEAKERS).copied().collect::<Vec<_>>()
@@ -107,7 +112,7 @@ fn likes(matcher: &Matcher, passes: impl Fn(&Pair) -> bool + Sync) -> Vec<Vec<It
 }
 
 /// Pairs each item with the few before it that share its key.
-fn neighbours(mut keyed: Vec<(u64, ItemNo)>) -> Vec<[ItemNo; 2]> {
+fn neighbours<K: Ord + Send>(mut keyed: Vec<(K, ItemNo)>) -> Vec<[ItemNo; 2]> {
     keyed.par_sort_unstable();
     let earlier = |at: usize| {
         keyed[at.saturating_sub(SPEAKERS)..at]
@@ -122,12 +127,14 @@ fn neighbours(mut keyed: Vec<(u64, ItemNo)>) -> Vec<[ItemNo; 2]> {
 struct Links<'a> {
     index: &'a Index,
     twins: &'a [Vec<ItemNo>],
+    overused: FxHashSet<Gtin>,
 }
 
 impl Links<'_> {
     fn between(&self, a: ItemNo, b: ItemNo) -> Option<MatchType> {
         let (ours, theirs) = (self.index.item(a), self.index.item(b));
-        let (our_gtins, their_gtins) = (ours.gtins(), theirs.gtins());
+        let [our_gtins, their_gtins] = [ours, theirs]
+            .map(|item| item.gtins().into_iter().filter(|gtin| !self.overused.contains(gtin)).collect::<Vec<_>>());
         let are_variants = !ours.handle().is_empty() && ours.handle() == theirs.handle();
         if are_variants || barcodes_differ(&our_gtins, &their_gtins) {
             return None;

@@ -10,6 +10,9 @@ use crate::{
     product::{Gtin, MatchType, Record, lexicon::Kind, title::TitleRef},
 };
 
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
 /// What an exact level says.
 #[derive(Debug)]
 pub(super) struct Finding {
@@ -29,11 +32,23 @@ pub(super) enum Doubt {
     OtherBarcode,
 }
 
-pub(super) struct Exact<'a> {
+pub(super) struct Exact<'a, 't> {
     pub index: &'a Index,
     pub row: &'a Record,
-    pub title: TitleRef<'a>,
+    pub title: TitleRef<'t>,
     pub shared_skus: bool,
+    /// The barcodes that this feed uses as fillers.
+    pub overused: &'a FxHashSet<Gtin>,
+}
+
+/// A barcode on this many different names was typed to fill a column, and identifies nothing.
+const FILLER_FROM: usize = 5;
+
+/// The fillers among barcodes, each given with the key of a name that has it.
+pub(super) fn overused_barcodes(mut uses: Vec<(Gtin, u64)>) -> FxHashSet<Gtin> {
+    uses.par_sort_unstable();
+    uses.dedup();
+    uses.chunk_by(|a, b| a.0 == b.0).filter(|names| names.len() >= FILLER_FROM).map(|names| names[0].0).collect()
 }
 
 /// Whether both have barcodes and share none.
@@ -55,10 +70,16 @@ pub(crate) fn conflict_despite_identifier(comparison: &Comparison) -> Option<Con
     })
 }
 
-impl Exact<'_> {
+impl Exact<'_, '_> {
     pub fn find(&self) -> Option<Finding> {
-        let gtins = self.row.gtins();
-        let (by_sku, by_barcode) = (self.index.with_sku(&self.row.sku), self.index.with_barcodes(&gtins));
+        let mut gtins = self.row.gtins();
+        gtins.retain(|gtin| !self.overused.contains(gtin));
+        let (by_sku, mut by_barcode) = (self.index.with_sku(&self.row.sku), self.index.with_barcodes(&gtins));
+        if by_barcode.len() >= FILLER_FROM {
+            let fillers =
+                overused_barcodes(by_barcode.iter().map(|item| (gtins[0], self.index.title(*item).name_key)).collect());
+            by_barcode.retain(|_| fillers.is_empty());
+        }
         let by_name = self.index.with_name(self.title.name_key);
         let only = |items: &Items, passes: &dyn Fn(ItemNo) -> bool| {
             items.iter().copied().filter(|item| passes(*item)).collect::<Items>()

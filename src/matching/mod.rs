@@ -64,7 +64,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { shared_skus: false, matched_from: 0.9, new_from: 0.8 }
+        Settings { shared_skus: false, matched_from: 0.9, new_from: 0.81 }
     }
 }
 
@@ -195,8 +195,20 @@ impl<'a> Matcher<'a> {
         let vocabulary = Vocabulary::of(&mut titles, self.index);
         let scales = Scales::new(self.index, &vocabulary);
         (self.on_progress)(Stage::Analysis, rows.len());
+        let uses = rows
+            .par_iter()
+            .zip(&titles)
+            .flat_map_iter(|(row, title)| row.gtins().into_iter().map(|gtin| (gtin, title.view().name_key)));
+        let overused = exact::overused_barcodes(uses.collect());
         let open = |at: usize| {
-            let case = self.first_look(at, &rows[at], titles[at].view(), &scales, look);
+            let exact = Exact {
+                index: self.index,
+                row: &rows[at],
+                title: titles[at].view(),
+                shared_skus: self.settings.shared_skus,
+                overused: &overused,
+            };
+            let case = self.first_look(at, &exact, &scales, look);
             if at.is_multiple_of(BATCH) {
                 (self.on_progress)(Stage::Candidates, BATCH.min(rows.len() - at));
             }
@@ -229,9 +241,10 @@ impl<'a> Matcher<'a> {
         hits
     }
 
-    fn first_look<'t>(&self, at: usize, row: &Record, title: TitleRef<'t>, scales: &Scales, look: Look) -> Case<'t> {
+    fn first_look<'t>(&self, at: usize, exact: &Exact<'_, 't>, scales: &Scales, look: Look) -> Case<'t> {
+        let Exact { row, title, .. } = *exact;
         let price = row.charged().or(row.price).and_then(|price| price.amount.to_f32()).unwrap_or(0.0);
-        let exact = Exact { index: self.index, row, title, shared_skus: self.settings.shared_skus };
+
         let finding = if self.is_self_match { None } else { exact.find() };
         let mut case =
             Case { title, finding, pairs: Vec::new(), long_shots: Default::default(), containing: 0, runner_up: 0.0 };

@@ -9,10 +9,7 @@ use crate::{
     product::{Gtin, title::Title},
 };
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-
-/// With more barcodes than this under one set of options, later ones are not compared with every earlier one.
-const MOST_TRIED: usize = 16;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) fn group(listings: &[Listing], products: Vec<Vec<usize>>) -> Vec<Product> {
     let mut products: Vec<Product> =
@@ -94,11 +91,27 @@ fn by_barcode(members: Vec<usize>, listings: &[Listing]) -> (Vec<Vec<usize>>, Ve
 fn join_by_barcode(products: &mut [Product], listings: &[Listing]) {
     let gtins =
         |variant: &Variant| variant.listings.iter().flat_map(|at| listings[*at].record.gtins()).collect::<Vec<_>>();
+    // A barcode that one file gives to two variants does not say which of them another file means.
+    let mut uses: FxHashMap<(Gtin, usize), usize> = FxHashMap::default();
+    for variant in products.iter().flat_map(|product| &product.variants) {
+        let own = variant
+            .listings
+            .iter()
+            .flat_map(|at| listings[*at].record.gtins().into_iter().map(|gtin| (gtin, listings[*at].source)));
+        own.collect::<FxHashSet<_>>().into_iter().for_each(|key| *uses.entry(key).or_default() += 1);
+    }
+    let repeated: FxHashSet<Gtin> =
+        uses.into_iter().filter(|(_, count)| *count > 1).map(|((gtin, _), _)| gtin).collect();
     let mut holders: FxHashMap<Gtin, Vec<(usize, usize)>> = FxHashMap::default();
     for product in 0..products.len() {
         for variant in 0..products[product].variants.len() {
             let ours = gtins(&products[product].variants[variant]);
-            let mut earlier = ours.iter().filter_map(|gtin| holders.get(gtin)).flatten().take(MOST_TRIED).copied();
+            let mut earlier = ours
+                .iter()
+                .filter(|gtin| !repeated.contains(gtin))
+                .filter_map(|gtin| holders.get(gtin))
+                .flatten()
+                .copied();
             let joins = |&(p, v): &(usize, usize)| {
                 let theirs = &products[p].variants[v];
                 !barcodes_differ(&ours, &gtins(theirs))
@@ -122,9 +135,6 @@ fn join_by_barcode(products: &mut [Product], listings: &[Listing]) {
 }
 
 fn may_join(a: &Variant, b: &Variant, listings: &[Listing]) -> bool {
-    let sources = |variant: &Variant| {
-        variant.listings.iter().map(|at| listings[*at].source).collect::<std::collections::BTreeSet<_>>()
-    };
     let [ours, theirs] = [a, b].map(|variant| Title::of(&listings[variant.listings[0]].record));
     let comparison = Comparison::of(ours.view(), theirs.view());
     let is_vetoed = |clash| {
@@ -145,9 +155,7 @@ fn may_join(a: &Variant, b: &Variant, listings: &[Listing]) -> bool {
                 && Title::of_text(&ours.value).view().name_key != Title::of_text(&theirs.value).view().name_key
         })
     });
-    // A file that lists the two separately means two things, whatever barcode it repeats.
-    sources(a).is_disjoint(&sources(b))
-        && !has_other_value
+    !has_other_value
         && conflict_despite_identifier(&comparison).is_none()
         && !comparison.conflicts.iter().any(|conflict| is_vetoed(conflict.clash))
 }

@@ -37,6 +37,19 @@ F,Snow Shovel,0000000000000
 }
 
 #[test]
+fn a_barcode_that_fills_a_column_is_no_evidence() {
+    let names = ["Snow Shovel", "Bird Feeder", "Kayak Paddle", "Wool Blanket", "Tern Enamel Camping Mug 300ml"];
+    let list = names
+        .iter()
+        .zip(1..)
+        .fold("sku,name,ean\n".to_owned(), |list, (name, sku)| list + &format!("F{sku},{name},7649988000379\n"));
+    assert_eq!(Shop::with_catalog(CATALOG).verdicts(&list, ""), ["new", "new", "new", "new", "matched 77"]);
+    let shop = Shop::with_catalog(&list);
+    assert_eq!(shop.verdicts("name,ean\nBird Feeder,7649988000379\n", ""), ["matched F2"]);
+    assert!(shop.rows("duplicates").is_empty());
+}
+
+#[test]
 fn equal_names_tie_unless_a_column_decides_and_empty_never_equals_empty() {
     let feed = "sku,name,brand\nA,GEL PEN (blue),\nB,Gel Pen Blue,Scriba\nC,,\nD,有机绿茶礼盒0.25kg,\n";
     assert_eq!(
