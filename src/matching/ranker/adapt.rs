@@ -8,8 +8,8 @@ const FEWEST_ANSWERS: usize = 20;
 const MOST_ANSWERS: usize = 600;
 const FOLDS: usize = 5;
 const STEPS: usize = 120;
-/// The log-loss that a correction must save on the decisions held out.
-const LEAST_GAIN: f32 = 0.5;
+/// The error that a correction must save on the decisions held out.
+const LEAST_GAIN: f32 = 0.3;
 /// How hard each weight is pulled towards zero.
 const RESTRAINT: f32 = 1.5;
 /// The places of a shift and a stretch of the log-odds, after those of the evidence.
@@ -80,10 +80,10 @@ impl Correction {
         (odds, total, right)
     }
 
-    /// Bounded, since people make mistakes too.
+    /// The squared error of the right answer's probability, which one mistaken decision cannot swamp.
     fn loss(&self, row: &[Choice]) -> f32 {
         let (_, total, right) = self.odds(row);
-        -(right / total + 0.02).ln()
+        (1.0 - right / total).powi(2)
     }
 
     /// Gradient descent with momentum, held near no correction at all.
@@ -94,6 +94,7 @@ impl Correction {
             let mut slopes = correction.0.map(|weight| weight * RESTRAINT);
             for row in rows {
                 let (odds, total, right) = correction.odds(row);
+                // A decision that goes against near certainty may be a slip.
                 let trust = right / (right + 0.02 * total);
                 for (choice, odds) in row.iter().zip(odds) {
                     let error = trust * (odds / total - f32::from(choice.is_right));
