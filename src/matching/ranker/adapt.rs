@@ -10,6 +10,8 @@ const FOLDS: usize = 5;
 const STEPS: usize = 120;
 /// The error that a correction must save on the decisions held out.
 const LEAST_GAIN: f32 = 0.3;
+/// The chance that a row called new is a candidate all the same. Training allows for this too.
+const DOUBT: f32 = 0.15;
 /// How hard each weight is pulled towards zero.
 const RESTRAINT: f32 = 1.5;
 /// The places of a shift and a stretch of the log-odds, after those of the evidence.
@@ -75,8 +77,9 @@ impl Correction {
     fn odds(&self, row: &[Choice]) -> (Vec<f32>, f32, f32) {
         let odds: Vec<f32> =
             row.iter().map(|choice| (choice.logit + self.of(&choice.inputs)).clamp(-20.0, 20.0).exp()).collect();
-        let right = row.iter().position(|choice| choice.is_right).map_or(1.0, |right| odds[right]);
         let total = 1.0 + odds.iter().sum::<f32>();
+        let right =
+            row.iter().position(|choice| choice.is_right).map_or(1.0 + DOUBT * (total - 1.0), |right| odds[right]);
         (odds, total, right)
     }
 
@@ -96,8 +99,10 @@ impl Correction {
                 let (odds, total, right) = correction.odds(row);
                 // A decision that goes against near certainty may be a slip.
                 let trust = right / (right + 0.02 * total);
+                let unmarked = if row.iter().any(|choice| choice.is_right) { 0.0 } else { DOUBT };
                 for (choice, odds) in row.iter().zip(odds) {
-                    let error = trust * (odds / total - f32::from(choice.is_right));
+                    let allowed = if choice.is_right { 1.0 } else { unmarked };
+                    let error = trust * odds * (1.0 / total - allowed / right);
                     choice.inputs.iter().for_each(|&(place, value)| slopes[place as usize] += error * value);
                 }
             }
