@@ -10,6 +10,7 @@ use crate::{
     },
 };
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// One option of a variant, in the first spelling that its product has for the axis and for the value.
@@ -169,16 +170,20 @@ impl Axes {
         if let Some(place) = self.holding(text) {
             return vec![(place, text)];
         }
-        let mut placed: Vec<(usize, std::ops::Range<usize>)> = Vec::new();
-        for mut part in split(text) {
-            let place = match text[part.clone()].split_once(':').filter(|(name, _)| usual_axis(name).is_some()) {
-                Some((name, value)) => {
-                    part.start = part.end - value.trim_start().len();
-                    self.named(name)
-                }
-                None => {
-                    self.holding(&text[part.clone()]).unwrap_or_else(|| self.place_by_kind(&text[part.clone()], chosen))
-                }
+        let mut parts = split(text);
+        let known: Vec<Option<usize>> = parts.iter_mut().map(|part| self.place_known(text, part, chosen)).collect();
+        // No word list holds every colour or scent, so an unknown word fills the one axis of words left open.
+        let is_open = |place: &usize| {
+            !known.contains(&Some(*place))
+                && chosen.iter().all(|(taken, _)| taken != place)
+                && !self.0[*place].kinds.iter().all(|kind| kind.is_numeric())
+        };
+        let open: Vec<usize> = (0..self.0.len()).filter(is_open).collect();
+        let mut placed: Vec<(usize, Range<usize>)> = Vec::new();
+        for (part, known) in parts.into_iter().zip(known) {
+            let place = match (known, &open[..]) {
+                (Some(place), _) | (None, &[place]) => place,
+                _ => self.place_by_kind(Kind::Word, chosen),
             };
             match placed.last_mut().filter(|(last, _)| *last == place) {
                 Some((_, earlier)) => earlier.end = part.end,
@@ -188,8 +193,18 @@ impl Axes {
         placed.into_iter().map(|(place, part)| (place, &text[part])).collect()
     }
 
-    fn place_by_kind(&mut self, value: &str, chosen: &[(usize, u64)]) -> usize {
+    /// The axis that a part's label, value or kind shows. The label of "Size: M" is cut off the part.
+    fn place_known(&mut self, text: &str, part: &mut Range<usize>, chosen: &[(usize, u64)]) -> Option<usize> {
+        let value = &text[part.clone()];
+        if let Some((name, value)) = value.split_once(':').filter(|(name, _)| usual_axis(name).is_some()) {
+            part.start = part.end - value.trim_start().len();
+            return Some(self.named(name));
+        }
         let kind = Meaning::of("", value).kind;
+        self.holding(value).or_else(|| (kind != Kind::Word).then(|| self.place_by_kind(kind, chosen)))
+    }
+
+    fn place_by_kind(&mut self, kind: Kind, chosen: &[(usize, u64)]) -> usize {
         let mut of_kind = (0..self.0.len())
             .filter(|place| self.0[*place].kinds.contains(&kind) && chosen.iter().all(|(taken, _)| taken != place));
         if let (Some(place), None) = (of_kind.next(), of_kind.next()) {
@@ -208,7 +223,7 @@ impl Axes {
 }
 
 /// Cuts at separators, but not inside "1,5 L", `1/2"` or "X-Large".
-fn split(text: &str) -> Vec<std::ops::Range<usize>> {
+fn split(text: &str) -> Vec<Range<usize>> {
     const MOST_PARTS: usize = 8;
     let (mut parts, mut start) = (Vec::new(), 0);
     let cuts = text.match_indices([',', '/', ';', '|', '-', '–']).filter(|&(at, mark)| {

@@ -65,6 +65,20 @@ fn combined_options_go_to_their_axes_and_a_missing_one_is_held() {
 }
 
 #[test]
+fn an_unknown_word_fills_the_one_axis_of_words_left_open() {
+    let shop = merged(
+        &[
+            "sku,title,colour,volume,price,image\nA1,Flask,Grey,1 L,9,a.jpg\n",
+            "sku,title,options,price,image\nB1,Flask,2 L / Driftwood,8,b.jpg\nB2,Flask,Red,7,b.jpg\n",
+        ],
+        "",
+    );
+    let options = columns(&output(&shop, "shopify"), &["Variant SKU", "Option1 Value", "Option2 Value"]);
+    assert_eq!(options, ["A1 Grey 1 L", "B1 Driftwood 2 L"]);
+    assert_eq!(columns(&output(&shop, "exception-log"), &["sku", "reason"]), ["B2 missing option: Capacity"]);
+}
+
+#[test]
 fn the_fullest_row_wins_and_gaps_are_filled() {
     let shop = merged(
         &[
