@@ -32,10 +32,9 @@ struct Entry {
 impl Args {
     pub fn run(self, places: &Places) -> Result<ExitCode> {
         let (store, index) = places.open()?;
-        let entry = |supplier: &Supplier| Entry {
-            progress: supplier.progress(),
-            waiting: supplier.progress().waiting(),
-            blockers: supplier.blockers(),
+        let entry = |supplier: &Supplier| {
+            let progress = supplier.progress();
+            Entry { waiting: progress.waiting(), progress, blockers: supplier.blockers() }
         };
         let entries: Vec<Entry> =
             Supplier::load_some(&store, &index, self.supplier.as_deref())?.iter().map(entry).collect();

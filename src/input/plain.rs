@@ -7,7 +7,9 @@ use crate::{
 };
 use std::path::Path;
 
-/// The cells under the given headers. /// Each entry lists a header's spellings. The first `required` must be there, and two at least.
+/// The cells under the given headers.
+///
+/// Each entry lists a header's spellings. The first `required` must be there, and two at least.
 pub(crate) fn read_columns<const N: usize>(
     path: &Path,
     wanted: [&[&str]; N],

@@ -66,6 +66,11 @@ impl<'a> Comparison<'a> {
         found as f32 / (found + missing).max(1) as f32
     }
 
+    /// Whether a conflict stands that no supplier's habit could explain.
+    pub fn has_plain_conflict(&self) -> bool {
+        self.conflicts.iter().any(|conflict| !conflict.is_tentative())
+    }
+
     /// Titles of one name can still differ in their brand or part number.
     pub(super) fn columns_disagree(&self) -> bool {
         self.conflicts.iter().any(|conflict| matches!(conflict.clash, Clash::Brand | Clash::PartNumber))

@@ -79,10 +79,10 @@ pub(super) fn settle(product: &[usize], listings: &[Listing]) -> Vec<Vec<Setting
                         .map(|option| Meaning::of(name, &option.value))
                         .collect::<Vec<_>>()
                 };
-                let own_names: Vec<String> = named(at).map(|option| axis_id(&option.name)).collect();
-                let place = *places
-                    .entry(name)
-                    .or_insert_with(|| axes.place_of_column(name, &values, &own_names, listings[*at].source));
+                let place = *places.entry(name).or_insert_with(|| {
+                    let own_names: Vec<String> = named(at).map(|option| axis_id(&option.name)).collect();
+                    axes.place_of_column(name, &values, &own_names, listings[*at].source)
+                });
                 axes.set(chosen, place, value, *at);
             }
         }

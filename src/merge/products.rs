@@ -152,9 +152,7 @@ impl Grouping<'_> {
         let mut parts: Vec<(Title, Vec<usize>)> = Vec::new();
         for same_order in split_by(listings, |at| &self.wordings[at].order) {
             let title = Title::of_text(&self.listings[same_order[0]].record.name);
-            let fits = |(other, _): &&mut (Title, _)| {
-                Comparison::of(title.view(), other.view()).conflicts.iter().all(|conflict| conflict.is_tentative())
-            };
+            let fits = |(other, _): &&mut (Title, _)| !Comparison::of(title.view(), other.view()).has_plain_conflict();
             match parts.iter_mut().take(MOST_TRIED).find(fits) {
                 Some((_, part)) => part.extend(same_order),
                 None => parts.push((title, same_order)),

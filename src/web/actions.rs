@@ -5,8 +5,10 @@ use super::{
     pages::{PAGE, Whose},
 };
 use crate::{
-    error::Error,
-    workflow::{self, Choice, Scope},
+    error::{Error, Result},
+    index::Index,
+    store::{Batch, Store},
+    workflow::{self, Choice, Scope, Supplier},
 };
 use axum::{
     Json,
@@ -15,6 +17,22 @@ use axum::{
 };
 use serde::Deserialize;
 use std::collections::HashSet;
+
+impl Shared {
+    /// Makes a change to a supplier as it stands now. `change` is given the reviewer's name last.
+    async fn change(
+        self,
+        name: String,
+        change: impl FnOnce(&mut Supplier, &Store, &Index, &str) -> Result<Batch> + Send + 'static,
+    ) -> Response {
+        self.at_desk(move |desk| {
+            let by = desk.reviewer.clone();
+            let (supplier, store, index) = desk.supplier(&name)?;
+            change(supplier, store, index, &by).map(Json)
+        })
+        .await
+    }
+}
 
 fn changed_meanwhile(what: &str) -> Error {
     Error::refused(
@@ -37,13 +55,11 @@ pub(super) async fn decide(
     Json(request): Json<Deciding>,
 ) -> Response {
     shared
-        .at_desk(move |desk| {
-            let by = desk.reviewer.clone();
-            let (supplier, store, index) = desk.supplier(&name)?;
+        .change(name, move |supplier, store, index, by| {
             if supplier.position(&request.key)?.is_none_or(|at| supplier.stamp(at) != request.stamp) {
                 return Err(changed_meanwhile("this row"));
             }
-            supplier.decide(store, index, &request.key, &request.choice, &by).map(Json)
+            supplier.decide(store, index, &request.key, &request.choice, by)
         })
         .await
 }
@@ -58,13 +74,7 @@ pub(super) async fn undo(
     Path(name): Path<String>,
     Json(request): Json<Undoing>,
 ) -> Response {
-    shared
-        .at_desk(move |desk| {
-            let by = desk.reviewer.clone();
-            let (supplier, store, index) = desk.supplier(&name)?;
-            supplier.undo(store, index, request.batch, &by).map(Json)
-        })
-        .await
+    shared.change(name, move |supplier, store, index, by| supplier.undo(store, index, request.batch, by)).await
 }
 
 #[derive(Deserialize)]
@@ -81,9 +91,7 @@ pub(super) async fn approve(
     Json(request): Json<Approving>,
 ) -> Response {
     shared
-        .at_desk(move |desk| {
-            let by = desk.reviewer.clone();
-            let (supplier, store, index) = desk.supplier(&name)?;
+        .change(name, move |supplier, store, index, by| {
             let mut rows = supplier.awaiting_approval();
             rows.truncate(if request.all { usize::MAX } else { PAGE });
             if supplier.stamp_of(&rows) != request.stamp {
@@ -91,7 +99,7 @@ pub(super) async fn approve(
             }
             let (unticked, ticked): (Vec<usize>, Vec<usize>) =
                 rows.into_iter().partition(|at| request.unticked.contains(&supplier.run().keys[*at]));
-            supplier.approve(store, index, &ticked, &unticked, &by).map(Json)
+            supplier.approve(store, index, &ticked, &unticked, by)
         })
         .await
 }
@@ -101,13 +109,7 @@ pub(super) async fn map_categories(
     Path(name): Path<String>,
     Json(pairs): Json<Vec<(String, String)>>,
 ) -> Response {
-    shared
-        .at_desk(move |desk| {
-            let by = desk.reviewer.clone();
-            let (supplier, store, index) = desk.supplier(&name)?;
-            supplier.map_categories(store, index, &pairs, &by).map(Json)
-        })
-        .await
+    shared.change(name, move |supplier, store, index, by| supplier.map_categories(store, index, &pairs, by)).await
 }
 
 pub(super) async fn keep_apart(

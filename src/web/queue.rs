@@ -180,17 +180,10 @@ pub(super) async fn page(
         .at_desk(move |desk| {
             let names = desk.store.supplier_names()?;
             let (supplier, _, index) = desk.supplier(&name)?;
-            let categories = supplier
-                .run()
-                .rows
-                .iter()
-                .map(|row| row.category.as_str())
-                .filter(|category| !category.is_empty())
-                .collect();
             render(&Page {
                 frame: Frame::of("review", supplier).among(names),
                 filter: &filter,
-                categories,
+                categories: supplier.category_paths(),
                 row: RowView::of(supplier, index, &filter),
             })
         })

@@ -89,8 +89,7 @@ impl Supplier {
         pairs: &[(String, String)],
         by: &str,
     ) -> Result<Batch> {
-        let known: BTreeSet<&str> =
-            self.run.rows.iter().map(|row| row.category.as_str()).filter(|path| !path.is_empty()).collect();
+        let known = self.category_paths();
         let decision = |(theirs, ours): &(String, String)| {
             let path = known
                 .get(theirs.as_str())
@@ -114,6 +113,11 @@ impl Supplier {
         self.commit(store, index, by, &summary, decisions)
     }
 
+    /// The full paths of the newest list's categories.
+    pub(crate) fn category_paths(&self) -> BTreeSet<&str> {
+        self.run.rows.iter().map(|row| row.category.as_str()).filter(|path| !path.is_empty()).collect()
+    }
+
     pub(crate) fn in_shop_category(&self, at: usize) -> Record {
         self.memory.in_shop_category(self.run.rows[at].clone())
     }
@@ -131,7 +135,7 @@ fn most_alike<'a>(category: &str, ours: &[(&'a str, [Title; 2])]) -> Option<&'a 
         let leaves =
             Some(likeness(&Comparison::of(theirs[0].view(), titles[0].view()))).filter(|likeness| *likeness >= 1.3)?;
         let paths = Comparison::of(theirs[1].view(), titles[1].view());
-        paths.conflicts.iter().all(|conflict| conflict.is_tentative()).then(|| (leaves + 0.2 * likeness(&paths), *path))
+        (!paths.has_plain_conflict()).then(|| (leaves + 0.2 * likeness(&paths), *path))
     };
     let mut scored: Vec<(f32, &str)> = ours.iter().filter_map(score).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
