@@ -13,7 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// A file cannot be used as it is.
-    #[error("{}{}: {cause}. {fix}", .path.display(), .row.map(|row| format!(", row {row}")).unwrap_or_default())]
+    #[error("{}: {cause}. {fix}", place(.path, *.row))]
     File {
         /// The file or folder.
         path: PathBuf,
@@ -22,7 +22,7 @@ pub enum Error {
         /// What is wrong.
         cause: String,
         /// What to do about it.
-        fix: String,
+        fix: Fix,
     },
     /// A request was not carried out, and nothing changed.
     #[error("{cause}. {fix}")]
@@ -30,7 +30,7 @@ pub enum Error {
         /// Why not.
         cause: String,
         /// What to do instead.
-        fix: String,
+        fix: Fix,
     },
     /// The store of decisions could not be read or written. The change in hand was rolled back.
     #[error(
@@ -42,13 +42,59 @@ pub enum Error {
     OutputClosed,
 }
 
+fn place(path: &Path, row: Option<u32>) -> String {
+    format!("{}{}", path.display(), row.map(|row| format!(", row {row}")).unwrap_or_default())
+}
+
+/// What a person can do about a failure or a warning. It displays without naming a flag or a button, so that each
+/// interface can put its own in.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fix {
+    /// Something that is done the same way in every interface.
+    #[error("{0}")]
+    Do(String),
+    /// Say which column holds a field.
+    #[error("Choose the column that holds the {field}")]
+    NameColumn {
+        /// The field.
+        field: String,
+        /// A header that may be the one.
+        header: Option<String>,
+    },
+    /// Say which of these sheets to read.
+    #[error("Choose one of the sheets {}", .0.join(", "))]
+    ChooseSheet(Vec<String>),
+    /// Say which encoding the text has. It may be this one.
+    #[error("Save it as XLSX, or name its encoding, such as {0}")]
+    ChooseEncoding(&'static str),
+    /// Say whether the decimal mark is a point or a comma.
+    #[error("Choose the decimal mark")]
+    ChooseDecimalMark,
+}
+
+impl<T: Into<String>> From<T> for Fix {
+    fn from(text: T) -> Fix {
+        Fix::Do(text.into())
+    }
+}
+
 impl Error {
-    pub(crate) fn file(path: &Path, cause: impl Display, fix: impl Display) -> Error {
+    /// The message, with the fix in an interface's own words.
+    pub fn with_advice(&self, advice: impl Fn(&Fix) -> String) -> String {
+        match self {
+            Error::File { path, row, cause, fix } => format!("{}: {cause}. {}", place(path, *row), advice(fix)),
+            Error::Refused { cause, fix } => format!("{cause}. {}", advice(fix)),
+            other => other.to_string(),
+        }
+    }
+
+    pub(crate) fn file(path: &Path, cause: impl Display, fix: impl Into<Fix>) -> Error {
         Problem::new(cause, fix).in_file(path)
     }
 
-    pub(crate) fn refused(cause: impl Display, fix: impl Display) -> Error {
-        Error::Refused { cause: cause.to_string(), fix: fix.to_string() }
+    pub(crate) fn refused(cause: impl Display, fix: impl Into<Fix>) -> Error {
+        Error::Refused { cause: cause.to_string(), fix: fix.into() }
     }
 
     pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Error {
@@ -70,12 +116,12 @@ impl Error {
 pub(crate) struct Problem {
     pub row: Option<u32>,
     pub cause: String,
-    pub fix: String,
+    pub fix: Fix,
 }
 
 impl Problem {
-    pub fn new(cause: impl Display, fix: impl Display) -> Problem {
-        Problem { row: None, cause: cause.to_string(), fix: fix.to_string() }
+    pub fn new(cause: impl Display, fix: impl Into<Fix>) -> Problem {
+        Problem { row: None, cause: cause.to_string(), fix: fix.into() }
     }
 
     pub fn at(self, row: u32) -> Problem {

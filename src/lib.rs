@@ -23,6 +23,7 @@
 
 mod error;
 pub mod evaluation;
+mod identity;
 mod index;
 mod input;
 mod matching;
@@ -34,12 +35,13 @@ pub mod strict;
 pub mod web;
 pub mod workflow;
 
-pub use error::{Error, Result};
+pub use error::{Error, Fix, Result};
 pub use index::{Index, IndexChanges, Item};
 pub use input::{Fault, Field, ReadOptions, SheetSummary, Source};
 pub use matching::{Explanation, Matcher, Model, Settings, Stage};
 pub use output::{Cell, Destination, Format, Platform, Table, write_records};
 pub use product::{
-    Candidate, Currency, DecimalMark, Gtin, MatchType, Money, ProductOption, Record, Status, Stock, Verdict,
+    Candidate, Condition, Currency, DecimalMark, Gtin, MatchType, Money, ProductOption, Record, Status, Stock, Terms,
+    UnitOfSale, Verdict,
 };
 pub use store::{Batch, Store};

@@ -1,6 +1,7 @@
 use super::{
-    flags::{MatchFlags, Places, ReadFlags},
+    flags::{MatchFlags, Places},
     index::CatalogFlags,
+    reading::ReadFlags,
 };
 use skumatch::{Destination, Error, Result, Stage, workflow::Run};
 use std::{path::PathBuf, sync::Mutex, time::Instant};

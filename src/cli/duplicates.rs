@@ -1,5 +1,6 @@
 use super::{
-    flags::{Author, OutFlags, Places, ReadFlags},
+    flags::{Author, OutFlags, Places},
+    reading::ReadFlags,
     terminal::{counted, progress, report_batch},
 };
 use skumatch::{

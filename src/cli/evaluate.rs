@@ -1,6 +1,7 @@
 use super::{
-    flags::{MatchFlags, Places, ReadFlags},
+    flags::{MatchFlags, Places},
     index::CatalogFlags,
+    reading::ReadFlags,
     terminal::refused,
 };
 use skumatch::{

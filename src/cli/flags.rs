@@ -1,11 +1,7 @@
 //! Flags that several commands share, and what they mean to the library.
 
-use super::terminal::report_reading;
-use skumatch::{
-    DecimalMark, Destination, Field, Format, Index, Matcher, Model, ReadOptions, Result, Settings, Source, Store,
-};
+use skumatch::{Destination, Format, Index, Matcher, Model, Result, Settings, Store};
 use std::path::{Path, PathBuf};
-use strum::VariantArray;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Places")]
@@ -19,6 +15,11 @@ pub struct Places {
 }
 
 impl Places {
+    /// A file to write, which is none of `inputs` and none of the project's own.
+    pub fn output(&self, path: &Path, inputs: &[&Path]) -> Result<Destination> {
+        Destination::file(path, &[inputs, &[&self.db]].concat())
+    }
+
     pub fn open(&self) -> Result<(Store, Index)> {
         Ok((Store::open(&self.db)?, Index::open(&self.index)?))
     }
@@ -34,51 +35,6 @@ pub struct Author {
 impl Author {
     pub fn name(&self) -> String {
         self.by.clone().or_else(|| whoami::username().ok()).unwrap_or_else(|| "unknown".to_owned())
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Reading")]
-pub struct ReadFlags {
-    /// Say which column holds a field, by header or number: name=Bezeichnung, sku=#1
-    #[arg(long, value_name = "FIELD=HEADER", value_parser = parse_column)]
-    column: Vec<(Field, String)>,
-    /// Read only this sheet of a workbook
-    #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
-    /// The text encoding, if it is detected wrongly: windows-1251, utf-16
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
-    /// The decimal mark, where amounts such as 1,234 allow both: point or comma
-    #[arg(long, value_name = "MARK")]
-    decimal_mark: Option<DecimalMark>,
-}
-
-fn parse_column(text: &str) -> Result<(Field, String), String> {
-    let fields: Vec<String> = Field::VARIANTS.iter().map(ToString::to_string).collect();
-    let parsed =
-        text.split_once('=').and_then(|(field, header)| Some((field.trim().parse().ok()?, header.trim().to_owned())));
-    parsed.ok_or_else(|| format!("write FIELD=HEADER, where FIELD is one of {}", fields.join(", ")))
-}
-
-impl ReadFlags {
-    pub fn options(&self) -> ReadOptions {
-        ReadOptions {
-            encoding: self.encoding.clone(),
-            sheet: self.sheet.clone(),
-            columns: self.column.clone(),
-            decimal_mark: self.decimal_mark,
-        }
-    }
-
-    pub fn open_each(&self, paths: &[PathBuf]) -> Result<Vec<Source>> {
-        let sources = Source::open_each(paths, &self.options())?;
-        sources.iter().for_each(report_reading);
-        Ok(sources)
-    }
-
-    pub fn open(&self, path: &Path) -> Result<Source> {
-        Source::open(path, &self.options()).inspect(report_reading)
     }
 }
 

@@ -1,6 +1,7 @@
 use super::{
-    flags::{Places, ReadFlags},
-    terminal::{counted, progress, report_reading},
+    flags::Places,
+    reading::{ReadFlags, report_reading},
+    terminal::{counted, progress},
 };
 use skumatch::{ReadOptions, Result, workflow::index_catalog};
 use std::path::PathBuf;
@@ -66,9 +67,14 @@ impl CatalogFlags {
             update(places, &self.catalog, &ReadOptions::default(), self.replace).map_err(|error| match error {
                 // The reading flags of this command are the feed's.
                 skumatch::Error::File { path, row, cause, fix }
-                    if fix.contains(" --") && self.catalog.contains(&path) =>
+                    if !matches!(fix, skumatch::Fix::Do(_)) && self.catalog.contains(&path) =>
                 {
-                    skumatch::Error::File { path, row, cause, fix: format!("{fix}, in a separate `skumatch index`") }
+                    skumatch::Error::File {
+                        path,
+                        row,
+                        cause,
+                        fix: format!("{}, in a separate `skumatch index`", super::advice::advice(&fix)).into(),
+                    }
                 }
                 other => other,
             })?;

@@ -1,8 +1,5 @@
-use super::{
-    flags::{Places, ReadFlags},
-    terminal::counted,
-};
-use skumatch::{Destination, Record, Result, Source, write_records};
+use super::{flags::Places, reading::ReadFlags, terminal::counted};
+use skumatch::{Record, Result, Source, write_records};
 use std::path::PathBuf;
 
 /// Show how a file is read
@@ -23,7 +20,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, places: &Places) -> Result<()> {
         const SHOWN: usize = 5;
-        let destination = self.out.map(|path| Destination::file(path, &[&self.file, &places.db])).transpose()?;
+        let destination = self.out.map(|path| places.output(&path, &[&self.file])).transpose()?;
         let source = Source::open(&self.file, &self.read.options())?;
         if let Some(destination) = destination {
             write_records(&source.records(), &destination)?;

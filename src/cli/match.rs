@@ -1,7 +1,8 @@
 use super::{
-    flags::{MatchFlags, OutFlags, Places, ReadFlags},
+    flags::{MatchFlags, OutFlags, Places},
     index::CatalogFlags,
-    terminal::{counted, progress, report_reading},
+    reading::{ReadFlags, report_reading},
+    terminal::{counted, progress},
 };
 use skumatch::{
     Result, Source, Stage, Status, Store,

@@ -1,5 +1,5 @@
 use super::{
-    flags::ReadFlags,
+    reading::ReadFlags,
     terminal::{counted, progress},
 };
 use skumatch::{

@@ -3,6 +3,7 @@
 #[macro_use]
 mod terminal;
 
+mod advice;
 mod approve;
 mod bench;
 mod categories;
@@ -18,6 +19,7 @@ mod index;
 mod inspect;
 mod r#match;
 mod merge;
+mod reading;
 mod review;
 mod search;
 mod status;
@@ -91,4 +93,8 @@ impl Cli {
         }
         .map(|()| ExitCode::SUCCESS)
     }
+}
+
+pub fn report(error: &skumatch::Error) {
+    tell!("error: {}", advice::explain(error));
 }

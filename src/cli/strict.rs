@@ -1,6 +1,7 @@
 use super::{
-    flags::{Author, Places, ReadFlags},
-    terminal::{confirm, counted, report_batch, report_reading},
+    flags::{Author, Places},
+    reading::{ReadFlags, report_reading},
+    terminal::{confirm, counted, report_batch},
 };
 use skumatch::{
     Result, Source,

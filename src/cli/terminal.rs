@@ -1,7 +1,7 @@
 //! Talking to the person at the terminal.
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use skumatch::{Error, Result, Source};
+use skumatch::{Error, Result};
 use std::{
     io::{IsTerminal, Write},
     time::Duration,
@@ -31,7 +31,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub fn refused(cause: impl Into<String>, fix: impl Into<String>) -> Error {
+pub fn refused(cause: impl Into<String>, fix: &str) -> Error {
     Error::Refused { cause: cause.into(), fix: fix.into() }
 }
 
@@ -46,24 +46,6 @@ pub fn confirm(question: &str, yes: bool) -> Result<()> {
         return Ok(());
     }
     Err(refused("it was not approved, and nothing was changed", "Answer y at the prompt, or pass --yes"))
-}
-
-/// Reports what was left out of a file, and the first of its bad values.
-pub fn report_reading(source: &Source) {
-    const SHOWN: usize = 5;
-    let path = source.path().display();
-    source.warnings().iter().for_each(|warning| tell!("warning: {path}: {warning}"));
-    source.faults().iter().take(SHOWN).for_each(|fault| tell!("warning: {path}, {fault}; the row is used without it"));
-    if source.faults().len() > SHOWN {
-        tell!("warning: {path}: {} more; `skumatch inspect` lists them", source.faults().len() - SHOWN);
-    }
-    let mut skipped = std::collections::BTreeMap::new();
-    for (reason, count) in source.sheets().into_iter().flat_map(|sheet| sheet.skipped) {
-        *skipped.entry(reason).or_insert(0) += count;
-    }
-    for (reason, count) in skipped.into_iter().filter(|(reason, _)| !matches!(reason.as_str(), "header" | "empty")) {
-        tell!("{path}: passed over {} ({reason}).", counted(count, "row"));
-    }
 }
 
 /// Progress is drawn only on a terminal, and leaves nothing behind.

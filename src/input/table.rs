@@ -196,6 +196,7 @@ impl Table {
             price_is_retail: price == Some(Field::Retail) || self.shop.is_some(),
             cost: cost.and_then(|field| self.money(row, field).ok()?),
             stock: self.stock(row).ok().flatten(),
+            terms: Default::default(),
             grams: self.grams(row).ok().flatten(),
             image: values::first_address(shared(Field::Image)).to_owned(),
             tags: shared(Field::Tags).to_owned(),

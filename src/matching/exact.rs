@@ -2,12 +2,14 @@
 
 use super::{
     alignment::{ITEM, ROW},
+    barcodes_differ,
     comparison::Comparison,
-    conflict::{Clash, Conflict},
+    conflict::Conflict,
+    conflict_despite_identifier,
 };
 use crate::{
     index::{Index, ItemNo, Items},
-    product::{Gtin, MatchType, Record, lexicon::Kind, title::TitleRef},
+    product::{Gtin, MatchType, Record, title::TitleRef},
 };
 
 use rayon::prelude::*;
@@ -49,25 +51,6 @@ pub(super) fn overused_barcodes(mut uses: Vec<(Gtin, u64)>) -> FxHashSet<Gtin> {
     uses.par_sort_unstable();
     uses.dedup();
     uses.chunk_by(|a, b| a.0 == b.0).filter(|names| names.len() >= FILLER_FROM).map(|names| names[0].0).collect()
-}
-
-/// Whether both have barcodes and share none.
-pub(crate) fn barcodes_differ(a: &[Gtin], b: &[Gtin]) -> bool {
-    !a.is_empty() && !b.is_empty() && !a.iter().any(|gtin| b.contains(gtin))
-}
-
-/// The conflict that outweighs an equal identifier: a different amount, variant or pack, in whatever language.
-pub(crate) fn conflict_despite_identifier(comparison: &Comparison) -> Option<Conflict> {
-    let is_multipack = |side: usize| {
-        comparison.titles[side].tokens.iter().any(|token| matches!(token.kind(), Kind::Volume | Kind::Weight))
-    };
-    comparison.conflicts.iter().copied().find(|conflict| match conflict.clash {
-        Clash::Quantity | Clash::Attribute | Clash::Dimensions => true,
-        Clash::Number => comparison.coverage(ROW).min(comparison.coverage(ITEM)) >= 0.6,
-        // An item "AA 4 pack" may be listed as "AA"; a can is never listed as the six-pack.
-        Clash::Pack => conflict.at[ROW].is_some() || (is_multipack(ITEM) && is_multipack(ROW)),
-        _ => false,
-    })
 }
 
 impl Exact<'_, '_> {

@@ -3,10 +3,11 @@
 use super::{
     Settings,
     alignment::{ITEM, ROW},
+    barcodes_differ,
     case::Case,
     conflict::{Clash, Conflict},
     evidence::{OfPair, OfSide},
-    exact::{Doubt, Finding, barcodes_differ},
+    exact::{Doubt, Finding},
     habits::Habits,
     reason,
     weigh::Pair,
@@ -57,6 +58,7 @@ impl Judge<'_> {
             confirmed: false,
             reason,
             candidates: ranked.take(MOST_CANDIDATES).map(candidate).collect(),
+            pack: None,
         }
     }
 

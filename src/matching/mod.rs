@@ -4,36 +4,31 @@
 //! each, and a first look by the `ranker`. The confident rows then show the supplier's `habits`, a second look
 //! weighs those too, and the `judge` applies cut-offs and vetoes.
 
-mod alignment;
 mod case;
-mod codes;
-mod comparison;
-mod conflict;
 mod duplicates;
 mod evidence;
 mod exact;
 mod habits;
 mod judge;
 pub(crate) mod ranker;
-mod reason;
 mod rivalry;
 mod weigh;
 
-pub(crate) use alignment::{ITEM, ROW};
 pub(crate) use case::Case;
-pub(crate) use comparison::Comparison;
-pub(crate) use conflict::Clash;
 pub(crate) use duplicates::{Group, close_pairs, group_duplicates};
 pub(crate) use evidence::Evidence;
-pub(crate) use exact::{barcodes_differ, conflict_despite_identifier};
 pub use ranker::Model;
-pub(crate) use reason::{describe, mark_differences};
 
 use crate::{
+    identity::{
+        Comparison, ITEM, ROW, alignment, barcodes_differ, codes, comparison, conflict, conflict_despite_identifier,
+        describe, reason,
+    },
     index::{Hits, Index, ItemNo, Vocabulary},
     product::{
         Candidate, Record, Verdict,
         title::{Title, TitleRef},
+        without_fillers,
     },
 };
 use exact::{Doubt, Exact};
@@ -73,6 +68,17 @@ impl Default for Settings {
 pub(crate) enum Answer {
     Item(ItemNo),
     New,
+}
+
+/// What is known of a supplier before its list is matched.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Experience<'a> {
+    /// Empty, or an entry for each row.
+    pub answers: &'a [Option<Answer>],
+    /// The names of each row and its item that a person chose one by one, in this list or an earlier one.
+    pub accepted: &'a [[&'a str; 2]],
+    /// What matching returned for the supplier's list before. It may be empty, or from another release.
+    pub wording: &'a [u8],
 }
 
 /// The steps of a match, in their order.
@@ -146,18 +152,18 @@ impl<'a> Matcher<'a> {
 
     /// One verdict for each row, in their order. Pass a whole feed: the rows teach the ranker about each other.
     pub fn match_rows(&self, rows: &[Record]) -> Vec<Verdict> {
-        self.match_knowing(rows, &[])
+        self.match_knowing(&without_fillers(rows), Experience::default()).0
     }
 
-    /// `answers` is empty, or has an entry for each row.
-    pub(crate) fn match_knowing(&self, rows: &[Record], answers: &[Option<Answer>]) -> Vec<Verdict> {
+    /// Also returns what this list and the earlier ones show of the supplier's wording, to be stored with it.
+    pub(crate) fn match_knowing(&self, rows: &[Record], experience: Experience) -> (Vec<Verdict>, Vec<u8>) {
         self.study(rows, Look::Second, |mut cases, habits| {
-            ranker::adapt(&mut cases, answers);
+            ranker::adapt(&mut cases, experience.answers);
             let judge =
                 |(case, row)| Judge { index: self.index, habits, settings: &self.settings, row, case: &case }.verdict();
             let verdicts = cases.into_par_iter().zip(rows).map(judge).collect();
             (self.on_progress)(Stage::Verdicts, rows.len());
-            verdicts
+            (verdicts, experience.wording.to_vec())
         })
     }
 

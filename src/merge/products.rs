@@ -2,7 +2,7 @@
 
 use super::Listing;
 use crate::{
-    matching::Comparison,
+    identity::Comparison,
     product::{
         lexicon::Kind,
         title::{Title, Token, squash, text_id},

@@ -7,8 +7,9 @@ use super::{
 };
 use crate::{
     error::Result,
+    identity::{Comparison, describe},
     index::Index,
-    matching::{Comparison, Matcher, close_pairs, describe},
+    matching::{Matcher, close_pairs},
     output::{Cell, Table},
     product::{Record, title::Title},
 };

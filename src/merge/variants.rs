@@ -5,7 +5,7 @@ use super::{
     options::{self, Setting},
 };
 use crate::{
-    matching::{Clash, Comparison, barcodes_differ, conflict_despite_identifier},
+    identity::{Clash, Comparison, barcodes_differ, conflict_despite_identifier},
     product::{Gtin, title::Title},
 };
 use rayon::prelude::*;

@@ -62,7 +62,7 @@ pub(crate) fn write_results(
 ) -> Result<()> {
     if destination.format == Format::Jsonl {
         let line = |at: usize, out: &mut Vec<u8>| {
-            let (row, Verdict { status, match_type, confirmed, reason, candidates }) = (&rows[at], &verdicts[at]);
+            let (row, Verdict { status, match_type, confirmed, reason, candidates, .. }) = (&rows[at], &verdicts[at]);
             let (key, columns) = (keys[at].as_str(), (own.headers.as_slice(), (own.cells)(at)));
             let (status, match_type, confirmed) = (*status, *match_type, *confirmed);
             serde_json::to_writer(

@@ -1,6 +1,6 @@
 //! One product as a file describes it: a row of a feed, or an item of the catalog.
 
-use super::{Currency, Gtin, Money, Stock};
+use super::{Currency, Gtin, Money, Stock, Terms};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -73,6 +73,9 @@ pub struct Record {
     /// The stock level.
     #[serde(skip_serializing_if = "is_default")]
     pub stock: Option<Stock>,
+    /// What the cost and the stock are of, and what comes off the cost.
+    #[serde(skip_serializing_if = "is_default")]
+    pub terms: Terms,
     /// The shipping weight in grams.
     #[serde(skip_serializing_if = "is_default")]
     pub grams: Option<Decimal>,
@@ -102,9 +105,10 @@ impl Record {
         if self.barcode.is_empty() { Vec::new() } else { Gtin::parse_all(&self.barcode) }
     }
 
-    /// The name with the options, as a person would see the variant listed.
+    /// The name with the options and the condition, as a person would see the variant listed.
     pub fn full_name(&self) -> Cow<'_, str> {
-        let values: Vec<&str> = self.options.iter().map(|option| option.value.as_str()).collect();
+        let values = self.options.iter().map(|option| option.value.as_str());
+        let values: Vec<&str> = values.chain(self.terms.condition.map(<&str>::from)).collect();
         if values.iter().all(|value| self.name.split([' ', ',', '/', '(', ')']).any(|word| word == *value)) {
             return Cow::Borrowed(&self.name);
         }

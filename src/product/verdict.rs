@@ -90,6 +90,8 @@ pub struct Verdict {
     pub reason: String,
     /// Up to five items, best first.
     pub candidates: Vec<Candidate>,
+    /// How many of the first candidate the row is: as a person confirmed, or as the title of a case suggests.
+    pub pack: Option<u32>,
 }
 
 impl Verdict {

@@ -97,7 +97,7 @@ impl HashFile {
             path: path.to_owned(),
             row: row.map(|row| row as u32),
             cause: cause.to_owned(),
-            fix: "Make the file again with `skumatch strict hash`, and do not edit it".to_owned(),
+            fix: "Make the file again with `skumatch strict hash`, and do not edit it".into(),
         };
         let bytes = load(path)?;
         let lines: Vec<&[u8]> = bytes.trim_ascii_end().par_split(|byte| *byte == b'\n').collect();

@@ -2,8 +2,9 @@
 
 use super::{Shared, pages::Frame, render};
 use crate::{
+    identity::mark_differences,
     index::Index,
-    matching::{Matcher, mark_differences},
+    matching::Matcher,
     product::{Candidate, Record, Status, Verdict},
     workflow::Supplier,
 };

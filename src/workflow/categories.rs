@@ -3,8 +3,8 @@
 use super::{Supplier, memory::Memory};
 use crate::{
     error::{Error, Result, excerpt},
+    identity::{Comparison, ITEM, ROW},
     index::Index,
-    matching::{Comparison, ITEM, ROW},
     product::{Record, title::Title},
     store::{Batch, Decision, Store},
 };

@@ -1,8 +1,8 @@
 //! Whether a row or an item is still the product that was decided on.
 
 use crate::{
+    identity::{Comparison, ITEM, ROW, barcodes_differ, conflict_despite_identifier, describe},
     index::{Index, ItemNo, Items},
-    matching::{Comparison, ITEM, ROW, barcodes_differ, conflict_despite_identifier, describe},
     product::{Gtin, title::Title},
     store::Likeness,
 };

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     error::Result,
     input::{Field, ReadOptions, Source, load},
-    matching::Matcher,
+    matching::{Experience, Matcher},
     product::{Status, Verdict, row_keys},
     store::{Encoded, Store, from_json},
 };
@@ -83,10 +83,10 @@ impl Run {
         // Settled rows still take part while any is open: the ranker must see the same feed as last time.
         let proposals = match settlements.par_iter().map(proposal_if_undone).collect() {
             Some(proposals) => proposals,
-            None => matcher.match_knowing(
-                &rows,
-                &settlements.par_iter().map(|settlement| settlement.answer(index)).collect::<Vec<_>>(),
-            ),
+            None => {
+                let answers: Vec<_> = settlements.par_iter().map(|settlement| settlement.answer(index)).collect();
+                matcher.match_knowing(&rows, Experience { answers: &answers, ..Experience::default() }).0
+            }
         };
         let list = Encoded::new(&rows, &keys, &proposals)?;
         store.write(|| {
@@ -107,5 +107,12 @@ impl Run {
 fn proposal_if_undone(settlement: &Settlement) -> Option<Verdict> {
     let Settlement::Settled(verdict, _) = settlement else { return None };
     let (reason, candidates) = ("its decision was taken back".to_owned(), verdict.candidates.clone());
-    Some(Verdict { status: Status::Review, match_type: verdict.match_type, confirmed: false, reason, candidates })
+    Some(Verdict {
+        status: Status::Review,
+        match_type: verdict.match_type,
+        confirmed: false,
+        reason,
+        candidates,
+        pack: None,
+    })
 }

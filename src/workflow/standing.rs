@@ -130,6 +130,7 @@ impl<'a> Standing<'a> {
             confirmed: false,
             reason: proposal.reason.clone(),
             candidates,
+            pack: None,
         };
         let is_changed = |item: &Candidate| proposal.name.is_some_and(|name| name != Proposal::name_hash(&item.name));
         if verdict.status == Status::Matched
@@ -230,7 +231,7 @@ fn settled<'a>(ruled: Ruled, status: Status, done: &str, item: Option<Candidate>
     let as_pack = pack.filter(|pack| *pack > 1).map(|pack| format!(" as a pack of {pack}")).unwrap_or_default();
     let reason = format!("{done}{as_pack} by {} on {}", batch.made_by, batch.made_at.get(..10).unwrap_or_default());
     Settlement::Settled(
-        Verdict { status, match_type, confirmed: true, reason, candidates: item.into_iter().collect() },
+        Verdict { status, match_type, confirmed: true, reason, candidates: item.into_iter().collect(), pack },
         Confirmation { batch, pack },
     )
 }

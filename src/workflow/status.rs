@@ -2,7 +2,7 @@
 
 use super::Supplier;
 use crate::{
-    matching::{Clash, Comparison, ROW},
+    identity::{Clash, Comparison, ROW},
     product::{Status, lexicon::Kind, title::Title},
 };
 use rayon::prelude::*;

@@ -66,6 +66,7 @@ impl Title {
         keep_first(&mut scanner, MOST_NAME_TOKENS);
         if !scanner.tokens.is_empty() {
             record.options.iter().for_each(|option| add_column(&mut scanner, &option.spelled_out(), Token::OPTION));
+            add_column(&mut scanner, record.terms.condition.map_or("", Into::into), Token::OPTION);
         }
         let name_key = name_key(&scanner.text, &scanner.tokens) ^ beyond ^ unscanned;
         add_column(&mut scanner, &record.brand, Token::BRAND);

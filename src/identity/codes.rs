@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 /// How a code of one title fares in the other, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(crate) enum Fate {
     /// All of it is there.
     Found,
     /// Its numbers are there, but letters or a tail are not.
@@ -22,7 +22,7 @@ pub(super) enum Fate {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Code {
+pub(crate) struct Code {
     pub tokens: Positions,
     pub length: usize,
     pub fate: Fate,
@@ -32,7 +32,7 @@ pub(super) struct Code {
     pub overlap: f32,
 }
 
-pub(super) fn compare(
+pub(crate) fn compare(
     ours: TitleRef,
     our_matches: Matches,
     theirs: TitleRef,

@@ -180,7 +180,7 @@ fn spelled_by(text: &[u8], title: TitleRef) -> Option<Positions> {
     })
 }
 
-pub(super) fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
+pub(crate) fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
     let [a, b] = tokens.map(Token::kind);
     match (a.is_numeric(), b.is_numeric()) {
         (true, true) if a == Kind::Number || b == Kind::Number => {

@@ -2,7 +2,7 @@
 
 use super::{Clash, Finder};
 use crate::{
-    matching::alignment::{ITEM, ROW, is_near},
+    identity::alignment::{ITEM, ROW, is_near},
     product::{lexicon::Kind, title::Token},
 };
 

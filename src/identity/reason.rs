@@ -50,7 +50,7 @@ impl<'a> Words<'a> {
 }
 
 /// The words of `name` that gave a token, or the token's own text if it came from another column.
-pub(super) fn as_written(title: TitleRef, at: usize, name: &str) -> String {
+pub(crate) fn as_written(title: TitleRef, at: usize, name: &str) -> String {
     let token = title.tokens[at];
     if token.has(Token::BIGRAM) {
         return title.word(token).to_owned();

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 pub(crate) struct Comparison<'a> {
     pub titles: [TitleRef<'a>; 2],
     pub alignment: Alignment,
-    pub(super) codes: [SmallVec<[Code; 4]>; 2],
+    pub(crate) codes: [SmallVec<[Code; 4]>; 2],
     pub conflicts: Conflicts,
 }
 
@@ -31,17 +31,17 @@ impl<'a> Comparison<'a> {
         self.alignment.sides[side]
     }
 
-    pub(super) fn token(&self, side: usize, at: usize) -> Token {
+    pub(crate) fn token(&self, side: usize, at: usize) -> Token {
         self.titles[side].tokens[at]
     }
 
     /// The tokens of a side that the other lacks, of those that pass.
-    pub(super) fn missing(&self, side: usize, passes: impl Fn(Token) -> bool) -> Positions {
+    pub(crate) fn missing(&self, side: usize, passes: impl Fn(Token) -> bool) -> Positions {
         self.side(side).missing.filter(|at| passes(self.token(side, *at))).collect()
     }
 
     /// Whether two tokens follow the same word, or come before it.
-    pub(super) fn share_a_neighbour(&self, row: usize, item: usize) -> bool {
+    pub(crate) fn share_a_neighbour(&self, row: usize, item: usize) -> bool {
         let id = |side: usize, at: usize| self.titles[side].tokens.get(at).map(|token| token.id);
         [usize::MAX, 1].into_iter().any(|step| {
             id(ROW, row.wrapping_add(step)).is_some_and(|ours| Some(ours) == id(ITEM, item.wrapping_add(step)))
@@ -49,13 +49,13 @@ impl<'a> Comparison<'a> {
     }
 
     /// The missing tokens of the two sides that stand in the same place.
-    pub(super) fn swaps(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub(crate) fn swaps(&self) -> impl Iterator<Item = (usize, usize)> {
         let [row, item] =
             self.alignment.sides.map(|side| side.missing.and(Positions(side.exact.0 << 1 | side.exact.0 >> 1)));
         row.pairs_with(item).filter(|&(ours, theirs)| self.share_a_neighbour(ours, theirs))
     }
 
-    pub(super) fn shares_a_long_code(&self) -> bool {
+    pub(crate) fn shares_a_long_code(&self) -> bool {
         self.codes.iter().all(|codes| codes.iter().any(|code| code.fate == Fate::Found && code.length >= 6))
     }
 
@@ -72,7 +72,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Titles of one name can still differ in their brand or part number.
-    pub(super) fn columns_disagree(&self) -> bool {
+    pub(crate) fn columns_disagree(&self) -> bool {
         self.conflicts.iter().any(|conflict| matches!(conflict.clash, Clash::Brand | Clash::PartNumber))
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Clash, Finder};
 use crate::{
-    matching::{
+    identity::{
         alignment::{ITEM, Positions, ROW, is_near},
         codes::Fate,
     },

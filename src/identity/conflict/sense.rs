@@ -2,7 +2,7 @@
 
 use super::{Clash, Finder};
 use crate::{
-    matching::alignment::{Positions, ROW},
+    identity::alignment::{Positions, ROW},
     product::{
         lexicon::Kind,
         title::{TitleRef, Token},

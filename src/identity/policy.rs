@@ -1,0 +1,126 @@
+//! Same, different, or cannot tell, and why.
+
+use super::{Clash, Comparison, ITEM, ROW, conflict::Conflict, describe};
+use crate::product::{Gtin, Record, lexicon::Kind, title::Title};
+
+/// With this share of each title's words in the other, the two are in one language and every word counts.
+const ONE_LANGUAGE: f32 = 0.6;
+
+/// What two descriptions are to each other. Callers differ only in what they do about [`Identity::Unsure`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Identity {
+    Same(Ground),
+    Different(Difference),
+    Unsure,
+}
+
+/// What shows two descriptions to be of one product.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ground {
+    Barcode,
+    /// Equal once normalized.
+    Name,
+    /// The same words in another order or column.
+    Words,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Difference {
+    Stated(Conflict),
+    Barcode,
+}
+
+impl Identity {
+    /// The row's barcodes come first, as its title does in the comparison.
+    pub fn of(comparison: &Comparison, [ours, theirs]: [&[Gtin]; 2]) -> Identity {
+        let stated = |conflict| Identity::Different(Difference::Stated(conflict));
+        let [row, item] = comparison.titles;
+        if ours.iter().any(|gtin| theirs.contains(gtin)) {
+            conflict_despite_identifier(comparison).map_or(Identity::Same(Ground::Barcode), stated)
+        } else if barcodes_differ(ours, theirs) {
+            Identity::Different(Difference::Barcode)
+        } else if row.name_key != 0 && row.name_key == item.name_key && !comparison.columns_disagree() {
+            Identity::Same(Ground::Name)
+        } else if let Some(conflict) = comparison.conflicts.iter().find(|conflict| !conflict.is_tentative()) {
+            stated(*conflict)
+        } else if comparison.has_same_words() {
+            Identity::Same(Ground::Words)
+        } else {
+            Identity::Unsure
+        }
+    }
+
+    pub fn is_same(self) -> bool {
+        matches!(self, Identity::Same(_))
+    }
+
+    pub fn is_different(self) -> bool {
+        matches!(self, Identity::Different(_))
+    }
+}
+
+/// Whether both have barcodes and share none.
+pub(crate) fn barcodes_differ(a: &[Gtin], b: &[Gtin]) -> bool {
+    !a.is_empty() && !b.is_empty() && !a.iter().any(|gtin| b.contains(gtin))
+}
+
+/// The stated difference that outweighs an equal identifier. Other wording, or another language, does not.
+pub(crate) fn conflict_despite_identifier(comparison: &Comparison) -> Option<Conflict> {
+    let states_amount = |side: usize| {
+        comparison.titles[side].tokens.iter().any(|token| matches!(token.kind(), Kind::Volume | Kind::Weight))
+    };
+    let is_one_language = || comparison.coverage(ROW).min(comparison.coverage(ITEM)) >= ONE_LANGUAGE;
+    let names_accessory = |conflict: &Conflict| {
+        [ROW, ITEM].into_iter().any(|side| {
+            conflict.at[side]
+                .is_some_and(|at| matches!(comparison.token(side, at.into()).kind(), Kind::Accessory | Kind::Part))
+        })
+    };
+    comparison.conflicts.iter().copied().find(|conflict| match conflict.clash {
+        Clash::Quantity | Clash::Attribute | Clash::Dimensions | Clash::ModelNumber => true,
+        Clash::Edition | Clash::Condition | Clash::Accessory | Clash::Negation => true,
+        Clash::Number | Clash::Order | Clash::ModelLetters => is_one_language(),
+        Clash::Qualifier => names_accessory(conflict) && is_one_language(),
+        // An item "AA 4 pack" may be listed as "AA"; a can is never listed as the six-pack.
+        Clash::Pack => conflict.at[ROW].is_some() || (states_amount(ITEM) && states_amount(ROW)),
+        _ => false,
+    })
+}
+
+/// A product as someone wrote it down, analysed once.
+pub(crate) struct Description {
+    pub name: String,
+    pub title: Title,
+    pub barcodes: Vec<Gtin>,
+}
+
+impl Description {
+    /// `barcode` is a cell that was screened when its file was read.
+    pub fn new(name: &str, barcode: &str) -> Description {
+        Description { name: name.to_owned(), title: Title::of_text(name), barcodes: Gtin::parse_all(barcode) }
+    }
+
+    pub fn of(record: &Record) -> Description {
+        Description { name: record.full_name().into_owned(), title: Title::of(record), barcodes: record.gtins() }
+    }
+
+    /// With `self` as the row.
+    pub fn compare<'a>(&'a self, other: &'a Description) -> Comparison<'a> {
+        Comparison::of(self.title.view(), other.title.view())
+    }
+
+    pub fn identity(&self, other: &Description) -> Identity {
+        Identity::of(&self.compare(other), [&self.barcodes, &other.barcodes])
+    }
+
+    /// What tells the two apart, in their own words.
+    pub fn difference(&self, other: &Description) -> Option<String> {
+        Some(match self.identity(other) {
+            Identity::Different(Difference::Stated(conflict)) => {
+                describe(conflict, [self.title.view(), other.title.view()], [&self.name, &other.name])
+            }
+            Identity::Different(Difference::Barcode) => "the barcodes differ".to_owned(),
+            _ => return None,
+        })
+    }
+}
