@@ -6,7 +6,7 @@ use super::{
 };
 use skumatch::{
     Result,
-    evaluation::{Evaluation, Gold, Mistake},
+    evaluation::{Evaluation, Gold},
 };
 use std::path::PathBuf;
 
@@ -45,38 +45,9 @@ impl Args {
                 "Check the feed's SKU column with `skumatch inspect`",
             ));
         }
-        let figures = serde_json::json!(evaluation.figures());
-        if self.json {
-            say!("{figures}");
-            return Ok(());
+        for line in if self.json { vec![evaluation.to_json().to_string()] } else { evaluation.report(self.mistakes) } {
+            say!("{line}");
         }
-        say!("{} rows, {} of them known", rows.len(), evaluation.known());
-        for (name, value) in figures.as_object().into_iter().flatten() {
-            say!("{name:<10} {:>5.1}", value.as_f64().unwrap_or_default());
-        }
-        say!("\nSaying yes from a score, vetoes aside\nscore  precision  reach  review");
-        for cut in evaluation.cut_offs() {
-            say!("{:>5.2}  {:>9.1}  {:>5.1}  {:>6.1}", cut.score, cut.precision, cut.reach, cut.review);
-        }
-        list("Wrong matches", evaluation.wrong_matches().take(self.mistakes))?;
-        list("Known rows called new", evaluation.misses().take(self.mistakes))
+        Ok(())
     }
-}
-
-fn list<'a>(heading: &str, mistakes: impl Iterator<Item = Mistake<'a>>) -> Result<()> {
-    for (at, Mistake { row, verdict, right }) in mistakes.enumerate() {
-        if at == 0 {
-            say!("\n{heading}");
-        }
-        say!(
-            "row {}: {} (right: {})",
-            row.row,
-            row.full_name(),
-            if right.is_empty() { "new".to_owned() } else { right.join(", ") }
-        );
-        if let Some(best) = verdict.candidates.first() {
-            say!("  {:.2} {} {}: {}", best.score, best.sku, best.name, verdict.reason);
-        }
-    }
-    Ok(())
 }

@@ -6,57 +6,57 @@ use serde::Serialize;
 
 /// Percentages. "Known" rows are those with a right item.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Figures {
+struct Figures {
     /// Known rows whose item is the first candidate.
     #[serde(rename = "hit@1")]
-    pub hit_at_1: f64,
+    hit_at_1: f64,
     /// Known rows whose item is among the candidates.
     #[serde(rename = "hit@5")]
-    pub hit_at_5: f64,
+    hit_at_5: f64,
     /// F1 of saying yes to the first candidate from a score of 0.5.
-    pub f1: f64,
+    f1: f64,
     /// F1 at the cut-off that the answers favour.
-    pub best_f1: f64,
+    best_f1: f64,
     /// Known rows matched rightly at the loosest cut-off that keeps 98% precision.
     #[serde(rename = "reach@98")]
-    pub reach_at_98: f64,
+    reach_at_98: f64,
     /// Matched rows that are right.
-    pub precision: f64,
+    precision: f64,
     /// Known rows that are matched and right.
-    pub automatic: f64,
+    automatic: f64,
     /// Known rows called new. Each would become a duplicate product.
-    pub missed: f64,
+    missed: f64,
     /// All rows that are left to a person.
-    pub review: f64,
+    review: f64,
 }
 
 /// What saying yes to every first candidate from a score would give, vetoes aside.
 #[derive(Clone, Copy, Debug)]
-pub struct CutOff {
+struct CutOff {
     /// The score.
-    pub score: f32,
+    score: f32,
     /// The percentage of those answers that are right.
-    pub precision: f64,
+    precision: f64,
     /// The percentage of known rows that they settle rightly.
-    pub reach: f64,
+    reach: f64,
     /// The percentage of all rows that are below it and not new.
-    pub review: f64,
+    review: f64,
 }
 
-/// A wrong match, or a known row called new.
+/// A row with its verdict and its right answer.
 #[derive(Clone, Copy, Debug)]
-pub struct Mistake<'a> {
+struct LabelledRow<'a> {
     /// The row.
-    pub row: &'a Record,
+    row: &'a Record,
     /// What was said about it.
-    pub verdict: &'a Verdict,
+    verdict: &'a Verdict,
     /// The SKUs of its right items, in lower case.
-    pub right: &'a [String],
+    right: &'a [String],
 }
 
 /// Verdicts beside their right answers.
 pub struct Evaluation<'a> {
-    rows: Vec<Mistake<'a>>,
+    rows: Vec<LabelledRow<'a>>,
     gold: &'a Gold,
 }
 
@@ -64,7 +64,7 @@ fn percent(part: usize, whole: usize) -> f64 {
     (1000.0 * part as f64 / whole.max(1) as f64).round() / 10.0
 }
 
-impl Mistake<'_> {
+impl LabelledRow<'_> {
     fn score(&self) -> f32 {
         self.verdict.candidates.first().map_or(0.0, |best| best.score)
     }
@@ -73,17 +73,38 @@ impl Mistake<'_> {
 impl<'a> Evaluation<'a> {
     /// `verdicts` are in the order of `rows`.
     pub fn new(rows: &'a [Record], verdicts: &'a [Verdict], gold: &'a Gold) -> Evaluation<'a> {
-        let mut rows: Vec<Mistake> = rows
+        let mut rows: Vec<LabelledRow> = rows
             .iter()
             .zip(verdicts)
-            .map(|(row, verdict)| Mistake { row, verdict, right: gold.items_of(row) })
+            .map(|(row, verdict)| LabelledRow { row, verdict, right: gold.items_of(row) })
             .collect();
         rows.sort_by(|a, b| b.score().total_cmp(&a.score()));
         Evaluation { rows, gold }
     }
 
-    fn count(&self, passes: impl Fn(&Mistake) -> bool) -> usize {
+    fn count(&self, passes: impl Fn(&LabelledRow) -> bool) -> usize {
         self.rows.iter().filter(|row| passes(row)).count()
+    }
+
+    /// The figures by their names, in percent.
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::json!(self.figures())
+    }
+
+    /// The lines of a report: the figures, the trade-off at several cut-offs, and so many mistakes of each kind.
+    pub fn report(&self, mistakes: usize) -> Vec<String> {
+        let mut lines = vec![format!("{} rows, {} of them known", self.rows.len(), self.known())];
+        for (name, value) in self.to_json().as_object().into_iter().flatten() {
+            lines.push(format!("{name:<10} {:>5.1}", value.as_f64().unwrap_or_default()));
+        }
+        lines
+            .extend(["", "Saying yes from a score, vetoes aside", "score  precision  reach  review"].map(String::from));
+        for cut in self.cut_offs() {
+            lines.push(format!("{:>5.2}  {:>9.1}  {:>5.1}  {:>6.1}", cut.score, cut.precision, cut.reach, cut.review));
+        }
+        lines.extend(section("Wrong matches", self.wrong_matches().take(mistakes)));
+        lines.extend(section("Known rows called new", self.misses().take(mistakes)));
+        lines
     }
 
     /// The number of rows that have a right item.
@@ -91,12 +112,11 @@ impl<'a> Evaluation<'a> {
         self.count(|row| !row.right.is_empty())
     }
 
-    fn is_hit(&self, row: &Mistake, depth: usize) -> bool {
+    fn is_hit(&self, row: &LabelledRow, depth: usize) -> bool {
         row.verdict.candidates.iter().take(depth).any(|candidate| self.gold.holds(row.row, &candidate.sku))
     }
 
-    /// The figures.
-    pub fn figures(&self) -> Figures {
+    fn figures(&self) -> Figures {
         let known = self.known();
         let automatic = self.count(|row| row.verdict.status == Status::Matched && self.is_hit(row, 1));
         let mut figures = Figures {
@@ -124,7 +144,7 @@ impl<'a> Evaluation<'a> {
     }
 
     /// The trade-off between precision and review work.
-    pub fn cut_offs(&self) -> Vec<CutOff> {
+    fn cut_offs(&self) -> Vec<CutOff> {
         let at = |score: f32| {
             let right = self.count(|row| row.score() >= score && self.is_hit(row, 1));
             let left = self.count(|row| row.score() < score && row.verdict.status != Status::New);
@@ -135,12 +155,26 @@ impl<'a> Evaluation<'a> {
     }
 
     /// Wrong matches, surest first.
-    pub fn wrong_matches(&self) -> impl Iterator<Item = Mistake<'a>> {
+    fn wrong_matches(&self) -> impl Iterator<Item = LabelledRow<'a>> {
         self.rows.iter().copied().filter(|row| row.verdict.status == Status::Matched && !self.is_hit(row, 1))
     }
 
     /// Known rows called new, surest first.
-    pub fn misses(&self) -> impl Iterator<Item = Mistake<'a>> {
+    fn misses(&self) -> impl Iterator<Item = LabelledRow<'a>> {
         self.rows.iter().rev().copied().filter(|row| row.verdict.status == Status::New && !row.right.is_empty())
     }
+}
+
+fn section<'a>(heading: &str, mistakes: impl Iterator<Item = LabelledRow<'a>>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for LabelledRow { row, verdict, right } in mistakes {
+        if lines.is_empty() {
+            lines.extend(["", heading].map(String::from));
+        }
+        let right = if right.is_empty() { "new".to_owned() } else { right.join(", ") };
+        lines.push(format!("row {}: {} (right: {right})", row.row, row.full_name()));
+        let best = verdict.candidates.first();
+        lines.extend(best.map(|best| format!("  {:.2} {} {}: {}", best.score, best.sku, best.name, verdict.reason)));
+    }
+    lines
 }

@@ -4,8 +4,8 @@ mod figures;
 mod shops;
 mod training;
 
-pub use figures::{CutOff, Evaluation, Figures, Mistake};
-pub use training::Curriculum;
+pub use figures::Evaluation;
+pub use training::TrainingSets;
 
 use crate::{
     error::Result,

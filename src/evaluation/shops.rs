@@ -16,15 +16,15 @@ pub(super) struct Shop {
     /// Its share in what the set teaches.
     pub share: f32,
     /// The chance that the answers call a row new although the catalog has it.
-    pub doubt: f32,
+    pub unlabelled: f32,
 }
 
-pub(super) fn imagine(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Shop> {
+pub(super) fn recut(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Shop> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut rows = rows.to_vec();
     rows.shuffle(&mut random);
-    let doubt = doubt(items, &rows, gold);
-    let shop = |items: Vec<Record>, feeds, share| Shop { items, feeds, gold: gold.clone(), share, doubt };
+    let unlabelled = unlabelled(items, &rows, gold);
+    let shop = |items: Vec<Record>, feeds, share| Shop { items, feeds, gold: gold.clone(), share, unlabelled };
     let some_rows = &rows[..rows.len().min(MOST_ROWS)];
     let small_feeds = some_rows.chunks(20).take(40).map(<[Record]>::to_vec).collect();
     let mut shops = vec![shop(items.to_vec(), vec![rows.clone()], 1.0), shop(items.to_vec(), small_feeds, 0.2)];
@@ -45,7 +45,7 @@ pub(super) fn imagine(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Sho
         .collect();
     let listed_items =
         items.iter().filter(|item| listed.contains(&fold_sku(&item.sku))).take(MOST_ROWS).cloned().collect();
-    shops.push(Shop { items: known_rows, feeds: vec![listed_items], gold: reversed, share: 0.5, doubt: 0.0 });
+    shops.push(Shop { items: known_rows, feeds: vec![listed_items], gold: reversed, share: 0.5, unlabelled: 0.0 });
 
     shops.extend([mixed(items, &rows, gold, &mut random), copying(items, &mut random)]);
     // Tiny shops. Neighbours by name are siblings, and those left out make the rows that are new.
@@ -92,7 +92,7 @@ fn mixed(items: &[Record], rows: &[Record], gold: &Gold, random: &mut Xoshiro256
         feeds: vec![feed],
         gold: pairs.iter().map(|(row, item)| (row.as_str(), item.as_str())).collect(),
         share: 1.0,
-        doubt: 0.0,
+        unlabelled: 0.0,
     }
 }
 
@@ -129,11 +129,11 @@ fn copying(items: &[Record], random: &mut Xoshiro256PlusPlus) -> Shop {
     };
     let feed: Vec<Record> = distinct.iter().take(MOST_ROWS).map(&mut copy).collect();
     let gold = feed.iter().zip(&distinct).map(|(row, item)| (row.sku.as_str(), item.sku.as_str())).collect();
-    Shop { items: distinct.split_off(feed.len() / 3), feeds: vec![feed], gold, share: 0.5, doubt: 0.0 }
+    Shop { items: distinct.split_off(feed.len() / 3), feeds: vec![feed], gold, share: 0.5, unlabelled: 0.0 }
 }
 
 /// Answers are rarely complete. The rows that they call new despite an item of just that name show how far.
-fn doubt(items: &[Record], rows: &[Record], gold: &Gold) -> f32 {
+fn unlabelled(items: &[Record], rows: &[Record], gold: &Gold) -> f32 {
     let names: FxHashSet<String> = items.iter().map(|item| plain_words(&item.name)).collect();
     let equal: Vec<&Record> = rows.iter().filter(|row| names.contains(&plain_words(&row.name))).collect();
     let denied = equal.iter().filter(|row| gold.items_of(row).is_empty()).count();

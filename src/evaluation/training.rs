@@ -2,20 +2,20 @@
 
 use super::{
     Gold,
-    shops::{Shop, imagine},
+    shops::{Shop, recut},
 };
 use crate::{
     error::{Error, Result},
     index::Index,
     input::{ReadOptions, Source},
-    matching::{Look, Matcher, Model, ranker::Lesson},
+    matching::{Matcher, Model, Pass, ranker::Example},
     output::write_file,
 };
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
 /// Labelled sets, indexed and ready to learn from.
-pub struct Curriculum {
+pub struct TrainingSets {
     sets: Vec<Set>,
     _indexes: tempfile::TempDir,
 }
@@ -24,12 +24,12 @@ struct Set {
     name: String,
     shops: Vec<(Shop, Index)>,
     /// These do not depend on any weights, so every model shares them.
-    first_lessons: Vec<Lesson>,
+    first_examples: Vec<Example>,
 }
 
-impl Curriculum {
+impl TrainingSets {
     /// Reads each subfolder that has a `catalog.csv`, a `feed.csv` and a `gold.csv`.
-    pub fn read(folder: impl AsRef<Path>) -> Result<Curriculum> {
+    pub fn read(folder: impl AsRef<Path>) -> Result<TrainingSets> {
         let folder = folder.as_ref();
         let entries = folder.read_dir().map_err(|error| Error::unreadable(folder, error))?;
         let mut paths: Vec<PathBuf> =
@@ -44,7 +44,7 @@ impl Curriculum {
         }
         let indexes = tempfile::tempdir().map_err(|error| Error::unwritable(&std::env::temp_dir(), error))?;
         let sets = paths.par_iter().map(|path| Set::read(path, indexes.path())).collect::<Result<_>>()?;
-        Ok(Curriculum { sets, _indexes: indexes })
+        Ok(TrainingSets { sets, _indexes: indexes })
     }
 
     /// The names of the sets.
@@ -52,13 +52,13 @@ impl Curriculum {
         self.sets.iter().map(|set| set.name.as_str())
     }
 
-    /// Trains on every set but the one named. The same sets always give the same weights.
-    pub fn train(&self, left_out: Option<&str>) -> Model {
-        let sets = || self.sets.iter().filter(|set| Some(set.name.as_str()) != left_out);
+    /// Trains on every set but those named. The same sets always give the same weights.
+    pub fn train(&self, left_out: &[&str]) -> Model {
+        let sets = || self.sets.iter().filter(|set| !left_out.contains(&set.name.as_str()));
         let mut model = Model::blank();
-        model.learn_first_look(&sets().flat_map(|set| &set.first_lessons).collect::<Vec<_>>());
-        let lessons: Vec<Lesson> = sets().flat_map(|set| set.lessons(&model, Look::Second)).collect();
-        model.learn_second_look(&lessons.iter().collect::<Vec<_>>());
+        model.learn_first_pass(&sets().flat_map(|set| &set.first_examples).collect::<Vec<_>>());
+        let examples: Vec<Example> = sets().flat_map(|set| set.examples(&model, Pass::Second)).collect();
+        model.learn_second_pass(&examples.iter().collect::<Vec<_>>());
         model
     }
 }
@@ -67,32 +67,32 @@ impl Set {
     fn read(path: &Path, indexes: &Path) -> Result<Set> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let records = |file| Source::open(path.join(file), &ReadOptions::default()).map(|source| source.records());
-        let shops = imagine(&records("catalog.csv")?, &records("feed.csv")?, &Gold::read(path.join("gold.csv"))?);
+        let shops = recut(&records("catalog.csv")?, &records("feed.csv")?, &Gold::read(path.join("gold.csv"))?);
         let index = |(number, shop): (usize, Shop)| {
             Index::create(indexes.join(format!("{name}-{number}")), &shop.items).map(|index| (shop, index))
         };
         let shops = shops.into_iter().enumerate().map(index).collect::<Result<_>>()?;
-        let mut set = Set { name, shops, first_lessons: Vec::new() };
-        set.first_lessons = set.lessons(&Model::blank(), Look::First);
+        let mut set = Set { name, shops, first_examples: Vec::new() };
+        set.first_examples = set.examples(&Model::blank(), Pass::First);
         Ok(set)
     }
 
-    fn lessons(&self, model: &Model, look: Look) -> Vec<Lesson> {
-        let mut lessons = Vec::new();
+    fn examples(&self, model: &Model, pass: Pass) -> Vec<Example> {
+        let mut examples = Vec::new();
         for (shop, index) in &self.shops {
             // Each set teaches about as much as another, however many rows it has.
             let rows: usize = shop.feeds.iter().map(Vec::len).sum();
             let weight = (shop.share * 3000.0 / rows as f32).min(2.5);
             for feed in &shop.feeds {
-                Matcher::new(index).with_model(model).study(feed, look, |cases, _| {
-                    let lesson = |(case, row)| {
-                        Lesson::of(case, |item| shop.gold.holds(row, index.item(item).sku), weight, shop.doubt)
+                Matcher::new(index).with_model(model).rank_rows(feed, pass, |rankings, _| {
+                    let example = |(ranking, row)| {
+                        Example::of(ranking, |item| shop.gold.holds(row, index.item(item).sku), weight, shop.unlabelled)
                     };
-                    lessons.extend(cases.iter().zip(feed).filter_map(lesson));
+                    examples.extend(rankings.iter().zip(feed).filter_map(example));
                 });
             }
         }
-        lessons
+        examples
     }
 }
 

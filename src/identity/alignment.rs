@@ -63,7 +63,7 @@ impl Iterator for Positions {
     }
 }
 
-/// How the tokens of one title fare in the other.
+/// Which tokens of one title the other has.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Matches {
     /// Found with the same meaning, or with the same letters spaced another way.

@@ -7,9 +7,9 @@ use crate::product::{
 };
 use smallvec::SmallVec;
 
-/// How a code of one title fares in the other, from best to worst.
+/// How much of a code of one title the other has, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum CodeMatch {
     /// All of it is there.
     Found,
     /// Its numbers are there, but letters or a tail are not.
@@ -25,7 +25,7 @@ pub(crate) enum Fate {
 pub(crate) struct Code {
     pub tokens: Positions,
     pub length: usize,
-    pub fate: Fate,
+    pub outcome: CodeMatch,
     /// The first token of the other title's code of the same series.
     pub rival: Option<usize>,
     /// The share of its characters in the longest stretch that the other title's codes have too.
@@ -40,7 +40,7 @@ pub(crate) fn compare(
 ) -> SmallVec<[Code; 4]> {
     let compare = |(first, tokens): (usize, &[Token])| {
         let (span, text) = (Positions::span(first, tokens.len()), ours.run(tokens).as_bytes());
-        let mut code = Code { tokens: span, length: text.len(), fate: Fate::Found, rival: None, overlap: 1.0 };
+        let mut code = Code { tokens: span, length: text.len(), outcome: CodeMatch::Found, rival: None, overlap: 1.0 };
         let missing = span.and(our_matches.missing);
         if missing.is_empty() {
             return code;
@@ -58,7 +58,7 @@ pub(crate) fn compare(
                     || span.without(missing).size() > 1
                     || our_matches.found().has(first.wrapping_sub(1)))
         });
-        code.fate = if has_main_number { Fate::Longer } else { Fate::Absent };
+        code.outcome = if has_main_number { CodeMatch::Longer } else { CodeMatch::Absent };
         let Some((shared, their_first, their_tokens)) = closest else { return code };
         let their_missing = Positions::span(their_first, their_tokens.len()).and(their_matches.missing);
         let their_text = theirs.run(their_tokens).as_bytes();
@@ -70,12 +70,12 @@ pub(crate) fn compare(
             return code;
         }
         if shared == shortest {
-            code.fate = Fate::Longer;
+            code.outcome = CodeMatch::Longer;
         } else {
             let numbers_differ = missing.into_iter().any(|at| is_number(ours, at))
                 && their_missing.into_iter().any(|at| is_number(theirs, at));
-            (code.fate, code.rival) =
-                (if numbers_differ { Fate::OtherNumber } else { Fate::OtherLetters }, Some(their_first));
+            (code.outcome, code.rival) =
+                (if numbers_differ { CodeMatch::OtherNumber } else { CodeMatch::OtherLetters }, Some(their_first));
         }
         code
     };

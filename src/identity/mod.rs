@@ -1,17 +1,19 @@
 //! Whether two descriptions are of one product. Matching, duplicates, merging and stored decisions all ask here.
 //!
-//! An `alignment` finds the tokens that two titles share, `conflict` lists what they state against each other, and
+//! An `overlap` holds the tokens and codes that two titles share, `conflict` lists what they state against each other, and
 //! the `policy` weighs that with their barcodes.
 
-pub(crate) mod alignment;
-pub(crate) mod codes;
-pub(crate) mod comparison;
-pub(crate) mod conflict;
+mod alignment;
+mod codes;
+mod comparison;
+mod conflict;
+mod overlap;
 mod policy;
-pub(crate) mod reason;
+mod reason;
 
-pub(crate) use alignment::{ITEM, ROW};
+pub(crate) use alignment::{Alignment, ITEM, Positions, ROW};
+pub(crate) use codes::CodeMatch;
 pub(crate) use comparison::Comparison;
-pub(crate) use conflict::Clash;
-pub(crate) use policy::{Description, Identity, barcodes_differ, conflict_despite_identifier};
-pub(crate) use reason::{describe, mark_differences};
+pub(crate) use conflict::{Conflict, ConflictKind, Conflicts};
+pub(crate) use policy::{Description, Difference, Ground, Identity, barcodes_differ, conflict_despite_identifier};
+pub(crate) use reason::{as_written, describe, mark_differences};

@@ -1,6 +1,11 @@
 //! Same, different, or cannot tell, and why.
 
-use super::{Clash, Comparison, ITEM, ROW, conflict::Conflict, describe};
+use super::{
+    alignment::{ITEM, ROW},
+    comparison::Comparison,
+    conflict::{Conflict, ConflictKind},
+    reason::describe,
+};
 use crate::product::{Gtin, Record, lexicon::Kind, title::Title};
 
 /// With this share of each title's words in the other, the two are in one language and every word counts.
@@ -50,6 +55,20 @@ impl Identity {
         }
     }
 
+    /// For two descriptions under a SKU that both sides use for one product. It counts as a barcode would, yet
+    /// proves nothing by itself.
+    pub fn with_equal_sku(comparison: &Comparison, barcodes: [&[Gtin]; 2]) -> Identity {
+        match (Identity::of(comparison, barcodes), conflict_despite_identifier(comparison)) {
+            (identity @ (Identity::Same(_) | Identity::Different(Difference::Barcode)), _) => identity,
+            (_, Some(conflict)) => Identity::Different(Difference::Stated(conflict)),
+            (_, None) => Identity::Unsure,
+        }
+    }
+
+    pub fn difference(self) -> Option<Difference> {
+        if let Identity::Different(difference) = self { Some(difference) } else { None }
+    }
+
     pub fn is_same(self) -> bool {
         matches!(self, Identity::Same(_))
     }
@@ -76,13 +95,13 @@ pub(crate) fn conflict_despite_identifier(comparison: &Comparison) -> Option<Con
                 .is_some_and(|at| matches!(comparison.token(side, at.into()).kind(), Kind::Accessory | Kind::Part))
         })
     };
-    comparison.conflicts.iter().copied().find(|conflict| match conflict.clash {
-        Clash::Quantity | Clash::Attribute | Clash::Dimensions | Clash::ModelNumber => true,
-        Clash::Edition | Clash::Condition | Clash::Accessory | Clash::Negation => true,
-        Clash::Number | Clash::Order | Clash::ModelLetters => is_one_language(),
-        Clash::Qualifier => names_accessory(conflict) && is_one_language(),
+    comparison.conflicts.iter().copied().find(|conflict| match conflict.kind {
+        ConflictKind::Quantity | ConflictKind::Attribute | ConflictKind::Dimensions | ConflictKind::ModelNumber => true,
+        ConflictKind::Edition | ConflictKind::Condition | ConflictKind::Accessory | ConflictKind::Negation => true,
+        ConflictKind::Number | ConflictKind::Order | ConflictKind::ModelLetters => is_one_language(),
+        ConflictKind::Qualifier => names_accessory(conflict) && is_one_language(),
         // An item "AA 4 pack" may be listed as "AA"; a can is never listed as the six-pack.
-        Clash::Pack => conflict.at[ROW].is_some() || (states_amount(ITEM) && states_amount(ROW)),
+        ConflictKind::Pack => conflict.at[ROW].is_some() || (states_amount(ITEM) && states_amount(ROW)),
         _ => false,
     })
 }

@@ -3,7 +3,7 @@
 use super::{
     alignment::{ITEM, ROW},
     comparison::Comparison,
-    conflict::{Clash, Conflict},
+    conflict::{Conflict, ConflictKind},
 };
 use crate::product::title::{MOST_TOKENS, Title, TitleRef, Token};
 
@@ -11,15 +11,19 @@ use crate::product::title::{MOST_TOKENS, Title, TitleRef, Token};
 pub(crate) fn describe(conflict: Conflict, titles: [TitleRef; 2], names: [&str; 2]) -> String {
     let [ours, theirs] =
         [ROW, ITEM].map(|side| conflict.at[side].map(|at| as_written(titles[side], usize::from(at), names[side])));
-    match (conflict.clash, ours, theirs) {
-        (Clash::Order, ..) => "the same words in an order that changes their meaning".to_owned(),
-        (Clash::Brand, Some(ours), Some(theirs)) => format!("brand {ours}, but the item's is {theirs}"),
-        (Clash::PartNumber, Some(ours), Some(theirs)) => format!("part number {ours}, but the item's is {theirs}"),
-        (Clash::OtherWord, Some(ours), Some(theirs)) => {
+    match (conflict.kind, ours, theirs) {
+        (ConflictKind::Order, ..) => "the same words in an order that changes their meaning".to_owned(),
+        (ConflictKind::Brand, Some(ours), Some(theirs)) => format!("brand {ours}, but the item's is {theirs}"),
+        (ConflictKind::PartNumber, Some(ours), Some(theirs)) => {
+            format!("part number {ours}, but the item's is {theirs}")
+        }
+        (ConflictKind::OtherWord, Some(ours), Some(theirs)) => {
             format!("the row says \"{ours}\" where the item says \"{theirs}\"")
         }
-        (Clash::Accessory, Some(ours), _) => format!("the row is an accessory (\"{ours}\") for the item"),
-        (Clash::Accessory, _, Some(theirs)) => format!("the item is an accessory (\"{theirs}\") for the row's product"),
+        (ConflictKind::Accessory, Some(ours), _) => format!("the row is an accessory (\"{ours}\") for the item"),
+        (ConflictKind::Accessory, _, Some(theirs)) => {
+            format!("the item is an accessory (\"{theirs}\") for the row's product")
+        }
         (_, Some(ours), Some(theirs)) => format!("{ours}, but the item is {theirs}"),
         (_, Some(ours), None) => format!("the row says \"{ours}\" and the item does not"),
         (_, None, Some(theirs)) => format!("the item says \"{theirs}\" and the row does not"),

@@ -72,12 +72,12 @@ pub(super) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<
         );
         return Err(Error::file(home, cause, "Export the whole catalog, or pass --replace if they are really gone"));
     }
-    let census = entries.take_census();
+    let word_counts = entries.count_words();
     let build = builder.new_build().map_err(|error| unwritable(&error))?;
     let folder = home.join(&build);
     let write_tables = || {
         write_table(&folder.join(home::IDS), &id_rows)?;
-        write_table(&folder.join(home::TELLING), &census.telling())?;
+        write_table(&folder.join(home::TELLING), &word_counts.telling())?;
         write_entries(&folder, &entries)
     };
 

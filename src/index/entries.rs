@@ -1,6 +1,6 @@
 //! A whole catalog's entries in memory, while an index is built.
 
-use super::{Catalog, entry::Entry, usage::Census};
+use super::{Catalog, entry::Entry, usage::WordCounts};
 use crate::product::{
     make_unique,
     title::{Title, Token},
@@ -89,21 +89,22 @@ impl Entries {
     }
 
     /// Counts the catalog's words, and writes the counts into every token.
-    pub fn take_census(&mut self) -> Census {
+    pub fn count_words(&mut self) -> WordCounts {
         let tokens = |at| if at < self.len { self.get(at).tokens() } else { &[] };
         let share = self.len.div_ceil(rayon::current_num_threads());
-        let counts =
-            (0..self.len).into_par_iter().fold_chunks(share, Census::default, |census, at| census.count(at, tokens));
-        let census = counts.reduce(Census::default, Census::merge);
+        let counts = (0..self.len)
+            .into_par_iter()
+            .fold_chunks(share, WordCounts::default, |word_counts, at| word_counts.count(at, tokens));
+        let word_counts = counts.reduce(WordCounts::default, WordCounts::merge);
         self.chunks.par_iter_mut().for_each(|chunk| {
             for span in &chunk.spans {
                 let bytes = &mut bytemuck::cast_slice_mut(&mut chunk.words)[widen(span)];
                 let tokens = Entry::token_range(bytes);
                 bytemuck::cast_slice_mut::<u8, Token>(&mut bytes[tokens])
                     .iter_mut()
-                    .for_each(|token| token.usage = census.usage(token.id));
+                    .for_each(|token| token.usage = word_counts.usage(token.id));
             }
         });
-        census
+        word_counts
     }
 }

@@ -22,6 +22,7 @@ use crate::{
     product::{
         Gtin, Record, fold_sku,
         title::{TitleRef, Token},
+        without_fillers,
     },
 };
 use build::{IdRow, id_hash};
@@ -55,6 +56,7 @@ pub struct Index {
 impl Index {
     /// Indexes `items` in the folder `home`, in place of what it held, and opens the result.
     pub fn create(home: impl AsRef<Path>, items: &[Record]) -> Result<Index> {
+        let items = without_fillers(items);
         Index::build(
             home.as_ref(),
             &Catalog { len: items.len(), record: &|at| items[at].clone(), fingerprint: String::new() },

@@ -145,3 +145,40 @@ impl Postings {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{index::Index, product::Record};
+    use tantivy::{Term, collector::DocSetCollector, query::TermQuery};
+
+    #[test]
+    fn the_postings_are_what_tantivys_own_queries_find() {
+        // Lists of one item, of less than a block, and of several blocks.
+        let name = |at: usize| format!("lantern model{} batch{} {at}", at % 3, at % 40);
+        let record = |at: usize| Record { sku: format!("L{}", at % 500), ..Record::named(name(at)) };
+        let (index, home) = Index::temporary(1000, &record).unwrap();
+        let build = home.path().join(&index.manifest.build);
+        for field in [TermField::Gram, TermField::Word, TermField::Title, TermField::Sku] {
+            let mut expected = std::collections::BTreeMap::<u32, Vec<ItemNo>>::new();
+            for item in index.all() {
+                field.each_term(index.entry(item), |term| expected.entry(term).or_default().push(item));
+            }
+            let searcher = tantivy::Index::open_in_dir(build.join(field.part())).unwrap().reader().unwrap().searcher();
+            assert!(expected.len() >= 40);
+            for (term, mut items) in expected {
+                items.dedup();
+                let query = TermQuery::new(Term::from_field_u64(field.field(), term.into()), IndexRecordOption::Basic);
+                let mut queried: Vec<ItemNo> =
+                    searcher.search(&query, &DocSetCollector).unwrap().iter().map(|found| found.doc_id).collect();
+                queried.sort_unstable();
+                let mut read = Vec::new();
+                index.postings.read(field, &index.postings.find(field, term).unwrap(), |block| {
+                    read.extend(block);
+                    true
+                });
+                assert_eq!((&queried, &read), (&items, &items));
+            }
+        }
+    }
+}

@@ -15,8 +15,10 @@ const MOST_HITS: usize = 11;
 const BLOCK: usize = 128;
 /// Postings that are read even when the answer looks settled: they cost little and bring the near misses.
 const FREE_POSTINGS: usize = 100;
-/// The most postings read for one row.
+/// Past this many postings, a row is searched on only for an item that could be its match.
 const BUDGET: usize = 5000;
+/// The least score of such an item.
+const MATCH_SCORE: f32 = 0.8;
 
 /// Titles name the product first and describe it after, so each word counts this much less than the one before.
 const LATE_WORD_DISCOUNT: f32 = 0.02;
@@ -40,8 +42,8 @@ struct Clause<'a> {
 impl Index {
     /// The items most like a title of the vocabulary's feed, best first.
     ///
-    /// The search goes on while an item not yet seen could reach the share `doubt` of the best score.
-    pub(crate) fn search(&self, title: TitleRef, vocabulary: &Vocabulary, doubt: f32) -> Hits {
+    /// The search goes on while an item not yet seen could reach `share` of the best score.
+    pub(crate) fn search(&self, title: TitleRef, vocabulary: &Vocabulary, share: f32) -> Hits {
         let clauses = self.clauses(title, vocabulary);
         let total: f32 = clauses.iter().map(|clause| clause.weight).sum();
         let probes: SmallVec<[_; 32]> =
@@ -50,13 +52,14 @@ impl Index {
         for clause in &clauses {
             let wanted = read + clause.term.info.doc_freq as usize;
             let best = hits.first().map_or(0.0, |hit| hit.score);
-            if wanted > FREE_POSTINGS && unread_weight < doubt * best || read >= BUDGET {
+            let must_finish = unread_weight >= MATCH_SCORE;
+            if wanted > FREE_POSTINGS && unread_weight < share * best || read >= BUDGET && !must_finish {
                 break;
             }
             self.postings.read(clause.term.field, &clause.term.info, |items| {
                 items.chunks(BLOCK).for_each(|items| score_block(self.sketches(), items, &probes, &mut hits));
                 read += items.len();
-                read < BUDGET
+                read < BUDGET || must_finish
             });
             unread_weight -= clause.weight / total;
         }
@@ -133,14 +136,23 @@ mod tests {
     use crate::product::{Record, title::Title};
     use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
-    const NAME: &str = "((oak|ash|elm|tin|mug|cup|box|lid|red|big|old|jar) ){2,6}";
+    /// Words that share their first or last letters, and some that the rows cut short.
+    const NAME: &str = "((walnut|walnuts|wallet|chestnut|basket|casket|bracket|copper|hopper|lantern|mug|jar) ){2,6}";
+    const ROW: &str = "((walnut|waln|wallet|chestnut|basket|baskt|bracket|copper|lant|mug|jar) ){2,6}";
+
+    fn searched(items: &[String], rows: &[String], check: impl Fn(&Index, TitleRef, &Vocabulary)) {
+        let (index, _folder) = Index::temporary(items.len(), &|at| Record::named(&items[at])).unwrap();
+        let mut titles: Vec<Title> = rows.iter().map(|row| Title::of_text(row)).collect();
+        let vocabulary = Vocabulary::of(&mut titles, &index);
+        titles.iter().for_each(|title| check(&index, title.view(), &vocabulary));
+    }
 
     /// BM25 over every item, from its real terms.
     fn best_score(index: &Index, title: TitleRef, vocabulary: &Vocabulary) -> f32 {
         let clauses = index.clauses(title, vocabulary);
         let score = |item: ItemNo| {
-            let shared =
-                clauses.iter().filter(|clause| terms::words(index.title(item)).any(|term| term == clause.term.id));
+            let terms: Vec<u32> = terms::words(index.title(item)).chain(terms::grams(index.title(item))).collect();
+            let shared = clauses.iter().filter(|clause| terms.contains(&clause.term.id));
             shared.map(|clause| clause.weight).sum::<f32>() * index.sketches()[item as usize].length_factor
         };
         index.all().map(score).fold(0.0, f32::max) / clauses.iter().map(|clause| clause.weight).sum::<f32>()
@@ -150,15 +162,33 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
-        fn stopping_early_finds_the_best_item(items in vec(NAME, 300), rows in vec(NAME, 20)) {
-            let (index, _folder) = Index::temporary(items.len(), &|at| Record::named(&items[at])).unwrap();
-            let mut titles: Vec<Title> = rows.iter().map(|row| Title::of_text(row)).collect();
-            let vocabulary = Vocabulary::of(&mut titles, &index);
-            for title in titles.iter().map(Title::view) {
-                // A short item's length factor is at most 1.4 here, so this much doubt is exact.
-                let found = index.search(title, &vocabulary, 0.7)[0].score;
-                prop_assert!((found - best_score(&index, title, &vocabulary)).abs() < 1e-4);
-            }
+        fn stopping_early_finds_the_best_item(items in vec(NAME, 300), rows in vec(ROW, 20)) {
+            searched(&items, &rows, |index, title, vocabulary| {
+                // A short item's length factor is at most 1.4 here, so this share is exact.
+                let found = index.search(title, vocabulary, 0.7)[0].score;
+                assert!((found - best_score(index, title, vocabulary)).abs() < 1e-4);
+            });
         }
+    }
+
+    #[test]
+    fn an_item_is_found_although_each_of_its_words_is_past_the_budget() {
+        let words = [
+            ["oak", "ash"],
+            ["tin", "wax"],
+            ["mug", "cup"],
+            ["box", "jar"],
+            ["big", "low"],
+            ["old", "raw"],
+            ["dry", "wet"],
+        ];
+        let name = |number: usize| (0..7).map(|axis| words[axis][number >> axis & 1]).collect::<Vec<_>>().join(" ");
+        // The item that is wanted sorts last, and so ends the postings of each of its words.
+        let last = 0b111_1010;
+        let others = (0..3 * BUDGET).map(|at| at % 128).filter(|number| *number != last);
+        let items: Vec<String> = others.chain([last]).map(name).collect();
+        searched(&items, &[name(last)], |index, title, vocabulary| {
+            assert_eq!(index.title(index.search(title, vocabulary, 0.85)[0].item).name_key, title.name_key);
+        });
     }
 }

@@ -13,11 +13,11 @@ struct Counts {
 }
 
 #[derive(Default)]
-pub(super) struct Census(FxHashMap<u32, Counts>);
+pub(super) struct WordCounts(FxHashMap<u32, Counts>);
 
-impl Census {
+impl WordCounts {
     /// Counts the title at `at` of a sorted catalog.
-    pub fn count<'a>(mut self, at: usize, tokens_at: impl Fn(usize) -> &'a [Token]) -> Census {
+    pub fn count<'a>(mut self, at: usize, tokens_at: impl Fn(usize) -> &'a [Token]) -> WordCounts {
         let tokens = tokens_at(at);
         let neighbours = (at.saturating_sub(NEIGHBOURS)..=at + NEIGHBOURS).filter(|other| *other != at).map(tokens_at);
         let telling = neighbours.fold(0, |telling, other| telling | differences(tokens, other));
@@ -31,7 +31,7 @@ impl Census {
         self
     }
 
-    pub fn merge(mut self, other: Census) -> Census {
+    pub fn merge(mut self, other: WordCounts) -> WordCounts {
         if self.0.len() < other.0.len() {
             return other.merge(self);
         }

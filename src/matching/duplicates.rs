@@ -1,18 +1,16 @@
 //! One product under several SKUs. Every two members of a group are duplicates: A~B and B~C do not make A~C.
 
-use super::{
-    Case, Comparison, ITEM, Look, Matcher, ROW, barcodes_differ, conflict_despite_identifier, evidence::OfSide,
-    exact::overused_barcodes, weigh::Pair,
-};
+use super::{Matcher, Pass, Ranking, evidence::OfSide, weigh::Pair};
 use crate::{
+    identity::{Comparison, Ground, ITEM, Identity, ROW},
     index::{Index, ItemNo},
     product::{Gtin, MatchType, Record},
 };
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-/// In a group larger than this, the first members speak for the rest, so that no cost is quadratic.
-const SPEAKERS: usize = 12;
+/// In a group larger than this, only the first members are checked, so that no cost is quadratic.
+const MOST_CHECKED: usize = 12;
 
 pub(crate) struct Group {
     pub items: Vec<ItemNo>,
@@ -25,7 +23,7 @@ pub(crate) fn group_duplicates(matcher: &Matcher, apart: &[[ItemNo; 2]]) -> Vec<
     let index = matcher.index();
     // Twins share a row's probability, so each is judged against "none" alone.
     let least_logit = (matcher.settings.matched_from / (1.0 - matcher.settings.matched_from)).ln();
-    let twins = likes(matcher, |pair| {
+    let twins = similar_items(matcher, |pair| {
         let is_left_open = pair.open_sibling.is_some() && !pair.alignment.sides[ITEM].missing.is_empty();
         pair.has_same_words || (pair.logit >= least_logit && pair.conflicts.is_empty() && !is_left_open)
     });
@@ -34,24 +32,27 @@ pub(crate) fn group_duplicates(matcher: &Matcher, apart: &[[ItemNo; 2]]) -> Vec<
         .all()
         .into_par_iter()
         .flat_map_iter(|item| index.item(item).gtins().into_iter().map(move |gtin| (gtin, item)));
-    let mut barcodes: Vec<(Gtin, ItemNo)> = barcodes.collect();
-    let overused =
-        overused_barcodes(barcodes.iter().map(|(gtin, item)| (*gtin, index.title(*item).name_key)).collect());
-    barcodes.retain(|(gtin, _)| !overused.contains(gtin));
-    let links = Links { index, twins: &twins, overused };
+    let barcodes: Vec<(Gtin, ItemNo)> = barcodes.collect();
+    let links = Links { index, twins: &twins };
     let names = index.all().into_par_iter().map(|item| (index.title(item).name_key, item)).filter(|(key, _)| *key != 0);
     let similar = index.all().flat_map(|item| twins[item as usize].iter().map(move |twin| [item, *twin]));
-    let mut enemies: FxHashMap<ItemNo, Vec<ItemNo>> = FxHashMap::default();
+    let mut kept_apart: FxHashMap<ItemNo, Vec<ItemNo>> = FxHashMap::default();
     for &[a, b] in apart {
-        enemies.entry(a).or_default().push(b);
-        enemies.entry(b).or_default().push(a);
+        kept_apart.entry(a).or_default().push(b);
+        kept_apart.entry(b).or_default().push(a);
     }
     let mut group_of: Vec<ItemNo> = index.all().collect();
     let mut groups: FxHashMap<ItemNo, Group> = FxHashMap::default();
     for pair in neighbours(barcodes).into_iter().chain(neighbours(names.collect())).chain(similar) {
         let mut ids = pair.map(|item| group_of[item as usize]);
         let members = |id: &ItemNo| {
-            groups.get(id).map_or(&[*id][..], |group| &group.items).iter().take(SPEAKERS).copied().collect::<Vec<_>>()
+            groups
+                .get(id)
+                .map_or(&[*id][..], |group| &group.items)
+                .iter()
+                .take(MOST_CHECKED)
+                .copied()
+                .collect::<Vec<_>>()
         };
         if ids[0] == ids[1] {
             continue;
@@ -66,9 +67,9 @@ pub(crate) fn group_duplicates(matcher: &Matcher, apart: &[[ItemNo; 2]]) -> Vec<
         let all_ours = groups.get(&small).map_or(&ours, |group| &group.items);
         if all_ours
             .iter()
-            .filter_map(|item| enemies.get(item))
+            .filter_map(|item| kept_apart.get(item))
             .flatten()
-            .any(|enemy| group_of[*enemy as usize] == large)
+            .any(|other| group_of[*other as usize] == large)
         {
             continue;
         }
@@ -86,7 +87,7 @@ pub(crate) fn group_duplicates(matcher: &Matcher, apart: &[[ItemNo; 2]]) -> Vec<
 
 /// Each item with the other that is most like it, if one is close, whatever speaks against them.
 pub(crate) fn close_pairs(matcher: &Matcher) -> Vec<[ItemNo; 2]> {
-    let close = likes(matcher, |pair| {
+    let close = similar_items(matcher, |pair| {
         pair.logit > 0.0 || [ROW, ITEM].iter().all(|side| pair.evidence[(*side, OfSide::Coverage)] >= 0.65)
     });
     let mut pairs: Vec<[ItemNo; 2]> = (0..)
@@ -99,23 +100,23 @@ pub(crate) fn close_pairs(matcher: &Matcher) -> Vec<[ItemNo; 2]> {
 }
 
 /// Matches the index against itself, and gives for each item the others that pass, best first.
-fn likes(matcher: &Matcher, passes: impl Fn(&Pair) -> bool + Sync) -> Vec<Vec<ItemNo>> {
+fn similar_items(matcher: &Matcher, passes: impl Fn(&Pair) -> bool + Sync) -> Vec<Vec<ItemNo>> {
     let as_row = |item| {
         let Record { name, brand, mpn, price, .. } = matcher.index.item(item).to_record();
         Record { name, brand, mpn, price, ..Record::default() }
     };
     let rows: Vec<Record> = matcher.index.all().into_par_iter().map(as_row).collect();
-    let passing = |case: Case| case.pairs.iter().filter(|pair| passes(pair)).map(|pair| pair.item).collect();
-    // The first look only: a catalog has no supplier whose habits could be learned.
+    let passing = |ranking: Ranking| ranking.pairs.iter().filter(|pair| passes(pair)).map(|pair| pair.item).collect();
+    // The first pass only: a catalog has no supplier whose habits could be learned.
     Matcher { is_self_match: true, ..matcher.clone() }
-        .study(&rows, Look::First, |cases, _| cases.into_par_iter().map(passing).collect())
+        .rank_rows(&rows, Pass::First, |rankings, _| rankings.into_par_iter().map(passing).collect())
 }
 
 /// Pairs each item with the few before it that share its key.
 fn neighbours<K: Ord + Send>(mut keyed: Vec<(K, ItemNo)>) -> Vec<[ItemNo; 2]> {
     keyed.par_sort_unstable();
     let earlier = |at: usize| {
-        keyed[at.saturating_sub(SPEAKERS)..at]
+        keyed[at.saturating_sub(MOST_CHECKED)..at]
             .iter()
             .filter(|(key, _)| *key == keyed[at].0)
             .map(|(_, item)| [*item, keyed[at].1])
@@ -127,26 +128,23 @@ fn neighbours<K: Ord + Send>(mut keyed: Vec<(K, ItemNo)>) -> Vec<[ItemNo; 2]> {
 struct Links<'a> {
     index: &'a Index,
     twins: &'a [Vec<ItemNo>],
-    overused: FxHashSet<Gtin>,
 }
 
 impl Links<'_> {
     fn between(&self, a: ItemNo, b: ItemNo) -> Option<MatchType> {
         let (ours, theirs) = (self.index.item(a), self.index.item(b));
-        let [our_gtins, their_gtins] = [ours, theirs]
-            .map(|item| item.gtins().into_iter().filter(|gtin| !self.overused.contains(gtin)).collect::<Vec<_>>());
-        let are_variants = !ours.handle().is_empty() && ours.handle() == theirs.handle();
-        if are_variants || barcodes_differ(&our_gtins, &their_gtins) {
+        if !ours.handle().is_empty() && ours.handle() == theirs.handle() {
             return None;
         }
         let comparison = Comparison::of(self.index.title(a), self.index.title(b));
         let is_twin = |a: ItemNo, b| self.twins[a as usize].contains(&b);
-        if !our_gtins.is_empty() && !their_gtins.is_empty() {
-            conflict_despite_identifier(&comparison).is_none().then_some(MatchType::Barcode)
-        } else if comparison.titles[0].name_key == comparison.titles[1].name_key {
-            (!comparison.columns_disagree()).then_some(MatchType::Name)
-        } else {
-            (is_twin(a, b) && is_twin(b, a)).then_some(MatchType::Fuzzy)
+        match Identity::of(&comparison, [&ours.gtins(), &theirs.gtins()]) {
+            Identity::Same(Ground::Barcode) => Some(MatchType::Barcode),
+            Identity::Same(Ground::Name) => Some(MatchType::Name),
+            Identity::Same(Ground::Words) | Identity::Unsure => {
+                (is_twin(a, b) && is_twin(b, a)).then_some(MatchType::Fuzzy)
+            }
+            Identity::Different(_) => None,
         }
     }
 }

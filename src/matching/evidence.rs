@@ -1,9 +1,9 @@
 //! The numbers by which the ranker judges a candidate. None of them holds a word of any language.
 
-use strum::{EnumCount, VariantArray};
+use strum::{EnumCount, VariantNames};
 
 /// Evidence about one title's tokens. Each exists for the row and for the item.
-#[derive(Clone, Copy, Debug, EnumCount, VariantArray, strum::Display)]
+#[derive(Clone, Copy, Debug, EnumCount, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum OfSide {
     Coverage,
@@ -40,7 +40,7 @@ pub(super) enum OfSide {
 }
 
 /// Evidence about a row and one candidate, and how it stands among the row's other candidates.
-#[derive(Clone, Copy, Debug, EnumCount, VariantArray, strum::Display)]
+#[derive(Clone, Copy, Debug, EnumCount, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum OfPair {
     FoundWeight,
@@ -88,8 +88,8 @@ pub(super) enum OfPair {
     CloseRivals,
 }
 
-/// Evidence that needs a first look at the whole feed.
-#[derive(Clone, Copy, Debug, EnumCount, VariantArray, strum::Display)]
+/// Evidence that needs a first pass at the whole feed.
+#[derive(Clone, Copy, Debug, EnumCount, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub(super) enum OfFeed {
     FirstProbability,
@@ -116,7 +116,7 @@ pub(super) enum OfFeed {
     UnclaimedWhereSingle,
     RivalRowCoverageLead,
 
-    /// How the first look went for the feed as a whole.
+    /// How the first pass went for the feed as a whole.
     FeedSize,
     UsualProbability,
     UsualMargin,
@@ -130,18 +130,19 @@ pub(crate) struct Evidence(pub [f32; Evidence::ALL]);
 
 impl Evidence {
     const SIDES: usize = 2 * OfSide::COUNT;
-    /// How many numbers the first look has.
+    /// How many numbers the first pass has.
     pub const FIRST: usize = Evidence::SIDES + OfPair::COUNT;
     pub const ALL: usize = Evidence::FIRST + OfFeed::COUNT;
     pub const NONE: Evidence = Evidence([0.0; Evidence::ALL]);
 
+    /// The names of the evidence, in its order, as runs with a prefix.
+    pub const GROUPS: &[(&str, &[&str])] =
+        &[("row_", OfSide::VARIANTS), ("item_", OfSide::VARIANTS), ("", OfPair::VARIANTS), ("", OfFeed::VARIANTS)];
+
     pub fn names() -> Vec<String> {
-        let sides = ["row", "item"]
-            .into_iter()
-            .flat_map(|side| OfSide::VARIANTS.iter().map(move |feature| format!("{side}_{feature}")));
-        sides
-            .chain(OfPair::VARIANTS.iter().map(ToString::to_string))
-            .chain(OfFeed::VARIANTS.iter().map(ToString::to_string))
+        Evidence::GROUPS
+            .iter()
+            .flat_map(|(prefix, names)| names.iter().map(move |name| format!("{prefix}{name}")))
             .collect()
     }
 }

@@ -2,17 +2,14 @@
 
 use super::{
     Settings,
-    alignment::{ITEM, ROW},
-    barcodes_differ,
-    case::Case,
-    conflict::{Clash, Conflict},
     evidence::{OfPair, OfSide},
-    exact::{Doubt, Finding},
+    exact::{Finding, Objection},
     habits::Habits,
-    reason,
+    ranking::Ranking,
     weigh::Pair,
 };
 use crate::{
+    identity::{Comparison, Conflict, ConflictKind, Difference, ITEM, Identity, ROW, as_written, describe},
     index::{Index, ItemNo},
     product::{MatchType, Record, Status, Verdict, lexicon::Kind, title::Token},
 };
@@ -24,29 +21,29 @@ pub(super) struct Judge<'a> {
     pub habits: &'a Habits,
     pub settings: &'a Settings,
     pub row: &'a Record,
-    pub case: &'a Case<'a>,
+    pub ranking: &'a Ranking<'a>,
 }
 
 impl Judge<'_> {
     pub fn verdict(&self) -> Verdict {
-        let (status, level, reason) = match &self.case.finding {
+        let (status, level, reason) = match &self.ranking.finding {
             Some(finding) => self.by_finding(finding),
             None => self.by_ranker(),
         };
         let ranked = self
-            .case
+            .ranking
             .pairs
             .iter()
             .map(|pair| (pair.item, pair.probability))
-            .chain(self.case.long_shots.iter().copied());
+            .chain(self.ranking.unlikely.iter().copied());
         // The ranker has met too few of these to know how plainly they rule an item out.
         let is_ruled_out = |best: &Pair| {
-            best.conflicts
-                .iter()
-                .any(|conflict| matches!(conflict.clash, Clash::Condition | Clash::Negation | Clash::Accessory))
+            best.conflicts.iter().any(|conflict| {
+                matches!(conflict.kind, ConflictKind::Condition | ConflictKind::Negation | ConflictKind::Accessory)
+            })
         };
         let mut ceiling =
-            if self.case.is_fuzzy() && self.case.pairs.first().is_some_and(is_ruled_out) { 0.5 } else { 1.0 };
+            if self.ranking.is_fuzzy() && self.ranking.pairs.first().is_some_and(is_ruled_out) { 0.5 } else { 1.0 };
         let candidate = |(item, probability): (ItemNo, f32)| {
             ceiling = probability.min(ceiling);
             self.index.item(item).as_candidate((ceiling * 1e4).round() / 1e4)
@@ -70,24 +67,24 @@ impl Judge<'_> {
         };
         let (same, label) = (key(finding.level), |at: usize| self.label(finding.items[at]));
         let price = || {
-            self.case
+            self.ranking
                 .pairs
                 .first()
                 .filter(|_| finding.level == MatchType::Name)
                 .and_then(|pair| self.unusual_price(pair))
         };
-        let doubt = match finding.doubt {
+        let objection = match finding.objection {
             None => price().map(|price| format!("same {same}, but {price}")),
-            Some(Doubt::Tie) => Some(format!("several items have this {same}")),
-            Some(Doubt::Split(other)) => {
+            Some(Objection::Tie) => Some(format!("several items have this {same}")),
+            Some(Objection::Split(other)) => {
                 Some(format!("the {same} is that of {}, but the {} is that of {}", label(0), key(other), label(1)))
             }
-            Some(Doubt::Conflict(conflict)) => {
+            Some(Objection::Differs(Difference::Stated(conflict))) => {
                 Some(format!("same {same}, but it differs: {}", self.describe(conflict, finding.items[0])))
             }
-            Some(Doubt::OtherBarcode) => Some(format!("same {same}, but another barcode")),
+            Some(Objection::Differs(Difference::Barcode)) => Some(format!("same {same}, but another barcode")),
         };
-        match doubt {
+        match objection {
             Some(reason) => (Status::Review, finding.level, reason),
             None => (Status::Matched, finding.level, format!("same {same}")),
         }
@@ -95,7 +92,7 @@ impl Judge<'_> {
 
     fn by_ranker(&self) -> (Status, MatchType, String) {
         let say = |status, reason: &str| (status, MatchType::Fuzzy, reason.to_owned());
-        let tokens = self.case.title.tokens;
+        let tokens = self.ranking.title.tokens;
         if tokens.iter().all(|token| token.has(Token::APPENDED) && !token.has(Token::MPN)) {
             return say(
                 Status::Incomplete,
@@ -106,13 +103,13 @@ impl Judge<'_> {
                 },
             );
         }
-        let best = self.case.pairs.first();
-        let known: f32 = self.case.pairs.iter().map(|pair| pair.probability).sum();
+        let best = self.ranking.pairs.first();
+        let known: f32 = self.ranking.pairs.iter().map(|pair| pair.probability).sum();
         let says_little = tokens.iter().filter(|token| !token.kind().is_connective()).count() <= 2
             && tokens.iter().all(|token| !token.kind().is_numeric());
         let fits_many =
-            self.case.containing >= 5 && best.is_some_and(|best| best.evidence[(ITEM, OfSide::Coverage)] < 0.5);
-        if (says_little && self.case.containing >= 2) || fits_many {
+            self.ranking.containing >= 5 && best.is_some_and(|best| best.evidence[(ITEM, OfSide::Coverage)] < 0.5);
+        if (says_little && self.ranking.containing >= 2) || fits_many {
             return say(Status::Incomplete, "the name is too vague: it fits several items and names none");
         }
         let Some(best) = best else {
@@ -128,7 +125,7 @@ impl Judge<'_> {
         // `new` creates a product, so an item that has the whole row, or most of it and nothing against it, rules that out.
         let is_close =
             best.conflicts.is_empty() && [ROW, ITEM].iter().all(|side| best.evidence[(*side, OfSide::Coverage)] >= 0.7);
-        let is_new = 1.0 - known >= self.settings.new_from && self.case.containing == 0 && !is_close;
+        let is_new = 1.0 - known >= self.settings.new_from && self.ranking.containing == 0 && !is_close;
         if is_new && best.evidence[(ROW, OfSide::Coverage)] < 0.5 {
             return say(Status::New, "nothing in the catalog is close");
         }
@@ -154,7 +151,8 @@ impl Judge<'_> {
         let gtins = self.row.gtins();
         if !gtins.is_empty() {
             let theirs = self.index.item(best.item).gtins();
-            if barcodes_differ(&gtins, &theirs) {
+            let comparison = Comparison::of(self.ranking.title, self.index.title(best.item));
+            if let Some(Difference::Barcode) = Identity::of(&comparison, [&gtins, &theirs]).difference() {
                 let is_case = gtins.iter().any(|ours| theirs.iter().any(|theirs| ours.is_other_packaging_of(*theirs)));
                 return Some(
                     if is_case {
@@ -189,28 +187,27 @@ impl Judge<'_> {
 
     /// Names the rarest word that only one side has.
     fn hesitation(&self, best: &Pair) -> String {
-        let titles = [self.case.title, self.index.title(best.item)];
+        let titles = [self.ranking.title, self.index.title(best.item)];
         let missing =
             [ROW, ITEM].into_iter().flat_map(|side| best.alignment.sides[side].missing.map(move |at| (side, at)));
         match missing.min_by_key(|&(side, at)| {
             (titles[side].tokens[at].has(Token::APPENDED), titles[side].tokens[at].usage.commonness)
         }) {
-            Some((ROW, at)) => format!(
-                "similar, but the item lacks \"{}\"",
-                reason::as_written(titles[ROW], at, &self.row.full_name())
-            ),
+            Some((ROW, at)) => {
+                format!("similar, but the item lacks \"{}\"", as_written(titles[ROW], at, &self.row.full_name()))
+            }
             Some((_, at)) => format!(
                 "similar, but the row lacks \"{}\"",
-                reason::as_written(titles[ITEM], at, self.index.item(best.item).name)
+                as_written(titles[ITEM], at, self.index.item(best.item).name)
             ),
             None => "similar, but not written alike".to_owned(),
         }
     }
 
     fn describe(&self, conflict: Conflict, item: ItemNo) -> String {
-        reason::describe(
+        describe(
             conflict,
-            [self.case.title, self.index.title(item)],
+            [self.ranking.title, self.index.title(item)],
             [&self.row.full_name(), self.index.item(item).name],
         )
     }

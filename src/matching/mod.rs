@@ -1,29 +1,26 @@
 //! A feed and an index in, verdicts out. No files and no database.
 //!
 //! The `exact` levels settle what they can. Each other row gets candidates from the index, a `comparison` with
-//! each, and a first look by the `ranker`. The confident rows then show the supplier's `habits`, a second look
+//! each, and a first pass by the `ranker`. The confident rows then show the supplier's `habits`, a second pass
 //! weighs those too, and the `judge` applies cut-offs and vetoes.
 
-mod case;
 mod duplicates;
 mod evidence;
 mod exact;
 mod habits;
 mod judge;
 pub(crate) mod ranker;
+mod ranking;
 mod rivalry;
 mod weigh;
 
-pub(crate) use case::Case;
 pub(crate) use duplicates::{Group, close_pairs, group_duplicates};
 pub(crate) use evidence::Evidence;
 pub use ranker::Model;
+pub(crate) use ranking::Ranking;
 
 use crate::{
-    identity::{
-        Comparison, ITEM, ROW, alignment, barcodes_differ, codes, comparison, conflict, conflict_despite_identifier,
-        describe, reason,
-    },
+    identity::{ROW, describe},
     index::{Hits, Index, ItemNo, Vocabulary},
     product::{
         Candidate, Record, Verdict,
@@ -31,20 +28,20 @@ use crate::{
         without_fillers,
     },
 };
-use exact::{Doubt, Exact};
+use exact::{Exact, Objection};
 use habits::Habits;
 use judge::Judge;
 use rayon::prelude::*;
 use rust_decimal::prelude::ToPrimitive;
-use weigh::Scales;
+use weigh::Weights;
 
 const MOST_COMPARED: usize = 10;
 /// Retrieval goes on while an item not yet seen could reach this share of the best score.
-const DOUBT: f32 = 0.85;
+const SEARCH_SHARE: f32 = 0.85;
 /// The same for an item's twins, where the best score is the item's own.
-const TWIN_DOUBT: f32 = 0.6;
-/// Candidates less likely than this get no second look.
-const LONG_SHOT: f32 = 0.01;
+const DUPLICATE_SEARCH_SHARE: f32 = 0.6;
+/// Candidates less likely than this get no second pass.
+const UNLIKELY: f32 = 0.01;
 
 /// The choices that matching leaves to its user.
 #[derive(Clone, Debug)]
@@ -88,9 +85,9 @@ pub(crate) struct Experience<'a> {
 pub enum Stage {
     /// Analysing titles and looking up their words.
     Analysis,
-    /// Exact levels, retrieval and the first look.
+    /// Exact levels, retrieval and the first pass.
     Candidates,
-    /// The supplier's habits and the second look.
+    /// The supplier's habits and the second pass.
     Ranking,
     /// Vetoes, cut-offs and reasons.
     Verdicts,
@@ -111,7 +108,8 @@ pub struct Explanation {
 #[derive(Clone)]
 pub struct Matcher<'a> {
     index: &'a Index,
-    model: &'a Model,
+    /// `None` for the built-in model.
+    model: Option<&'a Model>,
     settings: Settings,
     on_progress: &'a (dyn Fn(Stage, usize) + Sync),
     /// The rows are the index's own items, in its order, and none is a candidate for itself.
@@ -121,18 +119,12 @@ pub struct Matcher<'a> {
 impl<'a> Matcher<'a> {
     /// A matcher with the built-in model and the default settings.
     pub fn new(index: &'a Index) -> Matcher<'a> {
-        Matcher {
-            index,
-            model: Model::built_in(),
-            settings: Settings::default(),
-            on_progress: &|_, _| {},
-            is_self_match: false,
-        }
+        Matcher { index, model: None, settings: Settings::default(), on_progress: &|_, _| {}, is_self_match: false }
     }
 
     /// Ranks with other weights.
     pub fn with_model(self, model: &'a Model) -> Matcher<'a> {
-        Matcher { model, ..self }
+        Matcher { model: Some(model), ..self }
     }
 
     /// Uses other settings.
@@ -150,6 +142,10 @@ impl<'a> Matcher<'a> {
         self.index
     }
 
+    fn model(&self) -> &'a Model {
+        self.model.unwrap_or_else(|| Model::built_in())
+    }
+
     /// One verdict for each row, in their order. Pass a whole feed: the rows teach the ranker about each other.
     pub fn match_rows(&self, rows: &[Record]) -> Vec<Verdict> {
         self.match_knowing(&without_fillers(rows), Experience::default()).0
@@ -157,11 +153,12 @@ impl<'a> Matcher<'a> {
 
     /// Also returns what this list and the earlier ones show of the supplier's wording, to be stored with it.
     pub(crate) fn match_knowing(&self, rows: &[Record], experience: Experience) -> (Vec<Verdict>, Vec<u8>) {
-        self.study(rows, Look::Second, |mut cases, habits| {
-            ranker::adapt(&mut cases, experience.answers);
-            let judge =
-                |(case, row)| Judge { index: self.index, habits, settings: &self.settings, row, case: &case }.verdict();
-            let verdicts = cases.into_par_iter().zip(rows).map(judge).collect();
+        self.rank_rows(rows, Pass::Second, |mut rankings, habits| {
+            ranker::adapt(&mut rankings, experience.answers);
+            let judge = |(ranking, row)| {
+                Judge { index: self.index, habits, settings: &self.settings, row, ranking: &ranking }.verdict()
+            };
+            let verdicts = rankings.into_par_iter().zip(rows).map(judge).collect();
             (self.on_progress)(Stage::Verdicts, rows.len());
             (verdicts, experience.wording.to_vec())
         })
@@ -178,68 +175,67 @@ impl<'a> Matcher<'a> {
 
     /// The verdict on one row, and the evidence for each of its candidates.
     pub fn explain(&self, row: &Record) -> (Verdict, Vec<Explanation>) {
-        self.study(std::slice::from_ref(row), Look::SecondAtAll, |cases, habits| {
-            let case = &cases[0];
-            let verdict = Judge { index: self.index, habits, settings: &self.settings, row, case }.verdict();
+        self.rank_rows(std::slice::from_ref(row), Pass::SecondOfAll, |rankings, habits| {
+            let ranking = &rankings[0];
+            let verdict = Judge { index: self.index, habits, settings: &self.settings, row, ranking }.verdict();
             let explain = |(pair, candidate): (&weigh::Pair, &Candidate)| {
-                let (titles, names) = ([case.title, self.index.title(pair.item)], [&*row.full_name(), &candidate.name]);
+                let (titles, names) =
+                    ([ranking.title, self.index.title(pair.item)], [&*row.full_name(), &candidate.name]);
                 Explanation {
                     candidate: candidate.clone(),
                     conflicts: pair.conflicts.iter().map(|conflict| describe(*conflict, titles, names)).collect(),
-                    evidence: if case.is_fuzzy() { self.model.effects(&pair.evidence) } else { Vec::new() },
+                    evidence: if ranking.is_fuzzy() { self.model().effects(&pair.evidence) } else { Vec::new() },
                 }
             };
-            let explanations = case.pairs.iter().zip(&verdict.candidates).map(explain).collect();
+            let explanations = ranking.pairs.iter().zip(&verdict.candidates).map(explain).collect();
             (verdict, explanations)
         })
     }
 
-    /// Takes the rows as far as `look`, and hands over their cases. Training sees what matching sees through this.
-    pub(crate) fn study<T>(&self, rows: &[Record], look: Look, then: impl FnOnce(Vec<Case>, &Habits) -> T) -> T {
+    /// Takes the rows as far as `pass`, and hands over their rankings. Training sees what matching sees through this.
+    pub(crate) fn rank_rows<T>(&self, rows: &[Record], pass: Pass, then: impl FnOnce(Vec<Ranking>, &Habits) -> T) -> T {
         const BATCH: usize = 256;
         let mut titles: Vec<Title> = rows.par_iter().map(Title::of).collect();
         let vocabulary = Vocabulary::of(&mut titles, self.index);
-        let scales = Scales::new(self.index, &vocabulary);
+        let weights = Weights::new(self.index, &vocabulary);
         (self.on_progress)(Stage::Analysis, rows.len());
-        let uses = rows
-            .par_iter()
-            .zip(&titles)
-            .flat_map_iter(|(row, title)| row.gtins().into_iter().map(|gtin| (gtin, title.view().name_key)));
-        let overused = exact::overused_barcodes(uses.collect());
         let open = |at: usize| {
             let exact = Exact {
                 index: self.index,
                 row: &rows[at],
                 title: titles[at].view(),
                 shared_skus: self.settings.shared_skus,
-                overused: &overused,
             };
-            let case = self.first_look(at, &exact, &scales, look);
+            let ranking = self.first_pass(at, &exact, &weights, pass);
             if at.is_multiple_of(BATCH) {
                 (self.on_progress)(Stage::Candidates, BATCH.min(rows.len() - at));
             }
-            case
+            ranking
         };
-        let mut cases: Vec<Case> = (0..rows.len()).into_par_iter().with_max_len(BATCH).map(open).collect();
-        let habits = if look == Look::First { Habits::default() } else { Habits::of(&cases, self.index) };
-        if look != Look::First {
-            cases.par_iter_mut().enumerate().filter(|(_, case)| case.is_fuzzy()).for_each(|(at, case)| {
-                habits.weigh(at, case, &scales);
-                case.pairs.iter_mut().for_each(|pair| pair.logit = self.model.second_look(&pair.evidence));
-                case.rank();
+        let mut rankings: Vec<Ranking> = (0..rows.len()).into_par_iter().with_max_len(BATCH).map(open).collect();
+        let habits = if pass == Pass::First { Habits::default() } else { Habits::of(&rankings, self.index) };
+        if pass != Pass::First {
+            rankings.par_iter_mut().enumerate().filter(|(_, ranking)| ranking.is_fuzzy()).for_each(|(at, ranking)| {
+                habits.weigh(at, ranking, &weights);
+                ranking.pairs.iter_mut().for_each(|pair| pair.logit = self.model().second_pass(&pair.evidence));
+                ranking.rank();
             });
         }
         (self.on_progress)(Stage::Ranking, rows.len());
-        then(cases, &habits)
+        then(rankings, &habits)
     }
 
     /// The items that are worth comparing with the row.
-    fn hits(&self, at: usize, title: TitleRef, vocabulary: &Vocabulary, look: Look) -> Hits {
-        let mut hits = self.index.search(title, vocabulary, if self.is_self_match { TWIN_DOUBT } else { DOUBT });
+    fn hits(&self, at: usize, title: TitleRef, vocabulary: &Vocabulary, pass: Pass) -> Hits {
+        let mut hits = self.index.search(
+            title,
+            vocabulary,
+            if self.is_self_match { DUPLICATE_SEARCH_SHARE } else { SEARCH_SHARE },
+        );
         let best = hits.first().map_or(0.0, |hit| hit.score);
         if self.is_self_match {
-            hits.retain(|hit| hit.item as usize != at && hit.score >= TWIN_DOUBT * best);
-        } else if look != Look::SecondAtAll {
+            hits.retain(|hit| hit.item as usize != at && hit.score >= DUPLICATE_SEARCH_SHARE * best);
+        } else if pass != Pass::SecondOfAll {
             // The better the best, the less the others matter.
             hits.retain(|hit| hit.score >= (0.3 + 0.42 * best.min(1.0)) * best);
         }
@@ -247,53 +243,53 @@ impl<'a> Matcher<'a> {
         hits
     }
 
-    fn first_look<'t>(&self, at: usize, exact: &Exact<'_, 't>, scales: &Scales, look: Look) -> Case<'t> {
+    fn first_pass<'t>(&self, at: usize, exact: &Exact<'_, 't>, weights: &Weights, pass: Pass) -> Ranking<'t> {
         let Exact { row, title, .. } = *exact;
         let price = row.charged().or(row.price).and_then(|price| price.amount.to_f32()).unwrap_or(0.0);
 
         let finding = if self.is_self_match { None } else { exact.find() };
-        let mut case =
-            Case { title, finding, pairs: Vec::new(), long_shots: Default::default(), containing: 0, runner_up: 0.0 };
-        if let Some(finding) = &case.finding {
-            let probability = match finding.doubt {
+        let mut ranking =
+            Ranking { title, finding, pairs: Vec::new(), unlikely: Default::default(), containing: 0, runner_up: 0.0 };
+        if let Some(finding) = &ranking.finding {
+            let probability = match finding.objection {
                 None => 1.0,
-                Some(Doubt::Tie | Doubt::Split(_)) => 1.0 / finding.items.len() as f32,
+                Some(Objection::Tie | Objection::Split(_)) => 1.0 / finding.items.len() as f32,
                 Some(_) => 0.5,
             };
-            case.pairs = finding
+            ranking.pairs = finding
                 .items
                 .iter()
                 .take(5)
-                .map(|item| weigh::Pair { probability, ..scales.pair(title, price, *item) })
+                .map(|item| weigh::Pair { probability, ..weights.pair(title, price, *item) })
                 .collect();
-            return case;
+            return ranking;
         }
-        let hits = self.hits(at, title, scales.vocabulary, look);
+        let hits = self.hits(at, title, weights.vocabulary, pass);
         // Touched in one tight loop, so that the cache misses overlap.
         std::hint::black_box(
             hits.iter().filter_map(|hit| self.index.tokens(hit.item).last()).fold(0, |all, token| all ^ token.id),
         );
-        case.pairs = hits.iter().map(|hit| scales.pair(title, price, hit.item)).collect();
-        rivalry::weigh(title, &hits, &mut case.pairs, scales);
-        case.containing = case.pairs.iter().filter(|pair| pair.alignment.sides[ROW].missing.is_empty()).count();
-        case.pairs.iter_mut().for_each(|pair| pair.logit = self.model.first_look(&pair.evidence));
-        case.rank();
-        if look == Look::Second {
-            let contenders =
-                case.pairs.partition_point(|pair| pair.probability >= LONG_SHOT).max(1).min(case.pairs.len());
-            case.long_shots =
-                case.pairs.drain(contenders..).take(4).map(|pair| (pair.item, pair.probability)).collect();
-            case.pairs.shrink_to_fit();
+        ranking.pairs = hits.iter().map(|hit| weights.pair(title, price, hit.item)).collect();
+        rivalry::weigh(title, &hits, &mut ranking.pairs, weights);
+        ranking.containing = ranking.pairs.iter().filter(|pair| pair.alignment.sides[ROW].missing.is_empty()).count();
+        ranking.pairs.iter_mut().for_each(|pair| pair.logit = self.model().first_pass(&pair.evidence));
+        ranking.rank();
+        if pass == Pass::Second {
+            let likely =
+                ranking.pairs.partition_point(|pair| pair.probability >= UNLIKELY).max(1).min(ranking.pairs.len());
+            ranking.unlikely =
+                ranking.pairs.drain(likely..).take(4).map(|pair| (pair.item, pair.probability)).collect();
+            ranking.pairs.shrink_to_fit();
         }
-        case
+        ranking
     }
 }
 
 /// How far the ranker goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Look {
+pub(crate) enum Pass {
     First,
     Second,
-    /// The second look, at long shots too.
-    SecondAtAll,
+    /// The second pass, at unlikely candidates too.
+    SecondOfAll,
 }

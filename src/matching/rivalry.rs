@@ -1,41 +1,41 @@
 //! Evidence from setting each candidate beside the row's others.
 
 use super::{
-    alignment::{ITEM, Positions, ROW},
     evidence::{OfPair, OfSide, saturate},
-    weigh::{Pair, Scales},
+    weigh::{Pair, Weights},
 };
 use crate::{
+    identity::{ITEM, Positions, ROW},
     index::{Hit, ItemNo},
     product::title::{TitleRef, Token},
 };
 
 /// `hits` are in the order of `pairs`.
-pub(super) fn weigh(row: TitleRef, hits: &[Hit], pairs: &mut [Pair], scales: &Scales) {
+pub(super) fn weigh(row: TitleRef, hits: &[Hit], pairs: &mut [Pair], weights: &Weights) {
     for at in 0..pairs.len() {
-        let contender = Contender { scales, pairs, at, title: scales.index.title(pairs[at].item) };
-        let (open_sibling, values) = (contender.open_sibling(), contender.evidence(row, hits));
+        let candidate = AmongOthers { weights, pairs, at, title: weights.index.title(pairs[at].item) };
+        let (open_sibling, values) = (candidate.open_sibling(), candidate.evidence(row, hits));
         values.into_iter().for_each(|(feature, value)| pairs[at].evidence[feature] = value);
         pairs[at].evidence[OfPair::HasOpenSibling] = f32::from(open_sibling.is_some());
         pairs[at].open_sibling = open_sibling;
     }
 }
 
-struct Contender<'a> {
-    scales: &'a Scales<'a>,
+struct AmongOthers<'a> {
+    weights: &'a Weights<'a>,
     pairs: &'a [Pair],
     at: usize,
     title: TitleRef<'a>,
 }
 
-impl Contender<'_> {
+impl AmongOthers<'_> {
     fn others(&self) -> impl Iterator<Item = usize> {
         (0..self.pairs.len()).filter(|other| *other != self.at)
     }
 
     /// The tokens of this item that another lacks.
     fn unlike(&self, other: &Pair) -> Positions {
-        let theirs = self.scales.index.tokens(other.item);
+        let theirs = self.weights.index.tokens(other.item);
         Positions::of(self.title.tokens, |token| theirs.iter().all(|other| other.id != token.id))
     }
 
@@ -71,7 +71,7 @@ impl Contender<'_> {
         let own = rival.map_or(Positions::span(0, title.tokens.len()), |rival| self.unlike(&pairs[rival]));
         let code_overlap = ours.evidence[(ROW, OfSide::CodeOverlap)].max(ours.evidence[(ITEM, OfSide::CodeOverlap)]);
         let close_rivals = self.others().filter(|other| coverage(ROW, *other) > coverage(ROW, self.at) - 0.05).count();
-        let weight = |title, tokens| saturate(self.scales.sum(title, tokens), 1.0);
+        let weight = |title, tokens| saturate(self.weights.sum(title, tokens), 1.0);
         [
             (RetrievalShare, hits[self.at].score / hits[0].score.max(f32::EPSILON)),
             (RetrievalLead, self.lead(|of| hits[of].score)),

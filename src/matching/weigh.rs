@@ -1,13 +1,8 @@
-//! The first look at a row: evidence about each candidate by itself.
+//! The first pass at a row: evidence about each candidate by itself.
 
-use super::{
-    alignment::{Alignment, ITEM, Positions, ROW},
-    codes::Fate,
-    comparison::Comparison,
-    conflict::{Clash, Conflicts},
-    evidence::{Evidence, OfPair, OfSide, raise, saturate},
-};
+use super::evidence::{Evidence, OfPair, OfSide, raise, saturate};
 use crate::{
+    identity::{Alignment, CodeMatch, Comparison, ConflictKind, Conflicts, ITEM, Positions, ROW},
     index::{Index, ItemNo, Vocabulary},
     product::{
         lexicon::Kind,
@@ -32,7 +27,7 @@ pub(crate) struct Pair {
 }
 
 /// Weighs tokens by their rarity, on a scale that means the same for 30 items and for a million.
-pub(super) struct Scales<'a> {
+pub(super) struct Weights<'a> {
     pub index: &'a Index,
     pub vocabulary: &'a Vocabulary,
     log_items: f32,
@@ -43,11 +38,11 @@ pub(super) struct Scales<'a> {
 /// Keeps weights sane where a file is tiny.
 const PADDING: f32 = 30.0;
 
-impl<'a> Scales<'a> {
-    pub fn new(index: &'a Index, vocabulary: &'a Vocabulary) -> Scales<'a> {
+impl<'a> Weights<'a> {
+    pub fn new(index: &'a Index, vocabulary: &'a Vocabulary) -> Weights<'a> {
         let log_rows = (vocabulary.rows() as f32 + PADDING).log2();
         let feed_weights = (0..=vocabulary.rows()).map(|rows| 1.0 - (rows as f32).max(1.0).log2() / log_rows).collect();
-        Scales { index, vocabulary, log_items: (index.len() as f32 + PADDING).log2(), feed_weights }
+        Weights { index, vocabulary, log_items: (index.len() as f32 + PADDING).log2(), feed_weights }
     }
 
     pub fn weight(&self, token: Token) -> f32 {
@@ -71,7 +66,7 @@ impl<'a> Scales<'a> {
         };
         comparison
             .conflicts
-            .retain(|conflict| conflict.clash != Clash::Brand || !conflict.at[ITEM].is_some_and(is_shop_name));
+            .retain(|conflict| conflict.kind != ConflictKind::Brand || !conflict.at[ITEM].is_some_and(is_shop_name));
         let item_price = self.index.price(item);
         let price_ratio = (price > 0.0 && item_price > 0.0).then(|| (price / item_price).ln());
         let mut evidence = Evidence::NONE;
@@ -87,7 +82,7 @@ impl<'a> Scales<'a> {
             evidence[OfPair::PriceGap] = saturate(ratio.abs(), 0.5);
         }
         let has_same_words = comparison.has_same_words();
-        let Comparison { alignment, conflicts, .. } = comparison;
+        let (alignment, conflicts) = (comparison.alignment, comparison.conflicts);
         Pair {
             item,
             alignment,
@@ -225,18 +220,18 @@ impl<'a> Scales<'a> {
 
 fn weigh_codes(comparison: &Comparison, side: usize, evidence: &mut Evidence) {
     for code in &comparison.codes[side] {
-        let feature = match code.fate {
-            Fate::Found => OfSide::CodeFound,
-            Fate::Longer => OfSide::CodeLonger,
-            Fate::OtherLetters => OfSide::CodeOtherLetters,
-            Fate::OtherNumber => OfSide::CodeOtherNumber,
-            Fate::Absent
+        let feature = match code.outcome {
+            CodeMatch::Found => OfSide::CodeFound,
+            CodeMatch::Longer => OfSide::CodeLonger,
+            CodeMatch::OtherLetters => OfSide::CodeOtherLetters,
+            CodeMatch::OtherNumber => OfSide::CodeOtherNumber,
+            CodeMatch::Absent
                 if { code.tokens }.all(|at| comparison.token(side, at).has(Token::APPENDED))
                     && comparison.codes[1 - side].is_empty() =>
             {
                 continue;
             }
-            Fate::Absent => OfSide::CodeAbsent,
+            CodeMatch::Absent => OfSide::CodeAbsent,
         };
         let size = (code.length as f32 / 8.0).min(1.0);
         raise(&mut evidence[(side, feature)], size);
@@ -247,22 +242,27 @@ fn weigh_codes(comparison: &Comparison, side: usize, evidence: &mut Evidence) {
 fn weigh_conflicts(conflicts: &Conflicts, evidence: &mut Evidence) {
     for conflict in conflicts {
         let side = usize::from(conflict.at[ROW].is_none());
-        let value = match conflict.clash {
-            Clash::Quantity | Clash::Dimensions => &mut evidence[OfPair::QuantityConflict],
-            Clash::Attribute => &mut evidence[OfPair::AttributeConflict],
-            Clash::Number => &mut evidence[OfPair::NumberConflict],
-            Clash::Pack => &mut evidence[OfPair::PackConflict],
-            Clash::Negation | Clash::Order | Clash::Accessory => &mut evidence[OfPair::SenseConflict],
-            Clash::Brand => &mut evidence[OfPair::BrandConflict],
-            Clash::PartNumber => {
+        let value = match conflict.kind {
+            ConflictKind::Quantity | ConflictKind::Dimensions => &mut evidence[OfPair::QuantityConflict],
+            ConflictKind::Attribute => &mut evidence[OfPair::AttributeConflict],
+            ConflictKind::Number => &mut evidence[OfPair::NumberConflict],
+            ConflictKind::Pack => &mut evidence[OfPair::PackConflict],
+            ConflictKind::Negation | ConflictKind::Order | ConflictKind::Accessory => {
+                &mut evidence[OfPair::SenseConflict]
+            }
+            ConflictKind::Brand => &mut evidence[OfPair::BrandConflict],
+            ConflictKind::PartNumber => {
                 evidence[(ROW, OfSide::CodeOtherNumber)] = 1.0;
                 &mut evidence[(ITEM, OfSide::CodeOtherNumber)]
             }
-            Clash::OtherWord => &mut evidence[OfPair::OtherWord],
-            Clash::Edition | Clash::Condition => &mut evidence[(side, OfSide::Edition)],
-            Clash::Qualifier => &mut evidence[(side, OfSide::Qualifier)],
-            Clash::ModelSuffix => &mut evidence[(side, OfSide::ModelSuffix)],
-            Clash::ModelNumber | Clash::ModelLetters | Clash::Unread | Clash::TellingWord => continue,
+            ConflictKind::OtherWord => &mut evidence[OfPair::OtherWord],
+            ConflictKind::Edition | ConflictKind::Condition => &mut evidence[(side, OfSide::Edition)],
+            ConflictKind::Qualifier => &mut evidence[(side, OfSide::Qualifier)],
+            ConflictKind::ModelSuffix => &mut evidence[(side, OfSide::ModelSuffix)],
+            ConflictKind::ModelNumber
+            | ConflictKind::ModelLetters
+            | ConflictKind::Unread
+            | ConflictKind::TellingWord => continue,
         };
         *value = 1.0;
     }

@@ -5,7 +5,7 @@ use super::{
     options::{self, Setting},
 };
 use crate::{
-    identity::{Clash, Comparison, barcodes_differ, conflict_despite_identifier},
+    identity::{Comparison, ConflictKind, barcodes_differ, conflict_despite_identifier},
     product::{Gtin, title::Title},
 };
 use rayon::prelude::*;
@@ -140,13 +140,13 @@ fn may_join(a: &Variant, b: &Variant, listings: &[Listing]) -> bool {
     let is_vetoed = |clash| {
         matches!(
             clash,
-            Clash::Brand
-                | Clash::Edition
-                | Clash::Condition
-                | Clash::ModelNumber
-                | Clash::Pack
-                | Clash::Accessory
-                | Clash::Negation
+            ConflictKind::Brand
+                | ConflictKind::Edition
+                | ConflictKind::Condition
+                | ConflictKind::ModelNumber
+                | ConflictKind::Pack
+                | ConflictKind::Accessory
+                | ConflictKind::Negation
         )
     };
     let has_other_value = a.settings.iter().any(|ours| {
@@ -157,5 +157,5 @@ fn may_join(a: &Variant, b: &Variant, listings: &[Listing]) -> bool {
     });
     !has_other_value
         && conflict_despite_identifier(&comparison).is_none()
-        && !comparison.conflicts.iter().any(|conflict| is_vetoed(conflict.clash))
+        && !comparison.conflicts.iter().any(|conflict| is_vetoed(conflict.kind))
 }

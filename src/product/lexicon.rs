@@ -1,6 +1,6 @@
 //! Knowledge about the world, read from the word lists under `data/lexicon`.
 
-use super::title::{fold, squash, word_id};
+use super::text::{fold, squash, word_id};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 

@@ -9,6 +9,7 @@ mod quantity;
 mod record;
 mod stock;
 mod terms;
+mod text;
 pub(crate) mod title;
 mod verdict;
 

@@ -36,7 +36,7 @@ pub(super) fn new_conflict(then: [&str; 2], now: [&str; 2]) -> Option<String> {
     let new = comparison
         .conflicts
         .iter()
-        .find(|conflict| !conflict.is_tentative() && known.iter().all(|known| known.clash != conflict.clash))?;
+        .find(|conflict| !conflict.is_tentative() && known.iter().all(|known| known.kind != conflict.kind))?;
     Some(describe(*new, comparison.titles, now))
 }
 

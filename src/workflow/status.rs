@@ -2,7 +2,7 @@
 
 use super::Supplier;
 use crate::{
-    identity::{Clash, Comparison, ROW},
+    identity::{Comparison, ConflictKind, ROW},
     product::{Status, lexicon::Kind, title::Title},
 };
 use rayon::prelude::*;
@@ -139,10 +139,10 @@ impl Supplier {
             let (row, item) = (Title::of(&self.run.rows[at]), Title::of_text(&self.run.verdicts[at].item()?.name));
             let comparison = Comparison::of(row.view(), item.view());
             let is_of_packs = |clash, at: Option<u8>| match (clash, at) {
-                (Clash::Quantity, Some(at)) => row.tokens[usize::from(at)].kind() == Kind::Pack,
-                (clash, _) => clash == Clash::Pack,
+                (ConflictKind::Quantity, Some(at)) => row.tokens[usize::from(at)].kind() == Kind::Pack,
+                (clash, _) => clash == ConflictKind::Pack,
             };
-            (!comparison.conflicts.iter().any(|conflict| is_of_packs(conflict.clash, conflict.at[ROW]))).then_some(1)
+            (!comparison.conflicts.iter().any(|conflict| is_of_packs(conflict.kind, conflict.at[ROW]))).then_some(1)
         })
     }
 }

@@ -1,5 +1,6 @@
 use crate::shop::{Shop, columns, table};
 use serde_json::Value;
+use skumatch::{Index, Matcher, Record};
 
 const CATALOG: &str = "sku,name,barcode,brand
 77,Tern Enamel Camping Mug 300ml,7649988000379,
@@ -44,9 +45,11 @@ fn a_barcode_that_fills_a_column_is_no_evidence() {
         .zip(1..)
         .fold("sku,name,ean\n".to_owned(), |list, (name, sku)| list + &format!("F{sku},{name},7649988000379\n"));
     assert_eq!(Shop::with_catalog(CATALOG).verdicts(&list, ""), ["new", "new", "new", "new", "matched 77"]);
-    let shop = Shop::with_catalog(&list);
-    assert_eq!(shop.verdicts("name,ean\nBird Feeder,7649988000379\n", ""), ["matched F2"]);
-    assert!(shop.rows("duplicates").is_empty());
+
+    let records = names.map(|name| Record { barcode: "7649988000379".into(), ..Record::named(name) });
+    let folder = tempfile::tempdir().unwrap();
+    let verdicts = Matcher::new(&Index::create(&folder, &records).unwrap()).match_rows(&records[1..2]);
+    assert_eq!(verdicts[0].item().map(|item| item.name.as_str()), Some("Bird Feeder"));
 }
 
 #[test]
@@ -81,10 +84,34 @@ fn a_price_far_from_the_suppliers_usual_ratio_sends_an_equal_name_to_review() {
 
 #[test]
 fn results_do_not_depend_on_threads_or_the_order_of_rows_and_items() {
-    let shop = Shop::demo();
+    // More rows than a batch and more items than a chunk, with siblings, ties, habits and new products.
+    let [makers, woods, things] = [
+        "Arvo Belmo Corda Dormo Elka Ferro Gusto Holm Inko Jarl Kiri Lumo",
+        "oak ash birch cedar maple teak walnut pine alder beech",
+        "stool shelf tray bench ladder frame crate easel bowl spoon",
+    ]
+    .map(|words| words.split(' ').collect::<Vec<_>>());
+    let (mut catalog, mut feed) = ("sku,name,price\n".to_owned(), "sku,name,price\n".to_owned());
+    for at in 0..6000 {
+        let (maker, wood, thing, size) = (makers[at % 12], woods[at / 12 % 10], things[at / 120 % 10], 20 + at / 1200);
+        if at % 7 != 0 {
+            catalog += &format!("I{at},{maker} solid {wood} {thing} {size} cm,{}\n", 10 + at % 50);
+        }
+        if at % 5 == 0 {
+            let end = [format!("{size}cm"), format!("{size} cm import"), String::new()];
+            feed += &format!(
+                "R{at},{thing} {} {maker} {},{}\n",
+                &wood[..3 + at % 2 * (wood.len() - 3)],
+                end[at % 3],
+                6 + at % 50
+            );
+        }
+    }
+    let shop = Shop::new();
+    shop.write("catalog.csv", catalog).write("feed.csv", feed);
     let results = |threads: &str| {
         let output = shop
-            .command("match feed.csv --catalog catalog.csv --format jsonl")
+            .command(&format!("match feed.csv --catalog catalog.csv --index index-{threads} --format jsonl"))
             .env("RAYON_NUM_THREADS", threads)
             .output()
             .unwrap();
@@ -108,7 +135,7 @@ fn results_do_not_depend_on_threads_or_the_order_of_rows_and_items() {
                 .join("\n"),
         );
     }
-    assert_eq!(before.len(), 22);
+    assert_eq!(before.len(), 1200);
     assert_eq!(results("5"), before);
 }
 

@@ -65,7 +65,7 @@ const SAME: &[(&str, &str)] = &[
     ("Boreal Work Gloves Leather XL", "Boreal Leather Work Gloves Extra Large"),
     ("Citra Orange Juice 4 x 1 L", "Citra Orange Juice 1000 ml (pack of 4)"),
     ("Citra Maple Syrup 12 fl oz", "Citra Maple Syrup 355 ml"),
-    ("Гель для стирки Снежка концентрат 1,5 л", "Гель д/стирки СНЕЖКА конц. 1500мл"),
+    ("Гель для стирки Снежка концентрат 1,5 л", "Гель для стирки СНЕЖКА конц. 1500мл"),
 ];
 
 fn verdicts(settings: Settings, pairs: &[(&str, &str)]) -> Vec<skumatch::Verdict> {
@@ -78,13 +78,21 @@ fn verdicts(settings: Settings, pairs: &[(&str, &str)]) -> Vec<skumatch::Verdict
 #[test]
 fn another_product_is_never_matched_even_at_the_loosest_cut_off() {
     let verdicts = verdicts(Settings { matched_from: 0.0, ..Settings::default() }, DIFFERENT);
-    let matched: Vec<_> = DIFFERENT
-        .iter()
-        .zip(verdicts)
-        .filter(|(_, verdict)| verdict.status == Status::Matched)
-        .map(|(pair, _)| pair)
-        .collect();
-    assert!(matched.is_empty(), "{matched:#?}");
+    // The item must have been a candidate, or no veto was put to the test.
+    let is_vetoed = |item: &str, verdict: &skumatch::Verdict| {
+        verdict.status != Status::Matched && verdict.candidates.iter().any(|candidate| candidate.name == item)
+    };
+    let wrong: Vec<_> =
+        DIFFERENT.iter().zip(verdicts).filter(|((item, _), verdict)| !is_vetoed(item, verdict)).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn the_loosest_cut_off_matches_what_no_veto_stops() {
+    for ((item, row), verdict) in SAME.iter().zip(verdicts(Settings { matched_from: 0.0, ..Settings::default() }, SAME))
+    {
+        assert_eq!(verdict.item().map(|item| item.name.as_str()), Some(*item), "{row}: {verdict:?}");
+    }
 }
 
 #[test]

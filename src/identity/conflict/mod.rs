@@ -6,14 +6,14 @@ mod words;
 
 use super::{
     alignment::{ITEM, ROW},
-    comparison::Comparison,
+    overlap::Overlap,
 };
 use crate::product::title::Token;
 use smallvec::SmallVec;
 
 /// The kinds of conflict, from the plainest to the most tentative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Clash {
+pub(crate) enum ConflictKind {
     /// Different amounts of the same thing.
     Quantity,
     /// Different values of one attribute.
@@ -51,7 +51,7 @@ pub(crate) enum Clash {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Conflict {
-    pub clash: Clash,
+    pub kind: ConflictKind,
     /// The token at fault on each side, if that side has one.
     pub at: [Option<u8>; 2],
 }
@@ -60,15 +60,15 @@ pub(crate) type Conflicts = SmallVec<[Conflict; 4]>;
 
 impl Conflict {
     pub fn is_tentative(self) -> bool {
-        self.clash >= Clash::ModelSuffix
+        self.kind >= ConflictKind::ModelSuffix
     }
 }
 
 /// All conflicts, plainest first.
-pub(super) fn find(comparison: &Comparison) -> Conflicts {
-    let is_nearly_alike = comparison.side(ROW).missing.size() + comparison.side(ITEM).missing.size() <= 4;
+pub(super) fn find(overlap: &Overlap) -> Conflicts {
+    let is_nearly_alike = overlap.side(ROW).missing.size() + overlap.side(ITEM).missing.size() <= 4;
     let mut finder =
-        Finder { comparison, is_anchored: comparison.shares_a_long_code(), is_nearly_alike, found: Conflicts::new() };
+        Finder { overlap, is_anchored: overlap.shares_a_long_code(), is_nearly_alike, found: Conflicts::new() };
     finder.values();
     finder.dimensions();
     finder.codes();
@@ -85,16 +85,16 @@ pub(super) fn find(comparison: &Comparison) -> Conflicts {
         finder.purpose(side);
         finder.company(side);
     }
-    let [row, item] = comparison.titles;
+    let [row, item] = overlap.titles;
     if (row.is_cut || item.is_cut) && row.name_key != item.name_key {
-        finder.add(Clash::Unread, [None, None]);
+        finder.add(ConflictKind::Unread, [None, None]);
     }
-    finder.found.sort_by_key(|conflict| conflict.clash);
+    finder.found.sort_by_key(|conflict| conflict.kind);
     finder.found
 }
 
 struct Finder<'a> {
-    comparison: &'a Comparison<'a>,
+    overlap: &'a Overlap<'a>,
     /// Both have one long code, whole, so small differences elsewhere are wording.
     is_anchored: bool,
     /// So few tokens differ that each of them matters.
@@ -103,21 +103,21 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn add(&mut self, clash: Clash, at: [Option<usize>; 2]) {
-        self.found.push(Conflict { clash, at: at.map(|at| at.map(|at| at as u8)) });
+    fn add(&mut self, kind: ConflictKind, at: [Option<usize>; 2]) {
+        self.found.push(Conflict { kind, at: at.map(|at| at.map(|at| at as u8)) });
     }
 
-    fn add_on(&mut self, clash: Clash, side: usize, at: usize) {
-        self.add(clash, if side == ROW { [Some(at), None] } else { [None, Some(at)] });
+    fn add_on(&mut self, kind: ConflictKind, side: usize, at: usize) {
+        self.add(kind, if side == ROW { [Some(at), None] } else { [None, Some(at)] });
     }
 
     /// Whether each side has a token that passes and that the other lacks; if so, the first of each.
     fn on_both_sides(&self, passes: impl Fn(Token) -> bool + Copy) -> Option<[Option<usize>; 2]> {
-        let row = self.comparison.missing(ROW, passes).next()?;
-        Some([Some(row), Some(self.comparison.missing(ITEM, passes).next()?)])
+        let row = self.overlap.missing(ROW, passes).next()?;
+        Some([Some(row), Some(self.overlap.missing(ITEM, passes).next()?)])
     }
 
     fn has_found(&self, side: usize, passes: impl Fn(Token) -> bool) -> bool {
-        self.comparison.side(side).found().any(|at| passes(self.comparison.token(side, at)))
+        self.overlap.side(side).found().any(|at| passes(self.overlap.token(side, at)))
     }
 }

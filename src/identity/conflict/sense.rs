@@ -1,6 +1,6 @@
 //! Titles that share their words and mean different things.
 
-use super::{Clash, Finder};
+use super::{ConflictKind, Finder};
 use crate::{
     identity::alignment::{Positions, ROW},
     product::{
@@ -12,17 +12,17 @@ use crate::{
 impl Finder<'_> {
     /// "HDMI to VGA" against "VGA to HDMI".
     pub(super) fn direction(&mut self) {
-        let [row, item] = self.comparison.titles;
+        let [row, item] = self.overlap.titles;
         if let Some((ours, theirs)) =
             Ends::of(row).zip(Ends::of(item)).filter(|(ours, theirs)| ours.is_reverse_of(theirs))
         {
-            self.add(Clash::Order, [Some(ours.at), Some(theirs.at)]);
+            self.add(ConflictKind::Order, [Some(ours.at), Some(theirs.at)]);
         }
     }
 
     /// Of a flavour and a noun the last is the product, and "French-English" has a direction.
     pub(super) fn compounds(&mut self) {
-        let [row, item] = self.comparison.titles;
+        let [row, item] = self.overlap.titles;
         let is_compound = |pair: &[Token]| match (pair[0].kind(), pair[1].kind()) {
             (Kind::Flavour, Kind::Word) | (Kind::Word, Kind::Flavour) => !pair[1].has(Token::AFTER_BREAK),
             (Kind::Word, Kind::Word) => pair[1].has(Token::LINKED) && pair.iter().all(|word| word.len() > 2),
@@ -32,17 +32,17 @@ impl Finder<'_> {
             let is_swapped =
                 |theirs: &[Token]| (theirs[0].id, theirs[1].id) == (pair[1].id, pair[0].id) && is_compound(theirs);
             if let Some(theirs) = item.tokens.windows(2).position(is_swapped) {
-                self.add(Clash::Order, [Some(ours), Some(theirs)]);
+                self.add(ConflictKind::Order, [Some(ours), Some(theirs)]);
             }
         }
     }
 
     /// "W34 L32" and "W32 L34" have the same words, but their values have changed labels.
     pub(super) fn labels(&mut self) {
-        let [row, item] = self.comparison.titles.map(|title| title.tokens);
+        let [row, item] = self.overlap.titles.map(|title| title.tokens);
         let is_value =
             |token: Token| (token.kind().is_numeric() || token.kind().is_attribute()) && !token.has(Token::DIMENSION);
-        let values = Positions::of(row, is_value).and(self.comparison.side(ROW).exact);
+        let values = Positions::of(row, is_value).and(self.overlap.side(ROW).exact);
         let place = |ours: usize| item.iter().position(|token| token.id == row[ours].id);
         let is_first = |ours: usize| row[..ours].iter().all(|token| token.id != row[ours].id);
         let pairs =
@@ -51,38 +51,35 @@ impl Finder<'_> {
             let Some((their_a, their_b)) = place(a).zip(place(b)).filter(|(their_a, their_b)| their_a > their_b) else {
                 continue;
             };
-            if self.comparison.share_a_neighbour(a, their_b) && self.comparison.share_a_neighbour(b, their_a) {
-                return self.add(Clash::Order, [Some(a), Some(their_b)]);
+            if self.overlap.share_a_neighbour(a, their_b) && self.overlap.share_a_neighbour(b, their_a) {
+                return self.add(ConflictKind::Order, [Some(a), Some(their_b)]);
             }
         }
     }
 
     /// "Lid for Brio Kettle" against "Brio Kettle": what the two share stands only after the "for".
     pub(super) fn purpose(&mut self, side: usize) {
-        let matches = self.comparison.side(side);
-        let Some(at) = self.comparison.titles[side].tokens.iter().position(|token| token.kind() == Kind::Purpose)
-        else {
+        let matches = self.overlap.side(side);
+        let Some(at) = self.overlap.titles[side].tokens.iter().position(|token| token.kind() == Kind::Purpose) else {
             return;
         };
         let before = Positions::span(0, at);
-        let is_lone = !matches.exact.has(at) && self.comparison.side(1 - side).found().has(0);
+        let is_lone = !matches.exact.has(at) && self.overlap.side(1 - side).found().has(0);
         let mostly_after = matches.found().and(before).size() * 3 <= matches.found().size();
         if is_lone && mostly_after && matches.missing.has(at.wrapping_sub(1)) {
-            self.add_on(Clash::Accessory, side, at - 1);
+            self.add_on(ConflictKind::Accessory, side, at - 1);
         }
     }
 
     /// "Drill Battery" is for the drill that "Drill with Battery" is.
     pub(super) fn company(&mut self, side: usize) {
-        let tokens = self.comparison.titles[side].tokens;
-        for at in Positions::of(tokens, |token| token.kind() == Kind::Company).without(self.comparison.side(side).exact)
-        {
+        let tokens = self.overlap.titles[side].tokens;
+        for at in Positions::of(tokens, |token| token.kind() == Kind::Company).without(self.overlap.side(side).exact) {
             let is_extra = |next: &usize| {
-                self.comparison.side(side).exact.has(*next)
-                    && matches!(tokens[*next].kind(), Kind::Accessory | Kind::Part)
+                self.overlap.side(side).exact.has(*next) && matches!(tokens[*next].kind(), Kind::Accessory | Kind::Part)
             };
-            if (at + 1..=at + 2).any(|next| is_extra(&next)) && self.comparison.side(1 - side).missing.is_empty() {
-                self.add_on(Clash::Qualifier, side, at);
+            if (at + 1..=at + 2).any(|next| is_extra(&next)) && self.overlap.side(1 - side).missing.is_empty() {
+                self.add_on(ConflictKind::Qualifier, side, at);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Words that one title has and the other lacks.
 
-use super::{Clash, Finder};
+use super::{ConflictKind, Finder};
 use crate::{
     identity::alignment::{ITEM, ROW, is_near},
     product::{lexicon::Kind, title::Token},
@@ -9,15 +9,15 @@ use crate::{
 impl Finder<'_> {
     /// Every pair is a conflict of its own, so that explaining one word away leaves the others.
     pub(super) fn other_words(&mut self) {
-        let comparison = self.comparison;
-        let [row, item] = [ROW, ITEM].map(|side| comparison.missing(side, |token| !token.has(Token::APPENDED)));
+        let overlap = self.overlap;
+        let [row, item] = [ROW, ITEM].map(|side| overlap.missing(side, |token| !token.has(Token::APPENDED)));
         let is_all_that_differs = row.size().max(item.size()) <= if self.is_anchored { 1 } else { 2 };
         for (ours, theirs) in row.pairs_with(item) {
-            let tokens = [comparison.token(ROW, ours), comparison.token(ITEM, theirs)];
+            let tokens = [overlap.token(ROW, ours), overlap.token(ITEM, theirs)];
             if tokens.iter().all(|token| !token.kind().is_numeric())
                 && (is_all_that_differs || tokens.iter().any(|token| token.has(Token::OPTION)))
             {
-                self.add(Clash::OtherWord, [Some(ours), Some(theirs)]);
+                self.add(ConflictKind::OtherWord, [Some(ours), Some(theirs)]);
             }
         }
     }
@@ -27,9 +27,9 @@ impl Finder<'_> {
         if self.is_anchored {
             return;
         }
-        for (ours, theirs) in self.comparison.side(ROW).near.pairs_with(self.comparison.side(ITEM).near) {
-            let tokens = [self.comparison.token(ROW, ours), self.comparison.token(ITEM, theirs)];
-            let mut words = [ROW, ITEM].map(|side| (tokens[side], self.comparison.titles[side].bytes(tokens[side])));
+        for (ours, theirs) in self.overlap.side(ROW).near.pairs_with(self.overlap.side(ITEM).near) {
+            let tokens = [self.overlap.token(ROW, ours), self.overlap.token(ITEM, theirs)];
+            let mut words = [ROW, ITEM].map(|side| (tokens[side], self.overlap.titles[side].bytes(tokens[side])));
             words.sort_by_key(|(_, word)| word.len());
             let [(short, part), (long, whole)] = words;
             let is_doubtful = if short.kind().is_numeric() {
@@ -40,28 +40,28 @@ impl Finder<'_> {
             } else {
                 self.is_nearly_alike
                     && !short.has(Token::DOTTED)
-                    && is_near(self.comparison.titles, tokens)
+                    && is_near(self.overlap.titles, tokens)
                     && !is_slip(short, part, whole)
             };
             if is_doubtful {
-                return self.add(Clash::OtherWord, [Some(ours), Some(theirs)]);
+                return self.add(ConflictKind::OtherWord, [Some(ours), Some(theirs)]);
             }
         }
     }
 
     pub(super) fn one_sided(&mut self, side: usize) {
-        for at in self.comparison.missing(side, |token| !token.has(Token::APPENDED)) {
-            if let Some(clash) = self.clash_of_extra(side, at) {
-                self.add_on(clash, side, at);
+        for at in self.overlap.missing(side, |token| !token.has(Token::APPENDED)) {
+            if let Some(kind) = self.kind_of_extra(side, at) {
+                self.add_on(kind, side, at);
             }
         }
     }
 
     /// What it means that only this side has the token.
-    fn clash_of_extra(&self, side: usize, at: usize) -> Option<Clash> {
-        let (title, matches) = (self.comparison.titles[side], self.comparison.side(side));
+    fn kind_of_extra(&self, side: usize, at: usize) -> Option<ConflictKind> {
+        let (title, matches) = (self.overlap.titles[side], self.overlap.side(side));
         let (token, before) = (title.tokens[at], title.tokens.get(at.wrapping_sub(1)));
-        let other_has_own = || !self.comparison.missing(1 - side, |other| other.kind() == token.kind()).is_empty();
+        let other_has_own = || !self.overlap.missing(1 - side, |other| other.kind() == token.kind()).is_empty();
         let follows_found = matches.found().has(at.wrapping_sub(1)) && !token.has(Token::AFTER_BREAK);
         let precedes_found = matches.found().has(at + 1);
         let is_beside_name = follows_found || (precedes_found && !token.has(Token::GLUED));
@@ -76,23 +76,27 @@ impl Finder<'_> {
                 && ((self.is_nearly_alike && !self.is_anchored) || follows_code || is_early_number)
         };
         Some(match token.kind() {
-            Kind::Pack if token.quantity().is_some_and(|pack| pack.value > 1.0) && !other_has_own() => Clash::Pack,
-            Kind::Edition if is_beside_name && (!self.is_anchored || self.is_nearly_alike) => Clash::Edition,
-            Kind::Condition => Clash::Condition,
+            Kind::Pack if token.quantity().is_some_and(|pack| pack.value > 1.0) && !other_has_own() => {
+                ConflictKind::Pack
+            }
+            Kind::Edition if is_beside_name && (!self.is_anchored || self.is_nearly_alike) => ConflictKind::Edition,
+            Kind::Condition => ConflictKind::Condition,
             Kind::Negation if other_has_own() => return None,
-            Kind::Negation if precedes_found && title.word(token) != "free" => Clash::Negation,
+            Kind::Negation if precedes_found && title.word(token) != "free" => ConflictKind::Negation,
             Kind::Negation | Kind::Accessory | Kind::Numeral if !self.is_anchored || matches.missing.size() <= 3 => {
-                Clash::Qualifier
+                ConflictKind::Qualifier
             }
             Kind::Part
                 if matches.missing.size() <= 2
                     && before.is_none_or(|before| !matches!(before.kind(), Kind::Stop | Kind::Company)) =>
             {
-                Clash::Qualifier
+                ConflictKind::Qualifier
             }
-            kind if kind.is_attribute() && self.has_found(side, |found| found.kind() == kind) => Clash::Qualifier,
-            Kind::Number | Kind::Word | Kind::Size if is_version() => Clash::Qualifier,
-            _ if side == ROW && token.usage.tells_siblings_apart() && !self.is_anchored => Clash::TellingWord,
+            kind if kind.is_attribute() && self.has_found(side, |found| found.kind() == kind) => {
+                ConflictKind::Qualifier
+            }
+            Kind::Number | Kind::Word | Kind::Size if is_version() => ConflictKind::Qualifier,
+            _ if side == ROW && token.usage.tells_siblings_apart() && !self.is_anchored => ConflictKind::TellingWord,
             _ => return None,
         })
     }
@@ -103,7 +107,7 @@ fn is_slip(short: Token, part: &[u8], whole: &[u8]) -> bool {
     let start = part.iter().zip(whole).take_while(|(a, b)| a == b).count();
     let end = part[start..].iter().rev().zip(whole.iter().rev()).take_while(|(a, b)| a == b).count();
     match (&part[start..part.len() - end], &whole[start..whole.len() - end]) {
-        ([], [_]) => true,
+        ([], [_]) | (b"s", b"z") | (b"z", b"s") => true,
         ([a, b], [c, d]) if (a, b) == (d, c) => true,
         // "Lamp" is not short for "lampshade" in a catalog that has lamps.
         ([], added) if end == 0 => added.len() < 3 || short.usage.commonness == 0,

@@ -1,12 +1,12 @@
 //! Which other rows want the same item. That speaks against a row only in a feed that lists each item once.
 
-use super::{CONFIDENT, example};
+use super::{CONFIDENT, best_if_confident};
 use crate::{
+    identity::ITEM,
     index::ItemNo,
     matching::{
-        alignment::ITEM,
-        case::Case,
         evidence::{OfFeed, OfSide},
+        ranking::Ranking,
         weigh::Pair,
     },
 };
@@ -28,10 +28,10 @@ pub(super) struct Claims {
 }
 
 impl Claims {
-    pub fn of(cases: &[Case]) -> Claims {
+    pub fn of(rankings: &[Ranking]) -> Claims {
         let mut best: FxHashMap<ItemNo, [Claim; 2]> = FxHashMap::default();
         for (row, pair) in
-            cases.iter().enumerate().flat_map(|(row, case)| case.pairs.iter().map(move |pair| (row, pair)))
+            rankings.iter().enumerate().flat_map(|(row, ranking)| ranking.pairs.iter().map(move |pair| (row, pair)))
         {
             let claim =
                 Claim { probability: pair.probability, item_coverage: pair.evidence[(ITEM, OfSide::Coverage)], row };
@@ -40,7 +40,7 @@ impl Claims {
                 *best = if claim > best[0] { [claim, best[0]] } else { [best[0], claim] };
             }
         }
-        let examples = || cases.iter().filter_map(example);
+        let examples = || rankings.iter().filter_map(best_if_confident);
         let single = examples().filter(|pair| best[&pair.item][1].probability < CONFIDENT).count();
         Claims { single_share: single as f32 / (examples().count() + 10) as f32, best }
     }

@@ -5,9 +5,9 @@ mod norms;
 mod words;
 
 use super::{
-    case::Case,
     evidence::{OfFeed, saturate},
-    weigh::{Pair, Scales},
+    ranking::Ranking,
+    weigh::{Pair, Weights},
 };
 use crate::index::Index;
 use claims::Claims;
@@ -15,7 +15,7 @@ use norms::Norms;
 use smallvec::SmallVec;
 use words::Wording;
 
-/// A first look this sure makes a row an example of the supplier's habits.
+/// A first pass this sure makes a row an example of the supplier's habits.
 const CONFIDENT: f32 = 0.6;
 
 #[derive(Default)]
@@ -25,14 +25,14 @@ pub(crate) struct Habits {
     claims: Claims,
 }
 
-fn example<'a>(case: &'a Case) -> Option<&'a Pair> {
-    case.pairs.first().filter(|pair| pair.probability >= CONFIDENT)
+fn best_if_confident<'a>(ranking: &'a Ranking) -> Option<&'a Pair> {
+    ranking.pairs.first().filter(|pair| pair.probability >= CONFIDENT)
 }
 
 impl Habits {
-    pub(super) fn of(cases: &[Case], index: &Index) -> Habits {
+    pub(super) fn of(rankings: &[Ranking], index: &Index) -> Habits {
         let (wording, (norms, claims)) =
-            rayon::join(|| Wording::of(cases, index), || (Norms::of(cases), Claims::of(cases)));
+            rayon::join(|| Wording::of(rankings, index), || (Norms::of(rankings), Claims::of(rankings)));
         Habits { wording, norms, claims }
     }
 
@@ -42,14 +42,14 @@ impl Habits {
     }
 
     /// Adds what the feed as a whole says to the evidence of a row's candidates, and drops the conflicts that it explains.
-    pub(super) fn weigh(&self, row: usize, case: &mut Case, scales: &Scales) {
-        let witness = self.wording.seen_from(case, scales.index);
+    pub(super) fn weigh(&self, row: usize, ranking: &mut Ranking, weights: &Weights) {
+        let other_rows = self.wording.seen_from(ranking, weights.index);
         let firsts: SmallVec<[_; 8]> =
-            case.pairs.iter().map(|pair| (pair.probability, self.norms.price_gap(pair).map(f32::abs))).collect();
-        for (at, pair) in case.pairs.iter_mut().enumerate() {
-            let titles = [case.title, scales.index.title(pair.item)];
-            witness.weigh_missing(titles, pair, scales);
-            pair.conflicts.retain(|conflict| !witness.explains(*conflict, titles));
+            ranking.pairs.iter().map(|pair| (pair.probability, self.norms.price_gap(pair).map(f32::abs))).collect();
+        for (at, pair) in ranking.pairs.iter_mut().enumerate() {
+            let titles = [ranking.title, weights.index.title(pair.item)];
+            other_rows.weigh_missing(titles, pair, weights);
+            pair.conflicts.retain(|conflict| !other_rows.explains(*conflict, titles));
             self.norms.weigh(pair);
             self.claims.weigh(row, pair);
             let others = || firsts.iter().enumerate().filter(|(other, _)| *other != at).map(|(_, first)| first);

@@ -1,11 +1,13 @@
-//! What is usual in a feed: its price ratio, how closely its matches are worded, and how sure the first look was.
+//! What is usual in a feed: its price ratio, how closely its matches are worded, and how sure the first pass was.
 
-use super::example;
-use crate::matching::{
-    alignment::{ITEM, ROW},
-    case::Case,
-    evidence::{OfFeed, OfSide, saturate},
-    weigh::Pair,
+use super::best_if_confident;
+use crate::{
+    identity::{ITEM, ROW},
+    matching::{
+        evidence::{OfFeed, OfSide, saturate},
+        ranking::Ranking,
+        weigh::Pair,
+    },
 };
 
 #[derive(Default)]
@@ -33,11 +35,14 @@ fn median(values: &mut [f32]) -> Option<f32> {
 }
 
 impl Norms {
-    pub fn of(cases: &[Case]) -> Norms {
+    pub fn of(rankings: &[Ranking]) -> Norms {
         const FEWEST_PRICES: usize = 5;
-        let examples = || cases.iter().filter_map(example);
+        let examples = || rankings.iter().filter_map(best_if_confident);
         let ranked = || {
-            cases.iter().filter(|case| case.is_fuzzy()).filter_map(|case| Some((case.pairs.first()?, case.runner_up)))
+            rankings
+                .iter()
+                .filter(|ranking| ranking.is_fuzzy())
+                .filter_map(|ranking| Some((ranking.pairs.first()?, ranking.runner_up)))
         };
         let mut ratios: Vec<f32> = examples().filter_map(|pair| pair.price_ratio).collect();
         let price = median(&mut ratios).filter(|_| ratios.len() >= FEWEST_PRICES).and_then(|usual| {

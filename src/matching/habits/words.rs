@@ -1,14 +1,13 @@
 //! The words that a supplier adds, drops or swaps in rows that are matches all the same.
 
-use super::example;
+use super::best_if_confident;
 use crate::{
+    identity::{Alignment, Conflict, ConflictKind, ITEM, Positions, ROW},
     index::Index,
     matching::{
-        alignment::{Alignment, ITEM, Positions, ROW},
-        case::Case,
-        conflict::{Clash, Conflict},
         evidence::{OfFeed, raise, saturate},
-        weigh::{Pair, Scales},
+        ranking::Ranking,
+        weigh::{Pair, Weights},
     },
     product::title::{TitleRef, Token},
 };
@@ -55,8 +54,8 @@ fn swaps<'a>(titles: [TitleRef<'a>; 2], pair: &Pair) -> impl Iterator<Item = [(u
 }
 
 impl Wording {
-    pub fn of(cases: &[Case], index: &Index) -> Wording {
-        let examples = || cases.iter().filter_map(|case| Some((case.title, example(case)?)));
+    pub fn of(rankings: &[Ranking], index: &Index) -> Wording {
+        let examples = || rankings.iter().filter_map(|ranking| Some((ranking.title, best_if_confident(ranking)?)));
         let tally = |side: usize| {
             let mut tallies = Tallies::default();
             for (row, pair) in examples() {
@@ -85,23 +84,23 @@ impl Wording {
         Wording { sides, swaps }
     }
 
-    pub fn seen_from<'a>(&'a self, case: &Case<'a>, index: &'a Index) -> Witness<'a> {
-        Witness {
+    pub fn seen_from<'a>(&'a self, ranking: &Ranking<'a>, index: &'a Index) -> OtherRows<'a> {
+        OtherRows {
             wording: self,
-            row: case.title,
-            own: example(case).map(|pair| (index.title(pair.item), pair.alignment)),
+            row: ranking.title,
+            own: best_if_confident(ranking).map(|pair| (index.title(pair.item), pair.alignment)),
         }
     }
 }
 
-/// The wording as the other rows show it: a row is no witness for itself.
-pub(super) struct Witness<'a> {
+/// The wording as the other rows show it: a row is no evidence for itself.
+pub(super) struct OtherRows<'a> {
     wording: &'a Wording,
     row: TitleRef<'a>,
     own: Option<(TitleRef<'a>, Alignment)>,
 }
 
-impl Witness<'_> {
+impl OtherRows<'_> {
     /// What this row added to the tally of a token.
     fn own_tally(&self, side: usize, id: u32) -> Tally {
         let Some((item, alignment)) = self.own else { return Tally::default() };
@@ -144,17 +143,17 @@ impl Witness<'_> {
         let is_swap = || {
             ids[ROW]
                 .zip(ids[ITEM])
-                .is_some_and(|(ours, theirs)| conflict.clash == Clash::OtherWord && self.is_swap([ours, theirs]))
+                .is_some_and(|(ours, theirs)| conflict.kind == ConflictKind::OtherWord && self.is_swap([ours, theirs]))
         };
         // One letter is a colour or a variant far more often than it is a habit.
         let is_letter = [ROW, ITEM].into_iter().any(|side| {
-            conflict.clash != Clash::OtherWord
+            conflict.kind != ConflictKind::OtherWord
                 && conflict.at[side].is_some_and(|at| titles[side].tokens[usize::from(at)].len() == 1)
         });
         conflict.is_tentative() && !is_letter && (is_noise(ROW) || is_noise(ITEM) || is_swap())
     }
 
-    pub fn weigh_missing(&self, titles: [TitleRef; 2], pair: &mut Pair, scales: &Scales) {
+    pub fn weigh_missing(&self, titles: [TitleRef; 2], pair: &mut Pair, weights: &Weights) {
         use OfFeed::*;
         let mut swapped = [0_u64; 2];
         for [(ours, row), (theirs, item)] in swaps(titles, pair) {
@@ -173,10 +172,10 @@ impl Witness<'_> {
                 let chance = self.chance_missing(side, token);
                 let surprising = -chance.ln();
                 total += surprising;
-                unexplained += scales.weight(token) * (1.0 - chance);
+                unexplained += weights.weight(token) * (1.0 - chance);
                 raise(&mut evidence[worst], saturate(surprising, 2.0));
             }
-            let found: f32 = matches.found().map(|at| scales.weight(titles[side].tokens[at])).sum();
+            let found: f32 = matches.found().map(|at| weights.weight(titles[side].tokens[at])).sum();
             evidence[surprise] = saturate(total, 4.0);
             evidence[unexplained_share] = unexplained / (unexplained + found + f32::EPSILON);
         }

@@ -1,7 +1,7 @@
 //! Corrects the ranker's log-odds by a shop's own decisions, where that helps on decisions held out.
 
 use super::network::Present;
-use crate::matching::{Answer, Case, Evidence};
+use crate::matching::{Answer, Evidence, Ranking};
 use rayon::prelude::*;
 
 const FEWEST_ANSWERS: usize = 20;
@@ -11,9 +11,9 @@ const STEPS: usize = 120;
 /// The error that a correction must save on the decisions held out.
 const LEAST_GAIN: f32 = 0.3;
 /// The chance that a row called new is a candidate all the same. Training allows for this too.
-const DOUBT: f32 = 0.15;
+const UNLABELLED: f32 = 0.15;
 /// How hard each weight is pulled towards zero.
-const RESTRAINT: f32 = 1.5;
+const RIDGE: f32 = 1.5;
 /// The places of a shift and a stretch of the log-odds, after those of the evidence.
 const SHIFT: usize = Evidence::ALL;
 const STRETCH: usize = Evidence::ALL + 1;
@@ -32,22 +32,22 @@ fn inputs(evidence: &Evidence, logit: f32) -> Vec<(u32, f32)> {
         .concat()
 }
 
-pub(in crate::matching) fn adapt(cases: &mut [Case], answers: &[Option<Answer>]) {
-    let mut answered: Vec<(&Case, Answer)> =
-        cases.iter().zip(answers).filter_map(|(case, answer)| Some((case, (*answer)?))).collect();
-    answered.retain(|(case, _)| case.is_fuzzy() && !case.pairs.is_empty());
+pub(in crate::matching) fn adapt(rankings: &mut [Ranking], answers: &[Option<Answer>]) {
+    let mut answered: Vec<(&Ranking, Answer)> =
+        rankings.iter().zip(answers).filter_map(|(ranking, answer)| Some((ranking, (*answer)?))).collect();
+    answered.retain(|(ranking, _)| ranking.is_fuzzy() && !ranking.pairs.is_empty());
     if answered.len() < FEWEST_ANSWERS {
         return;
     }
     // An order that the feed's does not change.
-    answered.sort_by_key(|(case, _)| case.title.name_key);
-    let choices = |(case, answer): &(&Case, Answer)| {
+    answered.sort_by_key(|(ranking, _)| ranking.title.name_key);
+    let choices = |(ranking, answer): &(&Ranking, Answer)| {
         let choice = |pair: &crate::matching::weigh::Pair| Choice {
             inputs: inputs(&pair.evidence, pair.logit),
             logit: pair.logit,
             is_right: *answer == Answer::Item(pair.item),
         };
-        case.pairs.iter().map(choice).collect()
+        ranking.pairs.iter().map(choice).collect()
     };
     let rows: Vec<Vec<Choice>> = answered.iter().take(MOST_ANSWERS).map(choices).collect();
     let gain_in_fold = |fold| {
@@ -60,9 +60,9 @@ pub(in crate::matching) fn adapt(cases: &mut [Case], answers: &[Option<Answer>])
         return;
     }
     let correction = Correction::fit(&rows.iter().map(Vec::as_slice).collect::<Vec<_>>());
-    cases.par_iter_mut().filter(|case| case.is_fuzzy()).for_each(|case| {
-        case.pairs.iter_mut().for_each(|pair| pair.logit += correction.of(&inputs(&pair.evidence, pair.logit)));
-        case.rank();
+    rankings.par_iter_mut().filter(|ranking| ranking.is_fuzzy()).for_each(|ranking| {
+        ranking.pairs.iter_mut().for_each(|pair| pair.logit += correction.of(&inputs(&pair.evidence, pair.logit)));
+        ranking.rank();
     });
 }
 
@@ -79,7 +79,7 @@ impl Correction {
             row.iter().map(|choice| (choice.logit + self.of(&choice.inputs)).clamp(-20.0, 20.0).exp()).collect();
         let total = 1.0 + odds.iter().sum::<f32>();
         let right =
-            row.iter().position(|choice| choice.is_right).map_or(1.0 + DOUBT * (total - 1.0), |right| odds[right]);
+            row.iter().position(|choice| choice.is_right).map_or(1.0 + UNLABELLED * (total - 1.0), |right| odds[right]);
         (odds, total, right)
     }
 
@@ -94,12 +94,12 @@ impl Correction {
         let (mut correction, mut velocity) = (Correction::NONE, Correction::NONE.0);
         let rate = 0.25 / rows.len() as f32;
         for _ in 0..STEPS {
-            let mut slopes = correction.0.map(|weight| weight * RESTRAINT);
+            let mut slopes = correction.0.map(|weight| weight * RIDGE);
             for row in rows {
                 let (odds, total, right) = correction.odds(row);
                 // A decision that goes against near certainty may be a slip.
                 let trust = right / (right + 0.02 * total);
-                let unmarked = if row.iter().any(|choice| choice.is_right) { 0.0 } else { DOUBT };
+                let unmarked = if row.iter().any(|choice| choice.is_right) { 0.0 } else { UNLABELLED };
                 for (choice, odds) in row.iter().zip(odds) {
                     let allowed = if choice.is_right { 1.0 } else { unmarked };
                     let error = trust * odds * (1.0 / total - allowed / right);

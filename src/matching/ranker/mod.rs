@@ -5,7 +5,7 @@ mod network;
 mod train;
 
 pub(super) use adapt::adapt;
-pub(crate) use train::Lesson;
+pub(crate) use train::Example;
 
 use super::Evidence;
 use crate::error::{Error, Result};
@@ -14,11 +14,41 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
-/// The second look is the mean of this many networks, which disagree most where the evidence is unfamiliar.
+/// The second pass is the mean of this many networks, which disagree most where the evidence is unfamiliar.
 const SECOND_NETWORKS: u64 = 3;
 
 /// On sets that it has not seen, the trained ranker's log-odds are too low by about this much.
-const TIMIDITY: f32 = 0.35;
+const UNSEEN_SET_OFFSET: f32 = 0.35;
+
+const SHIPPED: &[u8] = include_bytes!("../../../data/ranker.json");
+
+const _: () = assert!(
+    cfg!(feature = "retrain") || lists_the_evidence(SHIPPED),
+    "data/ranker.json does not fit the evidence: train it again, as docs/quality.md describes"
+);
+
+/// Whether a model's JSON opens with just the names of today's evidence.
+const fn lists_the_evidence(json: &[u8]) -> bool {
+    const fn after<'a>(text: &'a [u8], start: &str) -> &'a [u8] {
+        let (mut text, mut start) = (text, start.as_bytes());
+        while let [expected, more @ ..] = start {
+            (text, start) = match text {
+                [byte, rest @ ..] if *byte == *expected => (rest, more),
+                _ => return &[],
+            };
+        }
+        text
+    }
+    let (mut rest, mut groups, mut separator) = (json, Evidence::GROUPS, "{\"evidence\":[\"");
+    while let [(prefix, names), more_groups @ ..] = groups {
+        let mut names = *names;
+        while let [name, more @ ..] = names {
+            (rest, names, separator) = (after(after(after(rest, separator), prefix), name), more, "\",\"");
+        }
+        groups = more_groups;
+    }
+    !after(rest, "\"]").is_empty()
+}
 
 /// The ranker's weights. They hold numbers and the names of the evidence, and no text from any catalog.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,16 +61,14 @@ pub struct Model {
 impl Model {
     /// The weights that ship in the binary.
     pub fn built_in() -> &'static Model {
-        // A test keeps the file in step with the evidence. Weights that are not could only be about to be retrained.
-        static MODEL: LazyLock<Model> = LazyLock::new(|| {
-            Model::from_json(include_bytes!("../../../data/ranker.json")).unwrap_or_else(|_| Model::blank())
-        });
+        static MODEL: LazyLock<Model> =
+            LazyLock::new(|| Model::from_json(SHIPPED).expect("the build checks the shipped weights"));
         &MODEL
     }
 
-    /// Reads weights that `skumatch train` wrote.
+    /// Reads weights that training wrote.
     pub fn from_json(json: &[u8]) -> Result<Model> {
-        let retrain = "Train it again with `skumatch train`";
+        let retrain = "Train it again with this version";
         let model: Model = serde_json::from_slice(json)
             .map_err(|error| Error::refused(format!("it is not a model ({error})"), retrain))?;
         let fits = model.first.inputs.len() == Evidence::FIRST
@@ -52,27 +80,27 @@ impl Model {
         Ok(model)
     }
 
-    /// Weights that know nothing: every candidate is as likely as none.
+    /// Where training starts: every candidate is as likely as none.
     pub(crate) fn blank() -> Model {
         let network = |inputs| Network { inputs: vec![Default::default(); inputs], ..Network::default() };
         Model { evidence: Evidence::names(), first: network(Evidence::FIRST), second: vec![network(Evidence::ALL)] }
     }
 
-    pub(crate) fn learn_first_look(&mut self, lessons: &[&Lesson]) {
-        self.first = train::train(lessons, Evidence::FIRST, 0);
+    pub(crate) fn learn_first_pass(&mut self, examples: &[&Example]) {
+        self.first = train::train(examples, Evidence::FIRST, 0);
     }
 
-    pub(crate) fn learn_second_look(&mut self, lessons: &[&Lesson]) {
+    pub(crate) fn learn_second_pass(&mut self, examples: &[&Example]) {
         self.second =
-            (1..=SECOND_NETWORKS).into_par_iter().map(|seed| train::train(lessons, Evidence::ALL, seed)).collect();
-        self.second.iter_mut().for_each(|network| network.offset += TIMIDITY);
+            (1..=SECOND_NETWORKS).into_par_iter().map(|seed| train::train(examples, Evidence::ALL, seed)).collect();
+        self.second.iter_mut().for_each(|network| network.offset += UNSEEN_SET_OFFSET);
     }
 
-    pub(super) fn first_look(&self, evidence: &Evidence) -> f32 {
+    pub(super) fn first_pass(&self, evidence: &Evidence) -> f32 {
         self.first.logit(Present::of(&evidence.0[..Evidence::FIRST]).entries())
     }
 
-    pub(super) fn second_look(&self, evidence: &Evidence) -> f32 {
+    pub(super) fn second_pass(&self, evidence: &Evidence) -> f32 {
         let present = Present::of(&evidence.0);
         self.second.iter().map(|network| network.logit(present.entries())).sum::<f32>() / self.second.len() as f32
     }
@@ -82,7 +110,7 @@ impl Model {
         let effect = |&(place, value): &(u32, f32)| {
             let mut without = evidence.clone();
             without.0[place as usize] = 0.0;
-            (self.evidence[place as usize].clone(), value, self.second_look(evidence) - self.second_look(&without))
+            (self.evidence[place as usize].clone(), value, self.second_pass(evidence) - self.second_pass(&without))
         };
         let mut effects: Vec<_> = Present::of(&evidence.0).entries().iter().map(effect).collect();
         effects.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
@@ -96,6 +124,15 @@ mod tests {
 
     #[test]
     fn the_shipped_weights_fit_the_evidence() {
-        Model::from_json(include_bytes!("../../../data/ranker.json")).unwrap();
+        Model::from_json(SHIPPED).unwrap();
+    }
+
+    #[test]
+    fn weights_for_other_evidence_would_not_build() {
+        let shipped = str::from_utf8(SHIPPED).unwrap();
+        assert!(lists_the_evidence(SHIPPED));
+        for (ours, theirs) in [("row_coverage", "row_share"), ("\"],", "\",\"one_more\"],")] {
+            assert!(!lists_the_evidence(shipped.replacen(ours, theirs, 1).as_bytes()));
+        }
     }
 }

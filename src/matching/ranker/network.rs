@@ -1,5 +1,6 @@
 //! One hidden layer from evidence to a log-odds.
 
+use crate::matching::evidence::Evidence;
 use serde::{Deserialize, Serialize};
 
 pub(super) const UNITS: usize = 32;
@@ -20,15 +21,15 @@ pub(super) fn add_scaled(sum: &mut Layer, layer: &Layer, scale: f32) {
 
 /// The evidence that is not zero, with its place. Most of it is, and this list is made without a branch.
 pub(super) struct Present {
-    entries: [(u32, f32); 160],
+    entries: [(u32, f32); Evidence::ALL],
     len: usize,
 }
 
 impl Present {
     pub fn of(evidence: &[f32]) -> Present {
-        let mut present = Present { entries: [(0, 0.0); 160], len: 0 };
-        for (place, &value) in evidence.iter().enumerate().take(160) {
-            present.entries[present.len % 160] = (place as u32, value);
+        let mut present = Present { entries: [(0, 0.0); Evidence::ALL], len: 0 };
+        for (place, &value) in evidence.iter().enumerate() {
+            present.entries[present.len] = (place as u32, value);
             present.len += usize::from(value != 0.0);
         }
         present

@@ -1,14 +1,13 @@
 //! The one analysis of a title, shared by matching, duplicate detection, merging and strict hashing.
 
-mod fold;
 mod number;
 mod scan;
 #[cfg(test)]
 mod tests;
 mod token;
 
-pub(crate) use fold::{fold, plain_words, squash};
-pub(crate) use token::{Token, Usage, text_id, word_id};
+pub(crate) use super::text::{fold, plain_words, squash, text_id, word_id};
+pub(crate) use token::{Token, Usage};
 
 use super::{
     Record,

@@ -1,10 +1,9 @@
 //! Reads one number, and the unit after it, from folded text.
 
-use super::{
-    fold::{is_letter, is_unspaced},
-    token::word_id,
+use crate::product::{
+    lexicon::{Entry, Kind, Unit, look_up},
+    text::{is_letter, is_unspaced, word_id},
 };
-use crate::product::lexicon::{Entry, Kind, Unit, look_up};
 
 /// A number as written, with the unit that follows it.
 #[derive(Clone, Copy, Debug)]

@@ -2,13 +2,13 @@
 
 use super::{
     Token,
-    fold::{fold, is_letter, is_unspaced},
     number::{Measure, digits, letters, phrase},
-    token::{Usage, quantity_id, text_id, word_id},
+    token::{Usage, quantity_id},
 };
 use crate::product::{
     Quantity,
     lexicon::{Entry, Kind, Unit, look_up},
+    text::{fold, is_letter, is_unspaced, text_id, word_id},
 };
 
 /// Bounds that keep a token's span within its fields, and the work on a huge title small.

@@ -2,7 +2,6 @@
 
 use crate::product::{Quantity, lexicon::Kind};
 use bytemuck::{Pod, Zeroable};
-use xxhash_rust::xxh3::xxh3_64;
 
 /// A word, a number or a quantity. Plain data, so that the index hands it out without decoding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -101,28 +100,4 @@ pub(super) fn quantity_id(quantity: Quantity) -> u32 {
 
 fn kind_mask(kind: Kind) -> u32 {
     (kind as u32).wrapping_mul(0x9e37_79b1)
-}
-
-pub(crate) fn text_id(text: &[u8]) -> u32 {
-    xxh3_64(text) as u32
-}
-
-/// The id of a folded word, which its English plural shares.
-pub(crate) fn word_id(word: &str) -> u32 {
-    let stem = match word.as_bytes() {
-        short @ ([] | [_] | [_, _] | [_, _, _]) => short,
-        [stem @ .., b'i', b'e', b's'] | [stem @ .., b'i', b'e'] | [stem @ .., b'y', b's'] | [stem @ .., b'y']
-            if stem.len() > 2 =>
-        {
-            return text_id(stem) ^ 1;
-        }
-        [.., b'y', b's'] => &word.as_bytes()[..word.len() - 1],
-        whole @ ([.., b's' | b'c', b'h', b'e', b's'] | [.., b's', b's', b'e', b's'] | [.., b'x', b'e', b's']) => {
-            &whole[..whole.len() - 2]
-        }
-        whole @ [.., b's' | b'u', b's'] => whole,
-        [stem @ .., b's'] => stem,
-        whole => whole,
-    };
-    text_id(stem)
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Latin, Greek and Cyrillic end here. They fold to ASCII, so that "Бош" can meet "Bosch".
 const ALPHABETS_END: u32 = 0x530;
@@ -113,12 +114,12 @@ fn push_folded(c: char, folded: &mut String) {
 }
 
 /// Whether a character of folded text belongs to a word. Folding leaves no other kind outside ASCII.
-pub(super) fn is_letter(c: char) -> bool {
+pub(crate) fn is_letter(c: char) -> bool {
     c.is_ascii_alphabetic() || !c.is_ascii()
 }
 
 /// Whether the character belongs to a script that puts no spaces between words.
-pub(super) fn is_unspaced(c: char) -> bool {
+pub(crate) fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3005}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..)
 }
 
@@ -134,4 +135,28 @@ pub(crate) fn plain_words(text: &str) -> String {
     let folded = fold(text).replace(',', ".");
     let words = folded.split(|c: char| !(is_letter(c) || c.is_ascii_digit() || matches!(c, '.' | '+')));
     words.map(|word| word.trim_matches('.')).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn text_id(text: &[u8]) -> u32 {
+    xxh3_64(text) as u32
+}
+
+/// The id of a folded word, which its English plural shares.
+pub(crate) fn word_id(word: &str) -> u32 {
+    let stem = match word.as_bytes() {
+        short @ ([] | [_] | [_, _] | [_, _, _]) => short,
+        [stem @ .., b'i', b'e', b's'] | [stem @ .., b'i', b'e'] | [stem @ .., b'y', b's'] | [stem @ .., b'y']
+            if stem.len() > 2 =>
+        {
+            return text_id(stem) ^ 1;
+        }
+        [.., b'y', b's'] => &word.as_bytes()[..word.len() - 1],
+        whole @ ([.., b's' | b'c', b'h', b'e', b's'] | [.., b's', b's', b'e', b's'] | [.., b'x', b'e', b's']) => {
+            &whole[..whole.len() - 2]
+        }
+        whole @ [.., b's' | b'u', b's'] => whole,
+        [stem @ .., b's'] => stem,
+        whole => whole,
+    };
+    text_id(stem)
 }

@@ -3,21 +3,21 @@
 use super::{exact::Finding, weigh::Pair};
 use crate::{index::ItemNo, product::title::TitleRef};
 
-pub(crate) struct Case<'a> {
+pub(crate) struct Ranking<'a> {
     pub(super) title: TitleRef<'a>,
     /// What the exact levels found, if they settled anything.
     pub(super) finding: Option<Finding>,
     /// The candidates still in the running, best first.
     pub pairs: Vec<Pair>,
-    /// Candidates that the first look ruled out, with their probabilities.
-    pub(super) long_shots: smallvec::SmallVec<[(ItemNo, f32); 4]>,
+    /// Candidates that the first pass ruled out, with their probabilities.
+    pub(super) unlikely: smallvec::SmallVec<[(ItemNo, f32); 4]>,
     /// How many candidates have every word of the row.
     pub(super) containing: usize,
     /// The log-odds of the second candidate, or the least that counts.
     pub(super) runner_up: f32,
 }
 
-impl Case<'_> {
+impl Ranking<'_> {
     /// Whether the ranker has the say.
     pub fn is_fuzzy(&self) -> bool {
         self.finding.is_none()
