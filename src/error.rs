@@ -33,13 +33,18 @@ pub enum Error {
         fix: Fix,
     },
     /// The store of decisions could not be read or written. The change in hand was rolled back.
-    #[error(
-        "the store failed: {0}. Nothing was changed; check that the --db file is writable and its disk is not full"
-    )]
+    #[error("the store failed: {0}. Nothing was changed; {advice}", advice = store_advice(.0))]
     Store(#[from] rusqlite::Error),
     /// Standard output was closed by its reader, as `head` does.
     #[error("the output was closed")]
     OutputClosed,
+}
+
+fn store_advice(error: &rusqlite::Error) -> &'static str {
+    match error.sqlite_error_code() {
+        Some(rusqlite::ErrorCode::DatabaseCorrupt) => "it is damaged, so restore it from a backup",
+        _ => "check that its file is writable and its disk is not full",
+    }
 }
 
 fn place(path: &Path, row: Option<u32>) -> String {
@@ -71,6 +76,36 @@ pub enum Fix {
     /// Say whether the decimal mark is a point or a comma.
     #[error("Choose the decimal mark")]
     ChooseDecimalMark,
+    /// Give the project its catalog.
+    #[error("Index the shop's catalog; no decision is lost by that")]
+    IndexCatalog,
+    /// Say that a much smaller catalog is the right one.
+    #[error("Export the whole catalog, or confirm that they are really gone")]
+    ReplaceCatalog,
+    /// Say that a much changed list is the right one.
+    #[error("Nothing was recorded. Check the file, or confirm that it is right")]
+    ForceList,
+    /// Record a list. These suppliers have one.
+    #[error("Choose a supplier that is recorded, or add this one with its first list")]
+    AddSupplier(Vec<String>),
+    /// Look the item up.
+    #[error("Search the catalog for it")]
+    SearchCatalog,
+    /// Look the batch up.
+    #[error("The history shows what is in force")]
+    SeeHistory,
+    /// Write to another file.
+    #[error("Choose another name for the output")]
+    OtherOutput,
+    /// Store the decisions that were typed into a file, or write to another.
+    #[error("Store them first, or choose another name for the output")]
+    StoreDecisions,
+    /// Point at the right store, or restore it.
+    #[error("Check that it is the right file, or restore it from a backup")]
+    CheckStore,
+    /// Write the settings file.
+    #[error("Fill in the settings")]
+    WriteSettings,
 }
 
 impl<T: Into<String>> From<T> for Fix {
@@ -99,6 +134,14 @@ impl Error {
 
     pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Error {
         Error::file(path, format!("cannot be read: {cause}"), "Check the path and its permissions")
+    }
+
+    /// A failure to write to standard output. A reader that has seen enough is none.
+    pub fn on_standard_output(error: std::io::Error) -> Error {
+        match error.kind() {
+            std::io::ErrorKind::BrokenPipe => Error::OutputClosed,
+            _ => Error::unwritable(Path::new("standard output"), error),
+        }
     }
 
     /// A failure to write `path`.

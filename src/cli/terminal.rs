@@ -7,10 +7,10 @@ use std::{
     time::Duration,
 };
 
-/// A line of results on standard output. Returns from the function if nobody reads them any more.
+/// A line of results on standard output. Returns from the function if it cannot be written.
 macro_rules! say {
     ($($format:tt)*) => {
-        $crate::cli::terminal::write_line(std::io::stdout(), &format!($($format)*)).map_err(|_| skumatch::Error::OutputClosed)?
+        $crate::cli::terminal::write_line(std::io::stdout(), &format!($($format)*)).map_err(skumatch::Error::on_standard_output)?
     };
 }
 

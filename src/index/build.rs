@@ -2,13 +2,14 @@
 
 use super::{
     Index,
+    checksum::Checksum,
     entries::Entries,
     home::{self, Builder, Manifest},
     postings::{self, PARTS},
     terms::Sketch,
 };
 use crate::{
-    error::{Error, Result},
+    error::{Error, Fix, Result},
     product::Record,
 };
 use bytemuck::{Pod, Zeroable};
@@ -50,6 +51,8 @@ pub(crate) struct Catalog<'a> {
     pub record: &'a (dyn Fn(usize) -> Record + Sync),
     /// Names the catalog's content, so that an unchanged one need not be read again.
     pub fingerprint: String,
+    /// Kept with the index, so that it can be built again.
+    pub origin: String,
 }
 
 pub(super) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<IndexChanges> {
@@ -70,7 +73,7 @@ pub(super) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<
             "this catalog lacks {} of the {before} indexed items, which would come back as new products",
             changes.removed
         );
-        return Err(Error::file(home, cause, "Export the whole catalog, or pass --replace if they are really gone"));
+        return Err(Error::file(home, cause, Fix::ReplaceCatalog));
     }
     let word_counts = entries.count_words();
     let build = builder.new_build().map_err(|error| unwritable(&error))?;
@@ -86,8 +89,9 @@ pub(super) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<
     let (parts, tables) = rayon::join(write_parts, write_tables);
     tables.map_err(|error| unwritable(&error))?;
     parts.map_err(|error| unwritable(&error))?;
-    let manifest =
-        Manifest { version: home::version(), build, items: catalog.len, fingerprint: catalog.fingerprint.clone() };
+    let checksums = Checksum::of_folder(&folder, Path::new("")).map_err(|error| unwritable(&error))?;
+    let (fingerprint, origin) = (catalog.fingerprint.clone(), catalog.origin.clone());
+    let manifest = Manifest { version: home::version(), build, items: catalog.len, fingerprint, origin, checksums };
     builder.publish(&manifest).map_err(|error| unwritable(&error))?;
     Ok(changes)
 }

@@ -32,6 +32,9 @@ struct Details<'a> {
     mpn: &'a str,
     category: &'a str,
     handle: &'a str,
+    family: &'a str,
+    /// The length of the name without its options.
+    title_len: usize,
     price: Option<(&'a str, &'a str)>,
 }
 
@@ -58,12 +61,34 @@ impl<'a> Item<'a> {
         self.details().handle
     }
 
+    pub(crate) fn barcode(&self) -> &'a str {
+        self.details().barcode
+    }
+
+    pub(crate) fn brand(&self) -> &'a str {
+        self.details().brand
+    }
+
+    /// In a shop's export, the SKU of the product that the item is a variant of.
+    pub(crate) fn family(&self) -> &'a str {
+        self.details().family
+    }
+
+    /// The name without the options.
+    pub(crate) fn title(&self) -> &'a str {
+        self.name.get(..self.details().title_len).unwrap_or(self.name)
+    }
+
+    /// The price at which the shop sells it.
+    pub fn price(&self) -> Option<Money> {
+        let (amount, currency) = self.details().price?;
+        let currency = if currency.is_empty() { None } else { Currency::parse(currency) };
+        Some(Money { amount: amount.parse().ok()?, currency })
+    }
+
     /// All that the index keeps of it. The options stand in the name.
     pub fn to_record(&self) -> Record {
-        let details = self.details();
-        let price = details.price.and_then(|(amount, currency)| {
-            Some(Money { amount: amount.parse().ok()?, currency: Currency::parse(currency) })
-        });
+        let (details, price) = (self.details(), self.price());
         Record {
             id: self.id.to_owned(),
             sku: self.sku.to_owned(),
@@ -106,15 +131,17 @@ impl<'a> Entry<'a> {
         bytes.extend_from_slice(bytemuck::bytes_of(&head));
         bytes.extend_from_slice(bytemuck::cast_slice(title.tokens));
         bytes.extend_from_slice(title.text.as_bytes());
-        let amount = price.map(|price| price.amount.to_string());
-        let currency = price.and_then(|price| price.currency).map_or("", |currency| currency.as_str());
-        let Record { barcode, brand, mpn, category, handle, .. } = record;
+        let amount = record.price.map(|price| price.amount.to_string());
+        let currency = record.price.and_then(|price| price.currency).map_or("", |currency| currency.as_str());
+        let Record { barcode, brand, mpn, category, handle, family, .. } = record;
         let details = Details {
             barcode,
             brand,
             mpn,
             category,
             handle,
+            family,
+            title_len: record.name.len(),
             price: amount.as_deref().map(|amount| (amount, currency)),
         };
         let details: smallvec::SmallVec<[u8; 128]> =

@@ -1,5 +1,6 @@
 //! The index's folder: a manifest that names the current build, and the builds beside it.
 
+use super::checksum::Checksum;
 use crate::{
     error::{Error, Result},
     product::title::analysis_version,
@@ -12,7 +13,7 @@ use std::{
 };
 
 /// Raise it with any change to the terms or to the layout of the files.
-const SCHEMA_VERSION: u32 = 1;
+const SCHEMA_VERSION: u32 = 2;
 const MANIFEST: &str = "skumatch-index.json";
 const LOCK: &str = ".skumatch-index.lock";
 const BUILD_PREFIX: &str = "skumatch-build-";
@@ -32,6 +33,9 @@ pub(super) struct Manifest {
     pub items: usize,
     /// Names the catalog that it was built from.
     pub fingerprint: String,
+    /// Where that catalog is and how it was read, in the words of whoever built the index.
+    pub origin: String,
+    pub checksums: Vec<Checksum>,
 }
 
 pub(super) fn version() -> String {

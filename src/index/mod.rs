@@ -1,6 +1,7 @@
 //! The catalog on disk, and the candidates that it gives for a row. A cache: it can always be built again.
 
 mod build;
+mod checksum;
 mod entries;
 mod entry;
 mod home;
@@ -18,7 +19,7 @@ pub(crate) use search::{Hit, Hits};
 pub(crate) use vocabulary::Vocabulary;
 
 use crate::{
-    error::{Error, Result},
+    error::{Error, Fix, Result},
     product::{
         Gtin, Record, fold_sku,
         title::{TitleRef, Token},
@@ -59,7 +60,12 @@ impl Index {
         let items = without_fillers(items);
         Index::build(
             home.as_ref(),
-            &Catalog { len: items.len(), record: &|at| items[at].clone(), fingerprint: String::new() },
+            &Catalog {
+                len: items.len(),
+                record: &|at| items[at].clone(),
+                fingerprint: String::new(),
+                origin: String::new(),
+            },
             true,
         )?;
         Index::open(home)
@@ -71,7 +77,7 @@ impl Index {
         record: &(dyn Fn(usize) -> Record + Sync),
     ) -> Result<(Index, tempfile::TempDir)> {
         let folder = tempfile::tempdir().map_err(|error| Error::unwritable(&std::env::temp_dir(), error))?;
-        Index::build(folder.path(), &Catalog { len, record, fingerprint: String::new() }, true)?;
+        Index::build(folder.path(), &Catalog { len, record, fingerprint: String::new(), origin: String::new() }, true)?;
         Ok((Index::open(&folder)?, folder))
     }
 
@@ -81,25 +87,26 @@ impl Index {
 
     /// Opens the index in the folder `home`.
     pub fn open(home: impl AsRef<Path>) -> Result<Index> {
-        const REBUILD: &str = "Run `skumatch index CATALOG` to build it; no decision is lost by that";
         let home = home.as_ref();
         loop {
-            let manifest = Manifest::read(home)?.ok_or_else(|| {
-                Error::file(home, "there is no index here", "Run `skumatch index CATALOG`, or pass --catalog to match")
-            })?;
+            let manifest =
+                Manifest::read(home)?.ok_or_else(|| Error::file(home, "there is no index here", Fix::IndexCatalog))?;
             if manifest.version != home::version() {
-                return Err(Error::file(home, "the index was built by another version of skumatch", REBUILD));
+                return Err(Error::file(home, "the index was built by another version of skumatch", Fix::IndexCatalog));
             }
             match Index::open_build(&home.join(&manifest.build), manifest.clone()) {
                 Ok(index) => return Ok(index),
                 // A newer build replaced this one while it was being opened.
                 Err(_) if Manifest::read(home)?.is_some_and(|now| now != manifest) => {}
-                Err(error) => return Err(Error::file(home, format!("the index is damaged ({error})"), REBUILD)),
+                Err(error) => {
+                    return Err(Error::file(home, format!("the index is damaged ({error})"), Fix::IndexCatalog));
+                }
             }
         }
     }
 
     fn open_build(folder: &Path, manifest: Manifest) -> tantivy::Result<Index> {
+        manifest.checksums.iter().try_for_each(|checksum| checksum.verify(folder))?;
         let directory = MmapDirectory::open(folder)?;
         let map = |name: &str, length: Option<usize>| -> tantivy::Result<OwnedBytes> {
             let file = directory.open_read(Path::new(name))?;
@@ -128,6 +135,16 @@ impl Index {
 
     pub(crate) fn fingerprint(&self) -> &str {
         &self.manifest.fingerprint
+    }
+
+    /// Differs between any two builds.
+    pub(crate) fn build_id(&self) -> &str {
+        &self.manifest.build
+    }
+
+    /// What the last build in `home` was told of its catalog, even if that build is damaged or outdated.
+    pub(crate) fn origin(home: &Path) -> Option<String> {
+        Some(Manifest::read(home).ok()??.origin)
     }
 
     /// Whether `home` still names the build that this index reads.

@@ -1,13 +1,17 @@
 //! Where output goes, and in which format.
 
+use super::{refuse_to_overwrite, write_file};
 use crate::error::{Error, Result};
 use std::{
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
+/// The rows of a worksheet, less its header.
+const MOST_XLSX_ROWS: usize = (1 << 20) - 1;
+
 /// The format of a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Format {
     /// UTF-8 with commas. Text that a spreadsheet would run as a formula gets a leading apostrophe.
@@ -18,11 +22,24 @@ pub enum Format {
     Xlsx,
 }
 
+impl Format {
+    /// Fails if a table of so many rows cannot be written in this format.
+    pub fn check_room(self, rows: usize) -> Result<()> {
+        if self == Format::Xlsx && rows > MOST_XLSX_ROWS {
+            let cause = format!("{rows} rows are too many for XLSX, which holds {MOST_XLSX_ROWS}");
+            return Err(Error::refused(cause, "Write CSV or JSON Lines, which have no such limit"));
+        }
+        Ok(())
+    }
+}
+
 /// A file, or standard output.
 #[derive(Clone, Debug)]
 pub struct Destination {
     pub(super) path: Option<PathBuf>,
-    pub(super) format: Format,
+    format: Format,
+    /// The files that no further part of the output may replace either.
+    pub(super) kept: Vec<PathBuf>,
 }
 
 impl Destination {
@@ -34,70 +51,52 @@ impl Destination {
             Error::file(path, "its ending names no format", "End the name with .csv, .jsonl or .xlsx")
         })?;
         refuse_to_overwrite(path, inputs)?;
-        Ok(Destination { path: Some(path.to_owned()), format })
+        Ok(Destination { path: Some(path.to_owned()), format, kept: inputs.iter().map(PathBuf::from).collect() })
     }
 
     /// Standard output.
     pub fn stdout(format: Format) -> Destination {
-        Destination { path: None, format }
+        Destination { path: None, format, kept: Vec::new() }
     }
 
-    pub(super) fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let Some(path) = &self.path else {
-            let mut out = BufWriter::new(io::stdout().lock());
-            return write(&mut out).and_then(|()| out.flush()).map_err(|error| match error.kind() {
-                io::ErrorKind::BrokenPipe => Error::OutputClosed,
-                _ => Error::unwritable(Path::new("standard output"), error),
-            });
-        };
-        write_file(path, write)
+    /// The format.
+    pub fn format(&self) -> Format {
+        self.format
     }
-}
 
-/// Fails before any work is done if `path` is an input, or lies in a folder that does not exist.
-pub(crate) fn refuse_to_overwrite(path: &Path, inputs: &[&Path]) -> Result<()> {
-    folder_of(path).metadata().map_err(|error| Error::unwritable(path, error))?;
-    match path.canonicalize() {
-        Ok(real) if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real)) => Err(
-            Error::file(path, "it is an input of this command, and would be overwritten", "Give --out another name"),
-        ),
-        _ => Ok(()),
-    }
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Writes beside `path` and renames, so that a failure or a kill leaves what was there.
-pub(crate) fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    Staged::write(path, write)?.publish()
-}
-
-/// A whole file that does not have its name yet. Dropping it removes it.
-pub(crate) struct Staged {
-    file: tempfile::NamedTempFile,
-    path: PathBuf,
-}
-
-impl Staged {
-    pub fn write(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Staged> {
-        let attempt = || {
-            // Created like any file, and not with the private mode of a temporary one.
-            let create = |path: &Path| std::fs::File::create_new(path);
-            let mut file = tempfile::Builder::new().prefix(".skumatch-").make_in(folder_of(path), create)?;
-            if let Ok(replaced) = path.metadata() {
-                file.as_file().set_permissions(replaced.permissions())?;
+    pub(crate) fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        if let Some(path) = &self.path {
+            return write_file(path, write);
+        }
+        let mut out = BufWriter::new(io::stdout().lock());
+        let written = match self.format {
+            Format::Xlsx if out.get_ref().is_terminal() => {
+                return Err(Error::refused("a terminal cannot show a workbook", "Write it to a file"));
             }
-            let mut out = BufWriter::with_capacity(1 << 16, file.as_file_mut());
-            write(&mut out)?;
-            out.into_inner().map_err(io::IntoInnerError::into_error)?;
-            Ok(Staged { file, path: path.to_owned() })
+            Format::Xlsx => write(&mut out),
+            _ => write(&mut Printable(&mut out)),
         };
-        attempt().map_err(|error: io::Error| Error::unwritable(path, error))
+        written.and_then(|()| out.flush()).map_err(Error::on_standard_output)
+    }
+}
+
+/// Text from a file must not be able to steer a terminal, nor one at the end of a pipe. Takes whole lines.
+struct Printable<W>(W);
+
+impl<W: Write> Write for Printable<W> {
+    fn write(&mut self, lines: &[u8]) -> io::Result<usize> {
+        // U+0080 to U+009F begin with 0xc2.
+        let may_steer = |byte: &u8| matches!(byte, 0..=8 | 11..=31 | 0x7f | 0xc2);
+        if lines.iter().fold(false, |any, byte| any | may_steer(byte)) {
+            let text = String::from_utf8_lossy(lines).replace("\r\n", "\n");
+            self.0.write_all(text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " ").as_bytes())?;
+        } else {
+            self.0.write_all(lines)?;
+        }
+        Ok(lines.len())
     }
 
-    pub fn publish(self) -> Result<()> {
-        self.file.persist(&self.path).map(drop).map_err(|failure| Error::unwritable(&self.path, failure.error))
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }

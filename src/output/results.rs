@@ -1,6 +1,6 @@
 //! The result of a match: one line for each row of the feed.
 
-use super::{Cell, Destination, Format, Table, table::write_json_lines};
+use super::{Cell, Destination, Format, Table, write_json_lines};
 use crate::{
     error::Result,
     product::{Candidate, MatchType, Record, Status, Verdict},
@@ -8,7 +8,7 @@ use crate::{
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 
-const HEADERS: [&str; 17] = [
+const HEADERS: [&str; 18] = [
     "row",
     "key",
     "supplier_sku",
@@ -26,6 +26,7 @@ const HEADERS: [&str; 17] = [
     "score",
     "decision",
     "pack",
+    "suggested_pack",
 ];
 
 /// The feed's own columns, which the result keeps so that nobody has to join them back.
@@ -45,6 +46,8 @@ struct Line<'a> {
     confirmed: bool,
     reason: &'a str,
     candidates: &'a [Candidate],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pack: Option<u32>,
     #[serde(serialize_with = "as_object")]
     columns: (&'a [String], Vec<&'a str>),
 }
@@ -60,9 +63,9 @@ pub(crate) fn write_results(
     own: &OwnColumns,
     destination: &Destination,
 ) -> Result<()> {
-    if destination.format == Format::Jsonl {
+    if destination.format() == Format::Jsonl {
         let line = |at: usize, out: &mut Vec<u8>| {
-            let (row, Verdict { status, match_type, confirmed, reason, candidates, .. }) = (&rows[at], &verdicts[at]);
+            let (row, Verdict { status, match_type, confirmed, reason, candidates, pack }) = (&rows[at], &verdicts[at]);
             let (key, columns) = (keys[at].as_str(), (own.headers.as_slice(), (own.cells)(at)));
             let (status, match_type, confirmed) = (*status, *match_type, *confirmed);
             serde_json::to_writer(
@@ -77,6 +80,7 @@ pub(crate) fn write_results(
                     confirmed,
                     reason,
                     candidates,
+                    pack: *pack,
                     columns,
                 },
             )
@@ -107,7 +111,10 @@ pub(crate) fn write_results(
                 item.map(|item| &item.name).into(),
             ]);
         }
-        cells.extend([verdict.candidates.first().map(|best| Cell::Score(best.score)).into(), Cell::Empty, Cell::Empty]);
+        cells.extend([verdict.candidates.first().map(|best| Cell::Score(best.score)).into(), Cell::Empty]);
+        // It stands twice, so that a pack that a person typed can be told from the one that was filled in.
+        let pack = verdict.pack.filter(|_| !verdict.confirmed).map(|pack| Cell::Count(pack.into()));
+        cells.extend([pack.clone().into(), pack.into()]);
         cells.extend((own.cells)(at).into_iter().map(Cell::from));
         cells
     };

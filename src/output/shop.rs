@@ -1,6 +1,6 @@
 //! Import files for shop platforms. Values stay exact: these files are for a program, not for a spreadsheet.
 
-use super::{Destination, Format, Staged, refuse_to_overwrite, table::csv_lines};
+use super::{Destination, Format, Staged, csv_lines, refuse_to_overwrite};
 use crate::error::{Error, Result};
 use rayon::prelude::*;
 use rust_decimal::Decimal;
@@ -11,7 +11,7 @@ use std::{
 };
 
 /// Shopify refuses a larger file.
-const LARGEST_FILE: usize = 15_000_000;
+pub(crate) const LARGEST_FILE: usize = 15_000_000;
 
 /// A shop platform whose product import can be written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display)]
@@ -124,6 +124,8 @@ fn shopify_lines<'a>(product: &'a ShopProduct) -> Vec<Line<'a>> {
 
 fn woocommerce_lines<'a>(product: &'a ShopProduct, axes: usize) -> Vec<Line<'a>> {
     let listed = |text: &str| text.replace(',', "\\,");
+    // The importer cuts the cell at every comma.
+    let address = |image: &str| Cow::from(image.replace(',', "%2C"));
     let published = if product.is_published { "1" } else { "-1" };
     let shared = || {
         [
@@ -137,7 +139,13 @@ fn woocommerce_lines<'a>(product: &'a ShopProduct, axes: usize) -> Vec<Line<'a>>
     };
     let own = |variant: &'a ShopVariant| {
         let kilograms = variant.grams.map(|grams| (grams / Decimal::ONE_THOUSAND).normalize());
-        [variant.barcode.into(), number(variant.price), number(variant.stock), number(kilograms), variant.image.into()]
+        [
+            variant.barcode.into(),
+            number(variant.price),
+            number(variant.stock),
+            number(kilograms),
+            address(variant.image),
+        ]
     };
     let attributes = |values: &dyn Fn(usize) -> String| -> Line<'a> {
         let attribute = |axis| {
@@ -178,7 +186,7 @@ fn woocommerce_lines<'a>(product: &'a ShopProduct, axes: usize) -> Vec<Line<'a>>
     let head = [
         &["variable".into(), parent.clone(), "".into()][..],
         &shared(),
-        &["", "", "", "", image].map(Cow::from),
+        &["".into(), "".into(), "".into(), "".into(), address(image)],
         &attributes(&all_values),
     ]
     .concat();
@@ -212,16 +220,21 @@ fn render(products: &[ShopProduct], platform: Platform, largest: usize) -> io::R
             csv_lines(woocommerce_lines(product, axes))
         }
     };
-    let header = csv_lines([platform.header(axes)])?;
-    let (mut files, mut file) = (Vec::new(), header.clone());
-    for product in products.par_iter().map(lines).collect::<io::Result<Vec<_>>>()? {
+    let products = products.par_iter().map(lines).collect::<io::Result<Vec<_>>>()?;
+    Ok(split_into_files(&csv_lines([platform.header(axes)])?, products, largest))
+}
+
+/// Files of at most `largest` bytes, each with the header and whole products.
+pub(crate) fn split_into_files(header: &[u8], products: Vec<Vec<u8>>, largest: usize) -> Vec<Vec<u8>> {
+    let (mut files, mut file) = (Vec::new(), header.to_vec());
+    for product in products {
         if file.len() + product.len() > largest && file.len() > header.len() {
-            files.push(std::mem::replace(&mut file, header.clone()));
+            files.push(std::mem::replace(&mut file, header.to_vec()));
         }
         file.extend(product);
     }
     files.push(file);
-    Ok(files)
+    files
 }
 
 /// `name.csv`, then `name-2.csv` and so on.
@@ -235,7 +248,7 @@ pub(crate) fn write_shop_files(
     products: &[ShopProduct],
     platform: Platform,
     first: &Path,
-    inputs: &[&Path],
+    inputs: &[impl AsRef<Path>],
 ) -> Result<Vec<Staged>> {
     let files = render(products, platform, LARGEST_FILE).map_err(|error| Error::unwritable(first, error))?;
     let stage = |(number, content): (usize, Vec<u8>)| {
@@ -249,13 +262,13 @@ pub(crate) fn write_shop_files(
 impl Destination {
     /// Writes an import, and returns the number of its files.
     pub(crate) fn write_shop(&self, products: &[ShopProduct], platform: Platform) -> Result<usize> {
-        if self.format != Format::Csv {
+        if self.format() != Format::Csv {
             return Err(Error::refused("a shop import is a CSV file", "End the name with .csv"));
         }
         let Some(path) = &self.path else {
             return self.write(|out| out.write_all(&render(products, platform, usize::MAX)?.concat())).map(|()| 1);
         };
-        let files = write_shop_files(products, platform, path, &[])?;
+        let files = write_shop_files(products, platform, path, &self.kept)?;
         let count = files.len();
         files.into_iter().try_for_each(Staged::publish).map(|()| count)
     }

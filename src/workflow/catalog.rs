@@ -37,6 +37,10 @@ pub fn index_catalog(
         let holds = |source: &&Source| at.checked_sub(source.len()).map(|rest| at = rest).is_none();
         sources.iter().find(holds).map(|source| source.record(at)).unwrap_or_default()
     };
-    Index::build(home, &Catalog { len: sources.iter().map(Source::len).sum(), record: &record, fingerprint }, replace)
-        .map(Some)
+    Index::build(
+        home,
+        &Catalog { len: sources.iter().map(Source::len).sum(), record: &record, fingerprint, origin: String::new() },
+        replace,
+    )
+    .map(Some)
 }
