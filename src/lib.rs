@@ -37,7 +37,7 @@ pub mod workflow;
 
 pub use error::{Error, Fix, Result};
 pub use index::{Index, IndexChanges, Item};
-pub use input::{Fault, Field, ReadOptions, SheetSummary, Source};
+pub use input::{Fault, Field, FieldColumn, MissingField, ReadOptions, SheetSummary, Source, Warning};
 pub use matching::{Explanation, Matcher, Model, Settings, Stage};
 pub use output::{Cell, Destination, Format, Platform, Table, write_records};
 pub use product::{

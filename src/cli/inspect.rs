@@ -1,4 +1,9 @@
-use super::{flags::Places, reading::ReadFlags, terminal::counted};
+use super::{
+    advice::advice,
+    flags::Places,
+    reading::{ReadFlags, columns_read, first_faults},
+    terminal::counted,
+};
 use skumatch::{Record, Result, Source, write_records};
 use std::path::PathBuf;
 
@@ -26,6 +31,7 @@ impl Args {
             write_records(&source.records(), &destination)?;
         }
         say!("{}: {}; {}", self.file.display(), source.format(), counted(source.len(), "record"));
+        say!("Read {}.", columns_read(&source));
         for sheet in source.sheets() {
             let name = sheet.name.map_or("Table".to_owned(), |name| format!("Sheet \"{name}\""));
             let rows = sheet.records + sheet.skipped.iter().map(|(_, count)| count).sum::<usize>();
@@ -49,7 +55,8 @@ impl Args {
         for record in source.iter().take(SHOWN) {
             say!("  row {}: {}", record.row, summary(&record));
         }
-        let faults = source.warnings().iter().cloned().chain(source.faults().iter().map(ToString::to_string));
+        let faults = source.warnings().iter().map(|warning| warning.with_advice(advice));
+        let faults = faults.chain(first_faults(&source, |fault| &fault.cause));
         for (at, fault) in faults.enumerate() {
             say!("{}  {fault}", if at == 0 { "\nFaults\n" } else { "" });
         }
@@ -67,6 +74,7 @@ fn summary(record: &Record) -> String {
         ("category", record.category.clone()),
         ("price", text(record.price.map(|price| price.to_string()))),
         ("cost", text(record.cost.map(|cost| cost.to_string()))),
+        ("terms", record.terms.to_string()),
         ("stock", text(record.stock.map(|stock| stock.to_string()))),
     ];
     fields

@@ -1,8 +1,12 @@
 //! How a person says how to read a file, and is told how it was read.
 
-use super::terminal::counted;
-use skumatch::{DecimalMark, Field, ReadOptions, Result, Source};
-use std::path::{Path, PathBuf};
+use super::{advice::advice, terminal::counted};
+use skumatch::{DecimalMark, Fault, Field, FieldColumn, ReadOptions, Result, Source};
+use std::{
+    collections::HashMap,
+    hash::Hash,
+    path::{Path, PathBuf},
+};
 use strum::VariantArray;
 
 #[derive(clap::Args)]
@@ -50,14 +54,42 @@ impl ReadFlags {
     }
 }
 
-/// Reports what was left out of a file, and the first of its bad values.
+/// Which column became each field that changes a match or an amount.
+pub fn columns_read(source: &Source) -> String {
+    use Field::*;
+    const SHOWN: [Field; 11] =
+        [Sku, Name, Barcode, Cost, Retail, Price, Stock, Unit, CaseQuantity, PriceUnit, Discount];
+    let read: Vec<FieldColumn> = source.sheets().into_iter().flat_map(|sheet| sheet.fields).collect();
+    let describe = |field: Field| {
+        let mut headers = Vec::new();
+        for column in read.iter().filter(|column| column.field == field) {
+            let header =
+                format!("\"{}\"{}", column.header, if column.is_inferred { " (inferred from its cells)" } else { "" });
+            headers.extend((!headers.contains(&header)).then_some(header));
+        }
+        (!headers.is_empty()).then(|| format!("{field} {}", headers.join(" and ")))
+    };
+    SHOWN.into_iter().filter_map(describe).collect::<Vec<_>>().join(", ")
+}
+
+/// The first fault of each kind, with a count of the others.
+pub fn first_faults<'a, K: Hash + Eq>(source: &'a Source, kind: impl Fn(&'a Fault) -> K) -> Vec<String> {
+    let mut counts = HashMap::new();
+    source.faults().iter().for_each(|fault| *counts.entry(kind(fault)).or_insert(0) += 1);
+    let describe = |fault| match counts.remove(&kind(fault))? {
+        1 => Some(fault.to_string()),
+        count => Some(format!("{fault} (and {} like it)", counted(count - 1, "more row"))),
+    };
+    source.faults().iter().filter_map(describe).collect()
+}
+
+/// Reports how a file was read, and what was left out of it.
 pub fn report_reading(source: &Source) {
-    const SHOWN: usize = 5;
     let path = source.path().display();
-    source.warnings().iter().for_each(|warning| tell!("warning: {path}: {warning}"));
-    source.faults().iter().take(SHOWN).for_each(|fault| tell!("warning: {path}, {fault}; the row is used without it"));
-    if source.faults().len() > SHOWN {
-        tell!("warning: {path}: {} more; `skumatch inspect` lists them", source.faults().len() - SHOWN);
+    tell!("{path}: read {}.", columns_read(source));
+    source.warnings().iter().for_each(|warning| tell!("warning: {path}: {}", warning.with_advice(advice)));
+    for fault in first_faults(source, |fault| fault.field) {
+        tell!("warning: {path}, {fault}; the row is used without it");
     }
     let mut skipped = std::collections::BTreeMap::new();
     for (reason, count) in source.sheets().into_iter().flat_map(|sheet| sheet.skipped) {

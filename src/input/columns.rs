@@ -1,91 +1,97 @@
-//! Gives each column its meaning, by its header and by what stands under it.
+//! Gives each column its meaning: as the user says, else its dialect, else its header, else its cells.
 
 use super::{
     Field, ReadOptions,
-    grid::{Grid, Row},
-    header::{Header, names},
-    label::Label,
+    export::Export,
+    header::names,
+    label::{Label, Qualifier},
+    sample::{self, Sample},
+    terms,
 };
 use crate::{
-    error::{Problem, excerpt},
-    product::{
-        DecimalMark, Gtin, Stock, WrittenAmount,
-        lexicon::{CellWord, cell_word},
-        title::squash,
-    },
+    error::{Fix, Problem, excerpt},
+    product::title::squash,
 };
 use strum::EnumCount;
 
-const SAMPLE_ROWS: usize = 300;
+/// A header is not believed if fewer of its cells than this can be what it says.
+const LEAST_SUITABLE: f32 = 0.5;
+const LISTED_HEADERS: usize = 40;
 
 #[derive(Debug, Default)]
 pub(super) struct Columns {
     by_field: [Option<usize>; Field::COUNT],
+    is_taken: Vec<bool>,
     /// Columns that continue the name, as "Bezeichnung 2" does.
     pub rest_of_name: Vec<usize>,
+    /// An "EAN" beside the "UPC".
+    pub more_barcodes: Vec<usize>,
+    /// The column that holds each amount's currency.
+    pub currencies: Vec<(Field, usize)>,
     pub options: Vec<OptionColumn>,
     /// Fields that two columns claim equally. They are not read.
     pub ambiguous: Vec<(Field, [usize; 2])>,
+    /// Fields that were told by their cells alone.
+    pub inferred: Vec<Field>,
+    /// Fields without a column, each with the unread columns that look like it.
+    pub missing: Vec<(Field, Vec<usize>)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct OptionColumn {
     pub axis: Axis,
     pub value: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Axis {
     Named(String),
     /// Shop exports name each product's axis in a column of its own.
     InColumn(usize),
 }
 
+/// A header's claim to a field. The fields compare in their order, and the least claim is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Claim {
+    is_not_name: bool,
+    is_blank: bool,
+    /// Yes and no, where another column may have counts.
+    is_flag: bool,
+    is_before_discount: bool,
+    rank: usize,
+    field: Field,
+    column: usize,
+}
+
 impl Columns {
-    pub fn assign(grid: &Grid, header: &Header, options: &ReadOptions) -> Result<Columns, Problem> {
-        let labels = &header.labels;
-        let step = ((grid.len() - header.data) / SAMPLE_ROWS).max(1);
-        let rows = (header.data..grid.len()).step_by(step).map(|at| grid.row(at));
-        let sample = Sample(rows.filter(|row| labels.len() < 3 || row.filled().nth(1).is_some()).collect());
-        let mut columns = Columns::default();
-        let mut is_taken = vec![false; labels.len()];
-        for (field, typed) in &options.columns {
-            let Ok(column) = find_column(labels, typed) else { continue };
-            is_taken[column] = true;
-            match field {
-                Field::Option => {
-                    columns.options.push(OptionColumn { axis: Axis::Named(labels[column].text.clone()), value: column })
-                }
-                Field::Name if columns.get(Field::Name).is_some() => columns.rest_of_name.push(column),
-                field => columns.by_field[*field as usize] = Some(column),
+    pub fn assign(
+        labels: &[Label],
+        sample: &Sample,
+        export: Option<&Export>,
+        options: &ReadOptions,
+    ) -> Result<Columns, Problem> {
+        let mut columns = Columns { is_taken: vec![false; labels.len()], ..Columns::default() };
+        columns.take_chosen(labels, options);
+        export.inspect(|export| export.declare(&mut columns));
+        let has_paired_options = columns.add_paired_options(labels);
+        columns.assign_by_rank(labels, claims(labels, sample, export.is_some()), sample);
+        if export.is_none() {
+            if !has_paired_options {
+                columns.add_named_options(labels);
+                columns.infer(labels, sample);
+                columns.fall_back_on_other_codes(sample);
             }
+            columns.note_missing(labels, sample);
         }
-        let is_shop_export = columns.add_paired_options(labels, &mut is_taken);
-        columns.assign_by_rank(labels, &sample, &mut is_taken);
-        for (column, label) in labels.iter().enumerate().filter(|(column, _)| !is_taken[*column] && !is_shop_export) {
-            columns
-                .options
-                .extend(label.axis.map(|axis| OptionColumn { axis: Axis::Named(axis.to_owned()), value: column }));
-        }
-        if columns.get(Field::Barcode).is_none() {
-            let is_free = |column: &usize| {
-                (!is_taken[*column] && labels[*column].fields.is_empty() && labels[*column].text.len() < 8)
-                    || columns.get(Field::Sku) == Some(*column)
-            };
-            let holds_barcodes = |column: &usize| {
-                sample.share(*column, |cell| cell.len() >= 12 && !Gtin::parse_all(cell).is_empty()) > Some(0.8)
-            };
-            columns.by_field[Field::Barcode as usize] = (0..labels.len()).filter(is_free).find(holds_barcodes);
-        }
-        if !is_shop_export && columns.get(Field::Sku).is_none_or(|sku| sample.share(sku, |_| true).is_none()) {
-            columns.by_field[Field::Sku as usize] =
-                columns.get(Field::Id).or(columns.get(Field::Mpn)).or(columns.get(Field::Sku));
-        }
-        // A list of barcodes needs no names, unless it seems to have them under an unknown header.
-        let has_unread_words =
-            (0..labels.len()).any(|column| !is_taken[column] && sample.share(column, is_wordy) > Some(0.5));
-        if columns.get(Field::Barcode).is_none() || has_unread_words {
-            columns.require(Field::Name, labels)?;
+        columns.add_barcodes(labels);
+        columns.pair_currencies(labels);
+        // A list of barcodes or of stock needs no names, unless it seems to have them under an unknown header.
+        let has = |field| columns.get(field).is_some();
+        let has_values = has(Field::Stock) || Field::AMOUNTS.into_iter().any(has);
+        let may_have_names = columns.missing.iter().any(|(field, _)| *field == Field::Name)
+            || columns.ambiguous.iter().any(|(field, _)| *field == Field::Name);
+        if !has(Field::Name) && (may_have_names || !(has(Field::Barcode) || has(Field::Sku) && has_values)) {
+            return Err(columns.ambiguity(Field::Name, labels).unwrap_or_else(|| no_name(labels)));
         }
         Ok(columns)
     }
@@ -94,150 +100,226 @@ impl Columns {
         self.by_field[field as usize]
     }
 
-    pub fn require(&self, field: Field, labels: &[Label]) -> Result<usize, Problem> {
-        self.get(field).ok_or_else(|| self.ambiguity(field, labels).unwrap_or_else(|| missing(field, labels)))
+    pub fn set(&mut self, field: Field, column: usize) {
+        self.by_field[field as usize] = Some(column);
+        self.take(column);
+    }
+
+    /// Keeps a column from being read as anything else.
+    pub fn take(&mut self, column: usize) {
+        self.is_taken[column] = true;
+    }
+
+    pub fn is_free(&self, column: usize) -> bool {
+        !self.is_taken[column]
+    }
+
+    pub fn free(&self) -> impl Iterator<Item = usize> {
+        (0..self.is_taken.len()).filter(|column| self.is_free(*column))
+    }
+
+    /// Whether a field has no column yet, and none compete for it.
+    pub fn lacks(&self, field: Field) -> bool {
+        self.get(field).is_none() && self.ambiguous.iter().all(|(ambiguous, _)| *ambiguous != field)
+    }
+
+    pub fn barcodes(&self) -> impl Iterator<Item = usize> {
+        self.get(Field::Barcode).into_iter().chain(self.more_barcodes.iter().copied())
     }
 
     pub fn ambiguity(&self, field: Field, labels: &[Label]) -> Option<Problem> {
         let (_, [first, second]) = self.ambiguous.iter().find(|(ambiguous, _)| *ambiguous == field)?;
-        let (a, b) = (&labels[*first].text, &labels[*second].text);
-        let typed = if a == b { format!("#{}", first + 1) } else { a.clone() };
-        let cause = format!("both {} and {} may be the {field}", excerpt(a), excerpt(b));
-        Some(Problem::new(cause, format!("Choose one, as in --column \"{field}={typed}\"")))
+        let [a, b] = [first, second].map(|column| excerpt(&labels[*column].text));
+        Some(Problem::new(format!("both {a} and {b} may be the {field}"), choose(field, labels, *first)))
+    }
+
+    fn take_chosen(&mut self, labels: &[Label], options: &ReadOptions) {
+        for (field, typed) in &options.columns {
+            let Ok(column) = find_column(labels, typed) else { continue };
+            self.take(column);
+            match field {
+                Field::Option => {
+                    self.options.push(OptionColumn { axis: Axis::Named(labels[column].text.clone()), value: column })
+                }
+                Field::Name if self.get(Field::Name).is_some() => self.rest_of_name.push(column),
+                Field::Barcode if self.get(Field::Barcode).is_some() => self.more_barcodes.push(column),
+                Field::Other => {}
+                field => self.set(*field, column),
+            }
+        }
     }
 
     /// Pairs such as "Option1 Name" and "Option1 Value", or "Attribute 1 name" and "Attribute 1 value(s)".
-    fn add_paired_options(&mut self, labels: &[Label], is_taken: &mut [bool]) -> bool {
-        let stem = |label: &Label| {
-            let text = squash(&label.text);
-            let is_option =
-                ["option", "attribut", "atribut", "atrybut", "eigenschap"].iter().any(|word| text.contains(word));
-            is_option
-                .then(|| text.chars().filter(char::is_ascii_digit).collect::<String>())
-                .filter(|number| !number.is_empty())
-        };
-        let stems: Vec<Option<String>> = labels.iter().map(stem).collect();
+    fn add_paired_options(&mut self, labels: &[Label]) -> bool {
+        let numbers: Vec<Option<usize>> = labels.iter().map(Label::option_number).collect();
         let before = self.options.len();
-        for column in (1..labels.len()).filter(|&column| stems[column].is_some() && stems[column] == stems[column - 1])
-        {
-            if !is_taken[column - 1] && !is_taken[column] && (column < 2 || stems[column - 2] != stems[column]) {
+        for column in (1..labels.len()).filter(|&at| numbers[at].is_some() && numbers[at] == numbers[at - 1]) {
+            if self.is_free(column - 1)
+                && self.is_free(column)
+                && (column < 2 || numbers[column - 2] != numbers[column])
+            {
                 self.options.push(OptionColumn { axis: Axis::InColumn(column - 1), value: column });
-                is_taken[column - 1..=column].fill(true);
+                self.is_taken[column - 1..=column].fill(true);
             }
         }
         self.options.len() > before
     }
 
-    fn assign_by_rank(&mut self, labels: &[Label], sample: &Sample, is_taken: &mut [bool]) {
-        let mut claims = Vec::new();
+    fn add_named_options(&mut self, labels: &[Label]) {
         for (column, label) in labels.iter().enumerate() {
-            for &(rank, field) in &label.fields {
-                match sample.share(column, |cell| suits(cell, field, rank)) {
-                    Some(share) if share < 0.5 && (rank > 0 || field != Field::Name) => {}
-                    share => claims.push((field != Field::Name, share.is_none(), rank, field, column)),
-                }
+            if let Some(axis) = label.axis.filter(|_| self.is_free(column)) {
+                self.options.push(OptionColumn { axis: Axis::Named(axis.to_owned()), value: column });
+                self.take(column);
             }
         }
-        claims.sort_unstable();
-        for (at, &(_, is_empty, rank, field, column)) in claims.iter().enumerate() {
-            if is_taken[column]
-                || self.get(field).is_some()
-                || self.ambiguous.iter().any(|(ambiguous, _)| *ambiguous == field)
-            {
+    }
+
+    fn assign_by_rank(&mut self, labels: &[Label], claims: Vec<Claim>, sample: &Sample) {
+        for (at, claim) in claims.iter().enumerate() {
+            let Claim { field, column, .. } = *claim;
+            if !self.is_free(column) || !self.lacks(field) {
                 continue;
             }
-            let is_rival = |claim: &&(bool, bool, usize, Field, usize)| {
-                (claim.1, claim.2, claim.3) == (is_empty, rank, field)
-                    && !is_taken[claim.4]
-                    && sample.differ(column, claim.4)
+            let is_rival = |other: &&Claim| {
+                **other == Claim { column: other.column, ..*claim }
+                    && self.is_free(other.column)
+                    && sample.differ(column, other.column)
             };
-            match claims[at + 1..]
-                .iter()
-                .find(is_rival)
-                .filter(|_| matches!(field, Field::Name | Field::Cost | Field::Retail | Field::Price))
-            {
-                Some(rival) if field == Field::Name && labels[rival.4].text.ends_with('2') => {
-                    (self.by_field[field as usize], is_taken[column], is_taken[rival.4]) = (Some(column), true, true);
-                    self.rest_of_name.push(rival.4);
+            let must_be_sure = matches!(field, Field::Name | Field::Discount) || field.is_amount();
+            match claims[at + 1..].iter().filter(|_| must_be_sure && !claim.is_blank).find(is_rival) {
+                Some(rival) if field == Field::Name && labels[rival.column].text.ends_with('2') => {
+                    self.set(field, column);
+                    self.take(rival.column);
+                    self.rest_of_name.push(rival.column);
                 }
-                Some(rival) => self.ambiguous.push((field, [column, rival.4])),
-                None => (self.by_field[field as usize], is_taken[column]) = (Some(column), true),
+                Some(rival) => self.ambiguous.push((field, [column, rival.column])),
+                None => self.set(field, column),
             }
         }
+    }
+
+    /// Only a plain header adds barcodes: "EAN 2" or "EAN inner" may be those of a case.
+    fn add_barcodes(&mut self, labels: &[Label]) {
+        let is_plain = |column: &usize| labels[*column].fields.contains(&(0, Field::Barcode));
+        for column in self.free().filter(is_plain).filter(|_| self.get(Field::Barcode).is_some()).collect::<Vec<_>>() {
+            self.more_barcodes.push(column);
+            self.take(column);
+        }
+    }
+
+    fn fall_back_on_other_codes(&mut self, sample: &Sample) {
+        if self.get(Field::Sku).is_none_or(|sku| sample.cells(sku).next().is_none()) {
+            self.by_field[Field::Sku as usize] = self.get(Field::Id).or(self.get(Field::Mpn)).or(self.get(Field::Sku));
+        }
+    }
+
+    /// A currency column belongs to the amount that its header names, else to all, or among several to its neighbour.
+    fn pair_currencies(&mut self, labels: &[Label]) {
+        let others = self.free().filter(|column| labels[*column].may_be(Field::Currency));
+        let all: Vec<usize> = self.get(Field::Currency).into_iter().chain(others).collect();
+        for field in Field::AMOUNTS {
+            let Some(amount) = self.get(field) else { continue };
+            let header = squash(&labels[amount].text);
+            let about = |column: &usize| labels[*column].amount_inside();
+            let repeats_header = |column: &&usize| {
+                about(column).is_none_or(|about| about == field || about == Field::Price)
+                    && squash(&labels[**column].text).contains(&header)
+            };
+            let general: Vec<&usize> =
+                all.iter().filter(|column| about(column).is_none_or(|about| about == Field::Price)).collect();
+            let found = (all.iter().find(repeats_header))
+                .or_else(|| all.iter().find(|column| about(column) == Some(field)))
+                .or_else(|| general.iter().copied().find(|column| general.len() == 1 || **column == amount + 1));
+            self.currencies.extend(found.map(|column| (field, *column)));
+        }
+    }
+}
+
+/// The claims that the cells bear out, best first. In a shop's export, only whole headers add to its dialect.
+fn claims(labels: &[Label], sample: &Sample, is_export: bool) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for (column, label) in labels.iter().enumerate() {
+        for &(rank, field) in &label.fields {
+            let is_sure = rank < Label::INSIDE;
+            let share = sample.share(column, |cell| suits(cell, field, rank));
+            let is_believed = match field {
+                Field::Name if is_export => rank <= 1,
+                _ if is_export && (!is_sure || field.is_term() || field == Field::Price) => false,
+                Field::Name if rank == 0 => true,
+                Field::Discount => terms::holds_percents(label, sample, column),
+                // A list of products that are all active has no other word.
+                Field::Status | Field::Condition => share != Some(0.0),
+                _ if field.is_amount() && !is_sure && sample.holds_flags(column) => false,
+                _ => share.is_none_or(|share| share >= LEAST_SUITABLE),
+            };
+            claims.extend(is_believed.then(|| Claim {
+                is_not_name: field != Field::Name,
+                is_blank: if field.is_amount() { sample.is_blank(column) } else { share.is_none() },
+                is_flag: field == Field::Stock && !is_sure && sample.holds_flags(column),
+                is_before_discount: !(field == Field::Cost && label.says(Qualifier::AfterDiscount)),
+                rank,
+                field,
+                column,
+            }));
+        }
+    }
+    let is_of_case = |claim: &Claim| labels[claim.column].says(Qualifier::Case);
+    let has = |field| claims.iter().any(|claim| claim.field == field && !claim.is_blank && !is_of_case(claim));
+    let (has_price, has_cost) = (has(Field::Price), has(Field::Cost));
+    // Either would turn the plain price into something that it is not.
+    claims.retain(|claim| match claim.field {
+        Field::Retail => !(claim.is_blank && has_price),
+        Field::Price => !(is_of_case(claim) && has_cost),
+        _ => true,
+    });
+    claims.sort_unstable();
+    claims
+}
+
+/// Whether a cell can hold a field. A header that is sure of itself is not doubted: its bad values get reported.
+fn suits(cell: &str, field: Field, rank: usize) -> bool {
+    const FEWEST_BARCODE_DIGITS: usize = 4;
+    const LONGEST_SPACED_CODE: usize = 30;
+    match field {
+        Field::Name => sample::is_wordy(cell),
+        Field::Barcode => cell.bytes().filter(u8::is_ascii_digit).count() >= FEWEST_BARCODE_DIGITS,
+        _ if field.is_term() => terms::suits(cell, field),
+        _ if rank == 0 => true,
+        Field::Sku | Field::Mpn => !cell.contains(' ') || sample::has_digit(cell) && cell.len() < LONGEST_SPACED_CODE,
+        Field::Cost | Field::Retail | Field::Price => sample::is_amount(cell),
+        Field::Stock => sample::is_stock(cell),
+        Field::Image => cell.contains('/'),
+        _ => true,
     }
 }
 
 pub(super) fn find_column(labels: &[Label], typed: &str) -> Result<usize, Problem> {
     let by_number =
         || typed.strip_prefix('#')?.parse::<usize>().ok()?.checked_sub(1).filter(|column| *column < labels.len());
-    let found = labels.iter().position(|label| names(typed, label)).or_else(by_number);
+    let exact = labels.iter().position(|label| !typed.is_empty() && label.text == typed);
+    let found = exact.or_else(|| labels.iter().position(|label| names(typed, label))).or_else(by_number);
     found.ok_or_else(|| {
         Problem::new(format!("it has no column {}", excerpt(typed)), format!("Its columns are {}", listed(labels)))
     })
 }
 
-pub(super) fn missing(field: Field, labels: &[Label]) -> Problem {
-    let cause = format!("no column is known to hold the {field}; the columns are {}", listed(labels));
-    Problem::new(
-        cause,
-        format!("Name it with --column \"{field}=HEADER\", or by its number with --column \"{field}=#2\""),
-    )
+/// How [`ReadOptions::columns`] names a column: by its header, or by its number where that is not unique.
+pub(super) fn reference(labels: &[Label], column: usize) -> String {
+    let text = &labels[column].text;
+    let is_unique = !text.is_empty() && labels.iter().filter(|label| label.text == *text).count() == 1;
+    if is_unique { text.clone() } else { format!("#{}", column + 1) }
+}
+
+pub(super) fn choose(field: Field, labels: &[Label], column: usize) -> Fix {
+    Fix::NameColumn { field: field.to_string(), header: Some(reference(labels, column)) }
+}
+
+pub(super) fn no_name(labels: &[Label]) -> Problem {
+    let cause = format!("no column is known to hold the name; the columns are {}", listed(labels));
+    Problem::new(cause, Fix::NameColumn { field: Field::Name.to_string(), header: None })
 }
 
 fn listed(labels: &[Label]) -> String {
-    labels
-        .iter()
-        .filter(|label| !label.text.is_empty())
-        .take(40)
-        .map(|label| excerpt(&label.text))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-/// Rows from all over the table.
-struct Sample<'a>(Vec<Row<'a>>);
-
-impl Sample<'_> {
-    /// The share of a column's filled cells that pass. `None` if it has none.
-    fn share(&self, column: usize, passes: impl Fn(&str) -> bool) -> Option<f32> {
-        let cells = self
-            .0
-            .iter()
-            .map(|row| row.cell(column))
-            .filter(|cell| !cell.is_empty() && cell_word(cell) != Some(CellWord::Nothing));
-        let (passed, filled) =
-            cells.fold((0, 0), |(passed, filled), cell| (passed + usize::from(passes(cell)), filled + 1));
-        (filled > 0).then(|| passed as f32 / filled as f32)
-    }
-
-    fn differ(&self, a: usize, b: usize) -> bool {
-        self.0.iter().any(|row| row.cell(a) != row.cell(b))
-    }
-}
-
-fn is_wordy(cell: &str) -> bool {
-    let looks_like_code =
-        !cell.contains(' ') && cell.is_ascii() && (cell.contains(|c: char| c.is_ascii_digit()) || cell.contains("://"));
-    cell.contains(char::is_alphabetic) && !looks_like_code
-}
-
-/// Whether a cell can hold a field. A header that is sure of itself is not doubted: its bad values get reported.
-fn suits(cell: &str, field: Field, rank: usize) -> bool {
-    let is_amount = || {
-        WrittenAmount::find(cell).is_some_and(|written| {
-            [DecimalMark::Point, DecimalMark::Comma].iter().any(|mark| written.money(*mark).is_some())
-        })
-    };
-    match field {
-        Field::Name => is_wordy(cell),
-        Field::Barcode => cell.bytes().filter(u8::is_ascii_digit).count() >= 4,
-        _ if rank == 0 => true,
-        Field::Sku | Field::Mpn => {
-            !cell.contains(' ') || cell.contains(|c: char| c.is_ascii_digit()) && cell.len() < 30
-        }
-        Field::Cost | Field::Retail | Field::Price => is_amount(),
-        Field::Stock => [DecimalMark::Point, DecimalMark::Comma].iter().any(|mark| Stock::parse(cell, *mark).is_some()),
-        Field::Image => cell.contains('/'),
-        _ => true,
-    }
+    let named = labels.iter().filter(|label| !label.text.is_empty()).take(LISTED_HEADERS);
+    named.map(|label| excerpt(&label.text)).collect::<Vec<_>>().join(", ")
 }

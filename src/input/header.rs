@@ -4,12 +4,16 @@ use super::{
     Field, ReadOptions,
     grid::{Grid, Row},
     label::Label,
+    sample::is_amount,
 };
 use crate::product::{
     Currency,
     title::{squash, unit_named},
 };
 use std::collections::BTreeSet;
+
+/// So many rows below a header of several fields, no better one is looked for.
+const ROWS_AFTER_HEADER: usize = 8;
 
 #[derive(Debug, Default)]
 pub(super) struct Header {
@@ -41,23 +45,41 @@ impl Header {
                     && double.known > below.cells().filter(|cell| Label::read(cell).is_known()).count()
             });
             let header = double.map(|(_, double)| double).or(with_units).unwrap_or(single);
-            if header.known > best.as_ref().map_or(0, |best| best.known) {
+            // A product's row may hold a header's word, as in "Price on request", but it holds numbers too.
+            let is_data = !grid.is_keyed && numbers(row) > 0 && header.known < 2;
+            if !is_data && header.known > best.as_ref().map_or(0, |best| best.known) {
                 best = Some(header);
             }
             // Below a header that names all it has, or rows of numbers, there is only data.
-            if best
-                .as_ref()
-                .is_some_and(|best| best.known >= 2 && (best.known == best.labels.len() || at > best.data + 8))
-            {
+            if best.as_ref().is_some_and(|best| {
+                best.known >= 2 && (best.known == best.labels.len() || at > best.data + ROWS_AFTER_HEADER)
+            }) {
                 break;
             }
         }
         best
     }
 
-    /// For a file without a header, whose columns the user gives by number.
-    pub fn numbered(grid: &Grid) -> Header {
-        let width = (0..grid.len().min(Grid::HEADER_DEPTH)).map(|at| grid.written_width(at)).max().unwrap_or(0);
+    /// For a file without a known header. Its first full row is one if it has words where the next has numbers.
+    pub fn unknown(grid: &Grid) -> Header {
+        let rows = || 0..grid.len().min(Grid::HEADER_DEPTH);
+        let filled = |at: usize| grid.row(at).filled().count();
+        let most = rows().map(filled).max().unwrap_or(0);
+        let first = rows().find(|at| grid.is_keyed || filled(*at) * 2 > most).unwrap_or(0);
+        let has_digits = |at: usize| grid.row(at).cells().any(|cell| cell.ends_with(|c: char| c.is_ascii_digit()));
+        let is_header = numbers(grid.row(first)) == 0
+            && rows()
+                .nth(first + 1)
+                .is_some_and(|next| numbers(grid.row(next)) > 0 || has_digits(next) && !has_digits(first));
+        if grid.is_keyed || is_header {
+            return Header {
+                first,
+                data: first + 1,
+                labels: grid.row(first).cells().map(Label::read).collect(),
+                known: 0,
+            };
+        }
+        let width = rows().map(|at| grid.written_width(at)).max().unwrap_or(0);
         Header { labels: (1..=width).map(|number| Label::read(&format!("#{number}"))).collect(), ..Header::default() }
     }
 
@@ -73,7 +95,11 @@ impl Header {
     }
 }
 
-/// Whether `typed`, from `--column`, is this label.
+fn numbers(row: Row) -> usize {
+    row.cells().filter(|cell| is_amount(cell)).count()
+}
+
+/// Whether what a person typed is this label.
 pub(super) fn names(typed: &str, label: &Label) -> bool {
     !label.text.is_empty()
         && (typed == label.text

@@ -1,79 +1,42 @@
 //! What a column's header says that it holds.
 
+use super::Field;
 use crate::product::{
     Currency,
-    lexicon::{Unit, list, sections},
+    lexicon::{Kind, Unit, entries, list, sections},
     title::{fold, squash, unit_named},
 };
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use std::sync::LazyLock;
+use std::{num::NonZeroU32, sync::LazyLock};
 use unicode_normalization::UnicodeNormalization;
 
-/// What a column can hold. `--column` takes these names.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::EnumCount,
-    strum::VariantArray,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-#[non_exhaustive]
-pub enum Field {
-    /// The title.
-    Name,
-    /// The stock-keeping unit.
-    Sku,
-    /// The shop's own id.
-    Id,
-    /// One barcode or several.
-    Barcode,
-    /// The manufacturer's part number.
-    Mpn,
-    /// The brand.
-    Brand,
-    /// The supplier's product family.
-    Family,
-    /// The category, or its path.
-    Category,
-    /// The level below the category.
-    Subcategory,
-    /// The currency of the amounts.
-    Currency,
-    /// What the shop pays.
-    Cost,
-    /// What the shop's customer pays.
-    Retail,
-    /// A price that does not say which it is.
-    Price,
-    /// The stock level.
-    Stock,
-    /// The address of an image.
-    Image,
-    /// The shipping weight.
-    Weight,
-    /// The long description.
-    Description,
-    /// Tags.
-    Tags,
-    /// Shopify's handle.
-    Handle,
-    /// WooCommerce's parent.
-    Parent,
-    /// A variant's option. Several columns may hold one.
+/// A longer text, in bytes or in words, is a sentence and not a header.
+const LONGEST_HEADER: usize = 160;
+const MOST_WORDS: usize = 8;
+const WORDS_IN_PHRASE: usize = 3;
+/// Shorter words end other words by chance, as "ean" ends "clean".
+const SHORTEST_COMPOUND_END: usize = 5;
+/// A larger number after a slash is a year.
+const LARGEST_PRICE_UNIT: u32 = 1000;
+
+/// What a header says besides its field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub(super) enum Qualifier {
+    AfterDiscount,
+    Net,
+    WithTax,
+    Cents,
+    Percent,
+    Case,
+    Piece,
+    Per,
+    Maker,
+    Isbn,
     Option,
-    /// Nothing that is read.
-    Other,
+    First,
+    Second,
+    Third,
 }
 
 #[derive(Default)]
@@ -81,19 +44,23 @@ struct Lexicon {
     whole: FxHashMap<String, Vec<(usize, Field)>>,
     inside: FxHashMap<String, Vec<(usize, Field)>>,
     axes: FxHashMap<String, &'static str>,
+    qualifiers: FxHashMap<String, Qualifier>,
 }
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    let mut lexicon = Lexicon::default();
+    let qualifiers = meanings(include_str!("../../data/lexicon/qualifiers.txt"));
+    let mut lexicon = Lexicon { qualifiers, ..Lexicon::default() };
     let (mut rank, mut previous) = (0, "");
     for (section, head, spellings) in sections(include_str!("../../data/lexicon/columns.txt")) {
-        rank = if std::mem::replace(&mut previous, section) == section { rank + 1 } else { 0 };
+        let continued = head.strip_prefix("+ ");
+        let is_same_section = std::mem::replace(&mut previous, section) == section;
+        rank = if is_same_section { rank + usize::from(continued.is_none()) } else { 0 };
         let field = section.parse().unwrap_or(Field::Other);
         if field == Field::Option {
             lexicon.axes.extend(list(spellings).map(|spelling| (squash(spelling), head)));
             continue;
         }
-        for phrase in list(head) {
+        for phrase in list(continued.unwrap_or(head)) {
             lexicon.whole.entry(squash(phrase)).or_default().push((rank, field));
             if phrase.starts_with('*') {
                 lexicon.inside.entry(squash(phrase)).or_default().push((rank, field));
@@ -103,71 +70,136 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     lexicon
 });
 
+/// A word list of `meaning = spellings` lines, by squashed spelling.
+pub(super) fn meanings<T: std::str::FromStr>(file: &str) -> FxHashMap<String, T> {
+    let spellings = entries(file).flat_map(|(meaning, spellings)| list(spellings).map(move |word| (word, meaning)));
+    spellings.filter_map(|(word, meaning)| Some((squash(word), meaning.parse().ok()?))).collect()
+}
+
 /// A header, understood.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Label {
     pub text: String,
     /// The fields that it may name, each with its rank: the lower, the surer.
     pub fields: Vec<(usize, Field)>,
+    /// It is known to name something that is not read.
+    pub is_other: bool,
     /// The option that it names. Empty for a column of mixed options.
     pub axis: Option<&'static str>,
     pub currency: Option<Currency>,
     pub unit: Option<(Unit, String)>,
+    /// The 100 of "Price per 100".
+    pub price_unit: Option<NonZeroU32>,
+    qualifiers: Vec<Qualifier>,
 }
 
 impl Label {
     /// The rank of a phrase that is only a part of the header starts here.
-    const INSIDE: usize = 10;
+    pub const INSIDE: usize = 10;
+    /// Added to the rank of a price by the case or by the kilo, which serves only where there is no other.
+    const LAST_RESORT: usize = 20;
 
     pub fn read(text: &str) -> Label {
         let mut label = Label { text: text.split_whitespace().collect::<Vec<_>>().join(" "), ..Label::default() };
-        if text.len() > 160 {
+        if text.len() > LONGEST_HEADER {
             return label;
         }
         let text = &label.text.nfkc().collect::<String>();
-        let mut words: Vec<&str> = text
-            .split([' ', '\n', '\r', ',', '(', ')', '[', ']', '_', '/', ':'])
-            .filter(|word| !word.is_empty())
-            .collect();
-        // Codes such as TRY and PEN are words too, so only the last word can be a currency or a unit.
-        if let [_, .., last] = words[..] {
-            label.currency = Currency::parse(last);
-            label.unit = unit_named(last).map(|unit| (unit, last.to_owned()));
-            if label.currency.is_some() || label.unit.is_some() {
-                words.pop();
-            }
-        }
+        let phrases = phrases(text);
+        label.qualifiers.extend(phrases.iter().filter_map(|phrase| LEXICON.qualifiers.get(phrase)));
+        label.qualifiers.extend(text.contains('%').then_some(Qualifier::Percent));
+        let words = label.take_currency_and_unit(text);
         let before_bracket = text.split(['(', '[']).next().filter(|_| !text.contains("metafields")).unwrap_or_default();
         let spellings = [squash(text), squash(&words.concat()), squash(before_bracket)];
-        let leaf = squash(text.rsplit(": ").next().unwrap_or_default());
-        let is_of_packaging = |word: &str| {
-            LEXICON
-                .whole
-                .get(&squash(word))
-                .is_some_and(|fields| fields.iter().any(|(_, field)| matches!(field, Field::Other | Field::Image)))
-        };
-        let qualified = if let [first, last] = words[..]
-            && !is_of_packaging(first)
-        {
-            squash(last)
-        } else {
-            String::new()
-        };
-        let axis = spellings.iter().chain([&leaf, &qualified]).find_map(|spelling| LEXICON.axes.get(spelling));
-        label.axis = axis.map(|&axis| if axis == "Options" { "" } else { axis });
-        label.fields = match spellings.iter().position(|spelling| LEXICON.whole.contains_key(spelling)) {
+        label.axis = axis(text, &words, &spellings);
+        let inside = field_inside(&phrases);
+        let unnumbered = || LEXICON.whole.get(spellings[0].strip_suffix(|c: char| c.is_ascii_digit())?);
+        let whole = spellings.iter().enumerate().find_map(|(at, spelling)| Some((at, LEXICON.whole.get(spelling)?)));
+        label.fields = match (whole, inside) {
             // What stands in brackets may say which price it is: "Price (wholesale)".
-            Some(2) if matches!(fields_inside(text)[..], [(_, Field::Cost | Field::Retail)]) => fields_inside(text),
-            Some(at) => LEXICON.whole[&spellings[at]].clone(),
-            None if label.axis.is_none() => fields_inside(text),
-            None => Vec::new(),
+            (Some((2, _)), Some(found @ (_, Field::Cost | Field::Retail))) => vec![found],
+            (Some((_, fields)), _) => fields.clone(),
+            (None, _) if label.axis.is_some() => Vec::new(),
+            (None, Some(found)) => vec![found],
+            (None, None) => unnumbered().into_iter().flatten().map(|&(rank, field)| (rank + 1, field)).collect(),
         };
+        label.qualify(text, &phrases, whole.is_some_and(|(at, _)| at < 2));
+        label.is_other = label.fields.iter().any(|(_, field)| *field == Field::Other);
         label.fields.retain(|(_, field)| *field != Field::Other);
         label
     }
 
+    /// Returns the header's other words.
+    fn take_currency_and_unit<'a>(&mut self, text: &'a str) -> Vec<&'a str> {
+        let mut words: Vec<&str> =
+            text.split([' ', ',', '(', ')', '[', ']', '_', '/', ':']).filter(|word| !word.is_empty()).collect();
+        if let [_, .., last] = words[..] {
+            self.currency = Currency::parse(last);
+            self.unit = unit_named(last).map(|unit| (unit, last.to_owned()));
+            if self.currency.is_some() || self.unit.is_some() {
+                words.pop();
+            }
+        }
+        // Abbreviations such as "fr" and "rs" are words too, so elsewhere only a code or a sign is a currency.
+        let codes = words.iter().copied().filter(|word| word.len() == 3 && !word.contains(char::is_lowercase));
+        let signs = text.matches(|c: char| !c.is_alphanumeric());
+        self.currency = self.currency.or_else(|| codes.chain(signs).find_map(Currency::parse));
+        words
+    }
+
+    /// Lets words such as "manufacturer", "per case" and "after discount" change the field.
+    fn qualify(&mut self, text: &str, phrases: &[String], is_known_whole: bool) {
+        let names = |wanted: Field| fields_inside(phrases).any(|(_, field)| field == wanted);
+        if self.says(Qualifier::AfterDiscount) && !names(Field::Retail) && (names(Field::Price) || names(Field::Cost)) {
+            self.fields = vec![(0, Field::Cost)];
+        }
+        let measure = self.unit.as_ref().map(|(unit, _)| unit.kind).filter(|kind| *kind != Kind::Pack);
+        let is_by_weight = matches!(measure, Some(Kind::Weight | Kind::Volume));
+        let (is_of_case, is_makers) = (self.says(Qualifier::Case), self.says(Qualifier::Maker));
+        let is_percent = self.says(Qualifier::Percent) && !text.contains(|c: char| c.is_ascii_digit());
+        self.price_unit = price_unit(text);
+        for (rank, field) in &mut self.fields {
+            match *field {
+                Field::Retail if is_of_case => *field = Field::Other,
+                _ if field.is_amount() && (is_percent || is_by_weight && self.price_unit.is_some()) => {
+                    *field = Field::Other;
+                }
+                _ if field.is_amount() && (is_of_case || is_by_weight) => *rank += Label::LAST_RESORT,
+                _ if is_known_whole || field.is_term() => {}
+                _ if is_of_case => *field = Field::Other,
+                Field::Sku if is_makers => *field = Field::Mpn,
+                _ => {}
+            }
+        }
+    }
+
     pub fn is_known(&self) -> bool {
         !self.fields.is_empty() || self.axis.is_some()
+    }
+
+    /// Whether the header gives no hint at all, so that only the cells can tell.
+    pub fn is_unknown(&self) -> bool {
+        !self.is_known() && !self.is_other && !self.says(Qualifier::Case) && !self.says(Qualifier::Percent)
+    }
+
+    pub fn says(&self, qualifier: Qualifier) -> bool {
+        self.qualifiers.contains(&qualifier)
+    }
+
+    pub fn may_be(&self, field: Field) -> bool {
+        self.fields.iter().any(|(_, named)| *named == field)
+    }
+
+    /// The amount that a header such as "Cost currency" is about.
+    pub fn amount_inside(&self) -> Option<Field> {
+        fields_inside(&phrases(&self.text)).map(|(_, field)| field).filter(|field| field.is_amount()).min()
+    }
+
+    /// The 2 of "Option2 Name", "Nom de l'attribut 2" and "variant_option_two_value".
+    pub fn option_number(&self) -> Option<usize> {
+        let in_words = [Qualifier::First, Qualifier::Second, Qualifier::Third].iter().position(|word| self.says(*word));
+        let in_digits = self.text.matches(|c: char| c.is_ascii_digit()).collect::<String>().parse().ok();
+        in_digits.or(in_words.map(|at| at + 1)).filter(|_| self.says(Qualifier::Option))
     }
 }
 
@@ -176,12 +208,82 @@ pub(crate) fn usual_axis(name: &str) -> Option<&'static str> {
     LEXICON.axes.get(&squash(name)).copied()
 }
 
+fn axis(text: &str, words: &[&str], spellings: &[String]) -> Option<&'static str> {
+    let is_of_packaging = |word: String| {
+        let mut fields = LEXICON.whole.get(&word).into_iter().flatten();
+        LEXICON.qualifiers.get(&word) == Some(&Qualifier::Case)
+            || fields.any(|(_, field)| matches!(field, Field::Other | Field::Image))
+    };
+    let qualified = match words {
+        [first, last] if !is_of_packaging(squash(first)) => squash(last),
+        _ => String::new(),
+    };
+    let leaf = squash(text.rsplit(": ").next().unwrap_or_default());
+    let axis = spellings.iter().chain([&leaf, &qualified]).find_map(|spelling| LEXICON.axes.get(spelling))?;
+    Some(if *axis == "Options" { "" } else { axis })
+}
+
+/// Folded words, parted also where a capital, a digit or another script starts: "ÜrünAçıklama", "Option1", "JANコード".
+fn words(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, c) in std::iter::once(' ').chain(text.chars()).zip(text.chars()) {
+        let has_case = |c: char| c.is_lowercase() || c.is_uppercase();
+        let starts_word = (before.is_lowercase() && c.is_uppercase())
+            || before.is_numeric() != c.is_numeric()
+            || (before.is_alphabetic() && c.is_alphabetic() && has_case(before) != has_case(c));
+        spaced.extend(starts_word.then_some(' ').into_iter().chain([c]));
+    }
+    let folded = fold(&spaced);
+    let words = folded.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// Every run of a header that a word list may know.
+fn phrases(text: &str) -> Vec<String> {
+    let words = words(text);
+    if words.len() > MOST_WORDS {
+        return Vec::new();
+    }
+    let mut phrases: Vec<String> =
+        (1..=WORDS_IN_PHRASE).flat_map(|length| words.windows(length)).map(<[String]>::concat).collect();
+    let is_listed = |part: &&str| LEXICON.inside.contains_key(*part) || LEXICON.qualifiers.contains_key(*part);
+    for word in &words {
+        if word.is_ascii() {
+            // The end of a compound says what it is, and its start which one: "Aktionspreis".
+            let ends = (2..=word.len().saturating_sub(SHORTEST_COMPOUND_END)).map(|at| word.split_at(at));
+            let parts = ends.filter(|(_, end)| LEXICON.inside.contains_key(*end));
+            phrases.extend(parts.flat_map(|(start, end)| [start, start.trim_end_matches('s'), end]).map(str::to_owned));
+        } else {
+            // These scripts join words, or their articles, without a space.
+            let tails = word.char_indices().map(|(at, _)| &word[at..]);
+            let parts = tails.flat_map(|tail| tail.char_indices().skip(1).map(|(at, c)| &tail[..at + c.len_utf8()]));
+            phrases.extend(parts.filter(is_listed).map(str::to_owned));
+        }
+    }
+    phrases
+}
+
+fn fields_inside(phrases: &[String]) -> impl Iterator<Item = (usize, Field)> {
+    phrases.iter().filter_map(|phrase| LEXICON.inside.get(phrase)).flatten().copied()
+}
+
 /// The one field that a phrase inside the header names. "Currency of price" is a currency, and "Net price" a cost.
-fn fields_inside(text: &str) -> Vec<(usize, Field)> {
-    let folded = fold(text);
-    let words: Vec<&str> = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let phrases = (1..=3).flat_map(|length| words.windows(length)).map(<[&str]>::concat);
-    let found = phrases.filter_map(|phrase| LEXICON.inside.get(&phrase)).flatten();
-    let surest = found.min_by_key(|(rank, field)| (*field != Field::Other, *field, *rank));
-    surest.filter(|_| words.len() <= 8).map(|&(rank, field)| (Label::INSIDE + rank, field)).into_iter().collect()
+fn field_inside(phrases: &[String]) -> Option<(usize, Field)> {
+    /// The rank of cost words such as "net", which a retail price may carry too.
+    const WEAK_COST: usize = 2;
+    let order = |&(rank, field): &(usize, Field)| {
+        let place = if field == Field::Cost && rank >= WEAK_COST { Field::Retail } else { field };
+        (field != Field::Other, !field.is_term(), field != Field::Mpn, place, place != field, rank)
+    };
+    fields_inside(phrases).min_by_key(order).map(|(rank, field)| (Label::INSIDE + rank, field))
+}
+
+fn price_unit(text: &str) -> Option<NonZeroU32> {
+    let words = words(&text.replace([',', '.'], "").replace('/', " per "));
+    let is_per = |word: &String| LEXICON.qualifiers.get(word) == Some(&Qualifier::Per);
+    let count = words.windows(3).find_map(|run| match run {
+        [before, per, count] if is_per(per) && before.parse::<u32>().is_err() => count.parse().ok(),
+        _ => None,
+    });
+    count.filter(|count: &NonZeroU32| (2..=LARGEST_PRICE_UNIT).contains(&count.get()))
 }

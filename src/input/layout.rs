@@ -5,6 +5,7 @@ use super::{
     columns::Columns,
     grid::{Grid, Row},
     header::Header,
+    sample::is_blank,
 };
 use crate::{
     error::Problem,
@@ -15,6 +16,15 @@ use crate::{
     },
 };
 use std::collections::BTreeMap;
+
+/// In bytes. A longer lone cell is a note.
+const LONGEST_HEADING: usize = 200;
+/// In bytes, around the number of a total.
+const LONGEST_CURRENCY: usize = 8;
+/// How many rows show what a table's products look like, and which shares of them count as a habit.
+const PATTERN_ROWS: usize = 2000;
+const NEARLY_ALL: f32 = 0.9;
+const SOME: f32 = 0.2;
 
 /// Why a row is not a product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -33,6 +43,10 @@ pub(super) enum Skip {
     Image,
     #[strum(to_string = "parent of variants")]
     Parent,
+    #[strum(to_string = "store view")]
+    StoreView,
+    #[strum(to_string = "rule, image or other detail")]
+    Detail,
 }
 
 /// A product's place in the grid.
@@ -91,19 +105,19 @@ impl Layout {
             let row = grid.row(at);
             if grid.is_keyed {
                 layout.add(at, at);
-            } else if (header.first..header.data).any(|above| repeats(row, grid.row(above))) {
-                layout.skip(Skip::Header);
+            } else if let Some(reason) = frame(grid, header, columns, at) {
+                layout.skip(reason);
             } else if is_other_header(row, header) {
                 return Err(Problem::new(
                     "a second table with other columns starts here",
                     "Put each table in a sheet or a file of its own",
                 )
                 .at(row.number));
-            } else if is_total(row, columns) {
-                layout.skip(Skip::Total);
             } else if let Some(label) = pattern.heading(row) {
                 layout.skip(Skip::Heading);
-                run.extend(Some(label).filter(|label| label.len() <= 200 && label.contains(char::is_alphabetic)));
+                run.extend(
+                    Some(label).filter(|label| label.len() <= LONGEST_HEADING && label.contains(char::is_alphabetic)),
+                );
             } else {
                 if !run.is_empty() {
                     // Two headings in a row replace the last two levels.
@@ -140,6 +154,22 @@ impl Layout {
     }
 }
 
+/// What a row is, if it is one that a spreadsheet puts around products: a repeated header, a total, or zeros.
+pub(super) fn frame(grid: &Grid, header: &Header, columns: &Columns, at: usize) -> Option<Skip> {
+    let row = grid.row(at);
+    let cell = |field| columns.get(field).map_or("", |column| row.cell(column));
+    // Formulas that were filled down past the last product give zeros, with perhaps a row number beside them.
+    let is_left_by_formulas = [Field::Name, Field::Sku, Field::Barcode].into_iter().all(|field| is_blank(cell(field)))
+        && (cell(Field::Name).starts_with(['0', '#']) || row.cells().all(is_blank));
+    if (header.first..header.data).any(|above| repeats(row, grid.row(above))) {
+        Some(Skip::Header)
+    } else if is_left_by_formulas {
+        Some(Skip::Empty)
+    } else {
+        is_total(row, columns).then_some(Skip::Total)
+    }
+}
+
 fn repeats(row: Row, header: Row) -> bool {
     let is_same = |(column, cell): (usize, &str)| cell.eq_ignore_ascii_case(header.cell(column));
     row.filled().all(is_same) && row.filled().count() >= header.filled().count().min(2)
@@ -158,8 +188,9 @@ fn is_total(row: Row, columns: &Columns) -> bool {
     else {
         return false;
     };
-    let is_number =
-        |cell| WrittenAmount::find(cell).is_some_and(|written| written.before.len() + written.after.len() <= 8);
+    let is_number = |cell| {
+        WrittenAmount::find(cell).is_some_and(|written| written.before.len() + written.after.len() <= LONGEST_CURRENCY)
+    };
     cell_word(first.trim_end_matches(|c: char| c.is_ascii_digit() || " %()@".contains(c))) == Some(CellWord::Total)
         && row.filled().skip(1).all(|(_, cell)| is_number(cell))
         && columns.get(Field::Sku).is_none_or(|sku| sku == column || row.cell(sku).is_empty())
@@ -190,7 +221,7 @@ fn is_capitals(text: &str) -> bool {
 
 impl<'a> Pattern<'a> {
     fn of(grid: &Grid, header: &Header, columns: &'a Columns) -> Pattern<'a> {
-        let rows: Vec<Row> = (header.data..grid.len()).take(2000).map(|at| grid.row(at)).collect();
+        let rows: Vec<Row> = (header.data..grid.len()).take(PATTERN_ROWS).map(|at| grid.row(at)).collect();
         let full: Vec<Row> = rows.iter().copied().filter(|row| row.filled().nth(1).is_some()).collect();
         let share = |passes: &dyn Fn(&Row) -> bool| {
             full.iter().filter(|row| passes(row)).count() as f32 / full.len().max(1) as f32
@@ -200,7 +231,7 @@ impl<'a> Pattern<'a> {
             row.filled().count() == 1 && !cell(row, Field::Name).contains(|c: char| c.is_ascii_digit())
         });
         let always_has_sku = share(&|row| !cell(row, Field::Sku).is_empty()) == 1.0;
-        let fills_three = share(&|row| row.filled().nth(2).is_some()) >= 0.9;
+        let fills_three = share(&|row| row.filled().nth(2).is_some()) >= NEARLY_ALL;
         let opens_with_any_label = rows.first().is_some_and(|row| row.filled().count() == 1);
         let mut sku_shapes: Vec<Shape> =
             full.iter().map(|row| cell(row, Field::Sku)).filter(|sku| !sku.is_empty()).map(|sku| shape(&sku)).collect();
@@ -211,7 +242,7 @@ impl<'a> Pattern<'a> {
             lone_names_are_headings: opens_with_label || (fills_three && (always_has_sku || opens_with_any_label)),
             products_fill_several: full.len() * if fills_three { 5 } else { 2 } >= rows.len(),
             products_fill_two: !fills_three,
-            names_are_capitals: share(&|row| is_capitals(&cell(row, Field::Name))) > 0.2,
+            names_are_capitals: share(&|row| is_capitals(&cell(row, Field::Name))) > SOME,
             sku_shapes,
         }
     }

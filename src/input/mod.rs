@@ -3,32 +3,42 @@
 //! Bytes become grids of cells (`formats`), a grid gets its `header`, `columns` and `layout`, and the resulting
 //! `table` makes each record only when it is asked for, so that a large file is held once.
 
+mod barcodes;
 mod columns;
+mod dialect;
+mod export;
+mod field;
 mod formats;
 mod grid;
 mod header;
+mod infer;
 mod label;
 mod layout;
 mod plain;
-mod shop;
+mod record;
+mod sample;
+mod shop_cells;
 mod summary;
 mod table;
+mod terms;
 mod values;
+mod warning;
 
-pub use label::Field;
+pub(crate) use export::ShopColumn;
+pub use field::Field;
 pub(crate) use label::usual_axis;
 pub(crate) use plain::read_columns;
-pub use summary::SheetSummary;
+pub use summary::{FieldColumn, MissingField, SheetSummary};
+pub use warning::{Fault, Warning};
 
 use crate::{
-    error::{Error, Problem, Result},
+    error::{Error, Fix, Problem, Result},
     product::{DecimalMark, Record},
 };
 use layout::ProductRow;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::{
-    fmt,
     io::Read,
     path::{Path, PathBuf},
 };
@@ -48,24 +58,6 @@ pub struct ReadOptions {
     pub decimal_mark: Option<DecimalMark>,
 }
 
-/// A cell that could not be read. Its row is still a record, without that value.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    /// The sheet, in a workbook.
-    pub sheet: Option<String>,
-    /// The row.
-    pub row: u32,
-    /// What is wrong with the cell.
-    pub cause: String,
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.sheet.iter().try_for_each(|sheet| write!(f, "sheet {sheet:?}, "))?;
-        write!(f, "row {}: {}", self.row, self.cause)
-    }
-}
-
 /// A catalog or a feed, read and understood.
 #[derive(Debug)]
 pub struct Source {
@@ -73,7 +65,7 @@ pub struct Source {
     format: String,
     tables: Vec<Table>,
     faults: Vec<Fault>,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 impl Source {
@@ -114,63 +106,44 @@ impl Source {
     }
 
     fn understand(path: &Path, bytes: Vec<u8>, options: &ReadOptions) -> Result<Source, Problem> {
-        let (format, grids) = formats::read(&bytes, options)?;
+        let (mut format, grids) = formats::read(&bytes, options)?;
         drop(bytes);
-        let mut source =
-            Source { path: path.to_owned(), format, tables: Vec::new(), faults: Vec::new(), warnings: Vec::new() };
-        let mut first_problem = None;
+        let (mut tables, mut warnings, mut first_problem) = (Vec::new(), Vec::new(), None);
         for grid in grids.into_iter().filter(|grid| grid.len() > 0) {
             let (sheet, rows) = (grid.sheet.clone().unwrap_or_default(), grid.len());
             match Table::understand(grid, options) {
-                Ok(table) => source.add(table)?,
+                Ok(table) => tables.push(table),
                 Err(problem) => {
-                    source.warnings.push(format!(
-                        "sheet {sheet:?} and its {rows} rows are left out: {}. {}",
-                        problem.cause, problem.fix
-                    ));
+                    let cause = format!("sheet {sheet:?} and its {rows} rows are left out: {}", problem.cause);
+                    warnings.push(Warning::new(cause, problem.fix.clone()));
                     first_problem.get_or_insert(problem);
                 }
             }
         }
-        // A sheet of contacts has names too, and nothing else that a product has.
-        let has_fuller_sheet = source.tables.iter().any(|table| table.header.known > 1);
-        for table in source
-            .tables
-            .extract_if(.., |table| has_fuller_sheet && table.header.known == 1 && table.header.labels.len() > 1)
-        {
-            source.warnings.push(format!(
-                "sheet {:?} is left out: it has names, but no SKU or price. --sheet reads it",
-                table.grid.sheet.unwrap_or_default()
-            ));
+        // A sheet of contacts has names too, and a sheet of stock repeats the products of another.
+        let lack = |table: &Table| match (table.columns.get(Field::Name), table.columns.get(Field::Barcode)) {
+            (None, None) => Some("it has no names or barcodes"),
+            _ if table.header.known <= 1 && table.header.labels.len() > 1 => Some("its header names no SKU or price"),
+            _ => None,
+        };
+        if tables.iter().any(|table| table.header.known > 1 && lack(table).is_none()) {
+            for table in tables.extract_if(.., |table| lack(table).is_some()) {
+                let sheet = table.grid.sheet.clone().unwrap_or_default();
+                let cause = format!("sheet {sheet:?} is left out: {}", lack(&table).unwrap_or_default());
+                warnings.push(Warning::new(cause, Fix::ChooseSheet(vec![sheet])));
+            }
         }
-        if source.is_empty() {
+        if tables.iter().all(|table| table.layout.products.is_empty()) {
             return Err(
                 first_problem.unwrap_or_else(|| Problem::new("it holds no products", "Export or download it again"))
             );
         }
-        Ok(source)
-    }
-
-    fn add(&mut self, table: Table) -> Result<(), Problem> {
-        self.faults.extend(table.faults()?);
-        let ambiguities = table
-            .columns
-            .ambiguous
-            .iter()
-            .filter_map(|(field, _)| table.columns.ambiguity(*field, &table.header.labels));
-        self.warnings
-            .extend(ambiguities.map(|problem| format!("{}, so neither is read. {}", problem.cause, problem.fix)));
-        if table.columns.get(Field::Name).is_none() {
-            self.warnings.push(
-                "no column holds names, so only SKUs and barcodes can match. If one does, pass --column name=HEADER"
-                    .to_owned(),
-            );
+        if let Some(export) = &tables[0].export {
+            format = format!("{} export, {format}", export.dialect.name);
         }
-        if let Some(shop) = table.shop.filter(|_| self.tables.is_empty()) {
-            self.format = format!("{} export, {}", shop.name(), self.format);
-        }
-        self.tables.push(table);
-        Ok(())
+        warnings.extend(tables.iter().flat_map(Table::warnings));
+        let faults = tables.iter().map(Table::faults).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+        Ok(Source { path: path.to_owned(), format, tables, faults, warnings: warning::without_repeats(&warnings) })
     }
 
     /// The file's name.
@@ -222,14 +195,18 @@ impl Source {
 
     /// Fails if two columns claim a price or a cost, for work that must not go without them.
     pub(crate) fn require_clear_prices(&self) -> Result<()> {
-        let problems = self.tables.iter().flat_map(|table| {
-            table
-                .columns
-                .ambiguous
-                .iter()
-                .filter_map(|(field, _)| table.columns.ambiguity(*field, &table.header.labels))
-        });
-        problems.map(|problem| problem.in_file(&self.path)).next().map_or(Ok(()), Err)
+        let mut ambiguities = self.tables.iter().flat_map(Table::ambiguities);
+        ambiguities.find(|(field, _)| field.is_amount()).map_or(Ok(()), |(_, problem)| Err(problem.in_file(&self.path)))
+    }
+
+    /// Whether any sheet has a column for a field. A plain price is also the cost where it stands beside a retail one.
+    pub(crate) fn has(&self, field: Field) -> bool {
+        let is_cost = |table: &Table| field == Field::Cost && table.price_and_cost()[1].is_some();
+        let is_flagged = |table: &Table| {
+            field == Field::Stock
+                && table.export.as_ref().is_some_and(|export| export.column(ShopColumn::InStock).is_some())
+        };
+        self.tables.iter().any(|table| table.columns.get(field).is_some() || is_cost(table) || is_flagged(table))
     }
 
     /// The cells that could not be read.
@@ -237,8 +214,8 @@ impl Source {
         &self.faults
     }
 
-    /// Sheets and columns that were left out, and why.
-    pub fn warnings(&self) -> &[String] {
+    /// Sheets, columns and barcodes that were left out, and why.
+    pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 }

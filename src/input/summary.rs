@@ -1,6 +1,6 @@
 //! What a source tells about its own columns and rows.
 
-use super::{Field, Source, table::Table};
+use super::{Field, Source, columns::reference, table::Table};
 
 /// How one sheet was read.
 #[derive(Clone, Debug)]
@@ -11,10 +11,34 @@ pub struct SheetSummary {
     pub header_row: Option<u32>,
     /// Each column's header, with the fields that it was read as.
     pub columns: Vec<(String, Vec<String>)>,
+    /// The column of each field that is read.
+    pub fields: Vec<FieldColumn>,
+    /// The main fields that are not read, though a column may hold them.
+    pub missing: Vec<MissingField>,
     /// How many rows are products.
     pub records: usize,
     /// How many are not, by reason.
     pub skipped: Vec<(String, usize)>,
+}
+
+/// Which column became a field.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FieldColumn {
+    /// The field. A plain price beside a retail one is [`Field::Cost`].
+    pub field: Field,
+    /// The column, as [`ReadOptions::columns`](super::ReadOptions::columns) names it.
+    pub header: String,
+    /// Whether its cells told it, and not its header.
+    pub is_inferred: bool,
+}
+
+/// A field without a column.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MissingField {
+    /// The field.
+    pub field: Field,
+    /// The unread columns that look like it, as [`ReadOptions::columns`](super::ReadOptions::columns) names them.
+    pub candidates: Vec<String>,
 }
 
 impl Source {
@@ -69,17 +93,37 @@ fn own_headers(table: &Table) -> impl Iterator<Item = String> {
 }
 
 fn summarize(table: &Table) -> SheetSummary {
-    let meanings = |column| {
-        let fields =
-            <Field as strum::VariantArray>::VARIANTS.iter().filter(|field| table.columns.get(**field) == Some(column));
-        let is_option = table.columns.options.iter().any(|option| option.value == column);
-        let role = |field: &Field| if table.price_and_cost()[1] == Some(*field) { Field::Cost } else { *field };
-        fields.map(role).chain(is_option.then_some(Field::Option)).map(|field| field.to_string()).collect()
+    let (columns, labels) = (&table.columns, &table.header.labels);
+    let role = |field: Field| if table.price_and_cost()[1] == Some(field) { Field::Cost } else { field };
+    let fields =
+        <Field as strum::VariantArray>::VARIANTS.iter().filter_map(|field| Some((*field, columns.get(*field)?)));
+    let mut read: Vec<(Field, usize)> = fields
+        .chain(columns.rest_of_name.iter().map(|column| (Field::Name, *column)))
+        .chain(columns.more_barcodes.iter().map(|column| (Field::Barcode, *column)))
+        .chain(columns.currencies.iter().map(|(_, column)| (Field::Currency, *column)))
+        .chain(columns.options.iter().map(|option| (Field::Option, option.value)))
+        .collect();
+    read.sort_unstable();
+    read.dedup();
+    let meanings =
+        |column| read.iter().filter(|(_, at)| *at == column).map(|(field, _)| role(*field).to_string()).collect();
+    let field_column = |&(field, column): &(Field, usize)| FieldColumn {
+        field: role(field),
+        header: reference(labels, column),
+        is_inferred: columns.inferred.contains(&field),
     };
+    let ambiguous = columns.ambiguous.iter().map(|(field, rivals)| (*field, rivals.as_slice()));
+    let missing = ambiguous.chain(columns.missing.iter().map(|(field, found)| (*field, found.as_slice())));
+    let missing = missing.map(|(field, found)| MissingField {
+        field,
+        candidates: found.iter().map(|column| reference(labels, *column)).collect(),
+    });
     SheetSummary {
         name: table.grid.sheet.clone(),
         header_row: (table.header.data > 0 && !table.grid.is_keyed).then(|| table.grid.row(table.header.first).number),
         columns: own_headers(table).enumerate().map(|(column, header)| (header, meanings(column))).collect(),
+        fields: read.iter().map(field_column).collect(),
+        missing: missing.collect(),
         records: table.layout.products.len(),
         skipped: table.layout.skipped.iter().map(|(reason, count)| (reason.to_string(), *count)).collect(),
     }

@@ -1,6 +1,6 @@
 //! Cells into typed values.
 
-use super::grid::Row;
+use super::{grid::Row, sample::is_error};
 use crate::product::{
     DecimalMark::{self, Comma, Point},
     WrittenAmount,
@@ -47,8 +47,7 @@ pub(super) fn number<T: PartialEq>(
     }
     let (cell, mark) = match plain_number(cell) {
         Some(plain) => (Cow::Owned(plain), Some(Point)),
-        None if cell.is_ascii() => (Cow::Borrowed(cell), if row.is_typed(column) { Some(Point) } else { mark }),
-        None => (Cow::Owned(cell.nfkc().collect()), mark),
+        None => (plain_digits(cell), if row.is_typed(column) { Some(Point) } else { mark }),
     };
     let cell = &*cell;
     if let Some(value) = mark.and_then(|mark| parse(cell, mark)) {
@@ -61,6 +60,28 @@ pub(super) fn number<T: PartialEq>(
     }
 }
 
+/// Full-width and Arabic digits as ASCII ones.
+pub(super) fn plain_digits(cell: &str) -> Cow<'_, str> {
+    let plain = |c: char| match c {
+        '\u{660}'..='\u{669}' | '\u{6f0}'..='\u{6f9}' => char::from(b'0' + (c as u32 & 0xf) as u8),
+        '\u{66b}' => '.',
+        '\u{66c}' => '\'',
+        '−' => '-',
+        _ => c,
+    };
+    let is_direction_mark = |c: &char| matches!(c, '\u{200e}' | '\u{200f}');
+    if cell.is_ascii() { cell.into() } else { cell.nfkc().filter(|c| !is_direction_mark(c)).map(plain).collect() }
+}
+
+/// Words without HTML's entities. A spreadsheet's error is no text.
+pub(super) fn text(cell: &str) -> Cow<'_, str> {
+    match html_escape::decode_html_entities(if is_error(cell) { "" } else { cell }) {
+        // Feeds that escape what a shop has escaped already write "&amp;amp;".
+        Cow::Owned(once) => html_escape::decode_html_entities(&once).replace('\u{a0}', " ").trim().to_owned().into(),
+        unchanged => unchanged,
+    }
+}
+
 /// "1.04E+01" as "10.4".
 fn plain_number(cell: &str) -> Option<String> {
     cell.bytes()
@@ -70,11 +91,20 @@ fn plain_number(cell: &str) -> Option<String> {
 }
 
 /// A barcode cell, without the separators that a spreadsheet puts between the thousands of a number.
-pub(super) fn barcode(cell: &str) -> String {
+pub(super) fn barcode(cell: &str) -> Cow<'_, str> {
+    if cell.bytes().all(|byte| byte.is_ascii_digit()) {
+        return cell.into();
+    }
     let groups = || cell.split([',', '.', ' ', '\'']);
     let is_grouped = groups().nth(2).is_some()
         && groups().enumerate().all(|(at, group)| group.len() == 3 || (at == 0 && group.len() < 3));
-    if is_grouped { groups().collect() } else { identifier(cell).to_owned() }
+    // An exponent loses nothing if every digit stands before it.
+    let digits = cell.bytes().take_while(|byte| !byte.eq_ignore_ascii_case(&b'e')).filter(u8::is_ascii_digit).count();
+    match plain_number(cell).filter(|number| number.len() == digits) {
+        Some(number) => number.into(),
+        None if is_grouped => groups().collect(),
+        None => plain_digits(identifier(cell)),
+    }
 }
 
 /// A weight in the cell's own unit, else in its header's.
@@ -90,7 +120,9 @@ pub(super) fn identifier(cell: &str) -> &str {
     let is_digits = |text: &&str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let unwrapped =
         cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).or(cell.strip_prefix('\'')).unwrap_or(cell);
-    if unwrapped.len() <= 4 && cell_word(unwrapped) == Some(CellWord::Nothing) {
+    // Longer words for nothing, such as "on request", are said of prices.
+    const LONGEST_NOTHING: usize = 4;
+    if is_error(unwrapped) || unwrapped.len() <= LONGEST_NOTHING && cell_word(unwrapped) == Some(CellWord::Nothing) {
         return "";
     }
     unwrapped.strip_suffix(".0").filter(is_digits).unwrap_or(unwrapped)
@@ -98,8 +130,13 @@ pub(super) fn identifier(cell: &str) -> &str {
 
 /// A category's levels joined by " > ", whichever way the file separates them.
 pub(super) fn category_path<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
-    let levels = parts.into_iter().flat_map(|part| part.split(['>', '\\', '»'])).map(str::trim);
-    levels.filter(|level| !level.is_empty()).collect::<Vec<_>>().join(" > ")
+    let mut path = String::new();
+    for part in parts.into_iter().filter(|part| !part.is_empty()).map(text) {
+        for level in part.split(['>', '\\', '»']).map(str::trim).filter(|level| !level.is_empty()) {
+            path.extend([if path.is_empty() { "" } else { " > " }, level]);
+        }
+    }
+    path
 }
 
 /// The first of several addresses. A comma with no space or scheme after it is part of the address.

@@ -34,6 +34,8 @@ pub fn write_records(records: &[Record], destination: &Destination) -> Result<()
         "image",
         "tags",
         "description",
+        "cost_currency",
+        "terms",
     ];
     Table::new(headers, records.len(), |at| cells(&records[at])).write(destination)
 }
@@ -55,5 +57,7 @@ fn cells(record: &Record) -> Vec<Cell<'_>> {
         record.grams.map(Cell::Amount).into(),
     ]);
     cells.extend([image, tags, description].map(Cell::from));
+    cells.push(record.charged().and_then(|cost| cost.currency).map(|currency| currency.as_str()).into());
+    cells.push(record.terms.to_string().into());
     cells
 }

@@ -165,6 +165,8 @@ pub(crate) enum CellWord {
     Nothing,
     #[strum(serialize = "total")]
     Total,
+    #[strum(serialize = "error")]
+    Error,
 }
 
 pub(crate) fn cell_word(text: &str) -> Option<CellWord> {

@@ -1,6 +1,9 @@
 //! Amounts of money, and numbers as people write them.
 
-use super::lexicon::{entries, list};
+use super::{
+    lexicon::{entries, list},
+    title::unit_named,
+};
 use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -19,14 +22,24 @@ pub struct Money {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Currency(&'static str);
 
+#[derive(Default)]
 struct Currencies {
     by_spelling: FxHashMap<String, Currency>,
     meanings_of_sign: Vec<(&'static str, &'static str)>,
+    without_cents: Vec<&'static str>,
+    cents: Vec<(&'static str, Currency)>,
 }
 
 static CURRENCIES: LazyLock<Currencies> = LazyLock::new(|| {
-    let mut known = Currencies { by_spelling: FxHashMap::default(), meanings_of_sign: Vec::new() };
+    let mut known = Currencies::default();
     for (head, spellings) in entries(include_str!("../../data/lexicon/currencies.txt")) {
+        if head == "without cents" {
+            known.without_cents.extend(list(spellings));
+            continue;
+        } else if let Some(code) = head.strip_prefix("cents of ") {
+            known.cents.extend(list(spellings).map(|spelling| (spelling, Currency(code))));
+            continue;
+        }
         let (code, meanings) = head.split_once(" may be ").unwrap_or((head, ""));
         known.meanings_of_sign.extend(list(meanings).map(|meaning| (code, meaning)));
         known
@@ -45,6 +58,10 @@ impl Currency {
     /// The code or sign.
     pub fn as_str(self) -> &'static str {
         self.0
+    }
+
+    pub(crate) fn has_no_cents(self) -> bool {
+        CURRENCIES.without_cents.contains(&self.0)
     }
 
     pub(crate) fn is_code(self) -> bool {
@@ -71,6 +88,12 @@ impl<'de> Deserialize<'de> for Currency {
 }
 
 impl Money {
+    /// The money that this many cents are.
+    pub(crate) fn of_cents(mut self) -> Option<Money> {
+        self.amount.set_scale(self.amount.scale() + 2).ok()?;
+        Some(self)
+    }
+
     /// Whether the two amounts can be compared: no stated currencies disagree.
     pub fn is_comparable_to(self, other: Money) -> bool {
         self.currency.zip(other.currency).is_none_or(|(ours, theirs)| ours.may_be(theirs))
@@ -97,6 +120,8 @@ pub enum DecimalMark {
 }
 
 impl DecimalMark {
+    pub(crate) const BOTH: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
+
     fn as_char(self) -> char {
         match self {
             DecimalMark::Point => '.',
@@ -147,13 +172,43 @@ impl<'a> WrittenAmount<'a> {
         (is_grouped_well && value < Decimal::from(10_u64.pow(14))).then_some(value)
     }
 
+    /// Whether it is a number with a unit or a currency, and so no code.
+    pub fn is_measure(self) -> bool {
+        let is_number = |mark| self.value(mark).is_some();
+        DecimalMark::BOTH.into_iter().any(|mark| self.money(mark).is_some())
+            || (self.before.is_empty()
+                && unit_named(self.after).is_some()
+                && DecimalMark::BOTH.into_iter().any(is_number))
+    }
+
     /// The amount as money, if nothing but a currency stands around it.
     pub fn money(self, mark: DecimalMark) -> Option<Money> {
+        let Some(amount) = self.value(mark) else { return self.money_around_sign(mark) };
         let mut currency = None;
         for text in [self.before, self.after].into_iter().filter(|text| !text.is_empty()) {
-            currency = Some(Currency::parse(text)?);
+            let Some(named) = Currency::parse(text) else { return self.cents(amount) };
+            // In "$5 CAD" and "USD 5 $" the code says more than the sign.
+            currency = currency.filter(|earlier: &Currency| earlier.is_code() && !named.is_code()).or(Some(named));
         }
-        Some(Money { amount: self.value(mark)?, currency })
+        Some(Money { amount, currency })
+    }
+
+    /// "12€50".
+    fn money_around_sign(self, mark: DecimalMark) -> Option<Money> {
+        let (rest, cents) = self.digits.split_at_checked(self.digits.len().checked_sub(2)?)?;
+        let whole = WrittenAmount::find(rest).filter(|_| self.before.is_empty() && self.after.is_empty())?;
+        let currency = Currency::parse(whole.after).filter(|_| !whole.after.contains(char::is_alphabetic))?;
+        let amount =
+            whole.value(mark).filter(|amount| amount.scale() == 0)? + Decimal::new(cents.parse::<u8>().ok()?.into(), 2);
+        Some(Money { amount, currency: Some(currency) })
+    }
+
+    /// "85p". Nobody writes whole pounds so, but some write roubles with a Latin p.
+    fn cents(self, amount: Decimal) -> Option<Money> {
+        let (_, currency) = CURRENCIES.cents.iter().find(|(spelling, _)| *spelling == self.after)?;
+        (self.before.is_empty() && amount < Decimal::ONE_HUNDRED)
+            .then_some(Money { amount, currency: Some(*currency) })?
+            .of_cents()
     }
 }
 
@@ -173,6 +228,9 @@ mod tests {
             ("1 234,5 руб.", Comma, "1234.5 RUB"),
             ("CHF 1'234.-", Point, "1234 CHF"),
             ("Rs.1,23,456", Point, "123456 INR"),
+            ("12€50", Comma, "12.50 EUR"),
+            ("85p", Point, "0.85 GBP"),
+            ("CAD 5 $", Point, "5 CAD"),
             (".99", Point, "0.99"),
         ];
         for (text, mark, expected) in cases {
@@ -182,7 +240,7 @@ mod tests {
 
     #[test]
     fn what_is_no_price_is_refused() {
-        for text in ["12,50", "10-12", "-5", "5 for 10", "1.2.3", "0,500", "1.2E+3", "(5.00)"] {
+        for text in ["12,50", "10-12", "-5", "5 for 10", "1.2.3", "0,500", "1.2E+3", "(5.00)", "1200p", "12€5"] {
             assert_eq!(read(text, Point), None, "{text}");
         }
     }

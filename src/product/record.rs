@@ -40,7 +40,7 @@ pub struct Record {
     /// The title, without the options.
     #[serde(skip_serializing_if = "is_default")]
     pub name: String,
-    /// The barcode cell as written; [`Record::gtins`] gives what it proves.
+    /// The real barcodes, with their digits as written, joined by `; `.
     #[serde(skip_serializing_if = "is_default")]
     pub barcode: String,
     /// The brand or manufacturer.

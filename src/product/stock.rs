@@ -26,7 +26,7 @@ impl Stock {
             return match cell_word(text)? {
                 CellWord::InStock => Some(Stock::Available),
                 CellWord::OutOfStock => Some(Stock::Count(0)),
-                CellWord::Nothing | CellWord::Total => None,
+                CellWord::Nothing | CellWord::Total | CellWord::Error => None,
             };
         };
         // "5-10" promises five.
@@ -38,8 +38,10 @@ impl Stock {
         }
         let count = written.value(mark)?.trunc().to_i64()?;
         match (written.before, written.after) {
-            (">" | ">=" | "≥", _) | ("", "+") => Some(Stock::AtLeast(count)),
-            ("<" | "<=" | "≤", _) => Some(Stock::Available),
+            (">", _) if count == 0 => Some(Stock::Available),
+            (">" | ">=" | "≥", _) | ("", "+") | ("+", "") => Some(Stock::AtLeast(count)),
+            ("<", _) if count <= 1 => Some(Stock::Count(0)),
+            ("<" | "<=" | "≤", _) => Some(if count == 0 { Stock::Count(0) } else { Stock::Available }),
             ("-", "") => Some(Stock::Count(-count)),
             ("", unit) if unit.is_empty() || super::title::is_pack_unit(unit) => Some(Stock::Count(count)),
             _ => None,
@@ -77,6 +79,8 @@ mod tests {
             ("-3", Some(Stock::Count(-3))),
             (">10", Some(Stock::AtLeast(10))),
             ("50+", Some(Stock::AtLeast(50))),
+            (">0", Some(Stock::Available)),
+            ("<1", Some(Stock::Count(0))),
             ("Y", Some(Stock::Available)),
             ("Нет в наличии", Some(Stock::Count(0))),
             ("5-10", Some(Stock::AtLeast(5))),

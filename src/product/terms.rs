@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
-use std::num::NonZeroU32;
+use std::{fmt, num::NonZeroU32};
 
 /// How a row is sold, as far as its columns say. Its title may say more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +23,23 @@ pub struct Terms {
     /// Whether the supplier has stopped selling it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_discontinued: bool,
+}
+
+impl fmt::Display for Terms {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            self.unit_of_sale.map(|unit| match unit {
+                UnitOfSale::Each => "each".to_owned(),
+                UnitOfSale::Case(size) => format!("case of {size}"),
+                UnitOfSale::CaseOfUnknownSize => "case".to_owned(),
+            }),
+            self.price_unit.map(|count| format!("per {count}")),
+            self.discount.map(|percent| if percent.is_zero() { "net".to_owned() } else { format!("less {percent}%") }),
+            self.condition.map(|condition| <&str>::from(condition).to_owned()),
+            self.is_discontinued.then(|| "discontinued".to_owned()),
+        ];
+        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
 }
 
 /// What a supplier sells as one.

@@ -29,7 +29,7 @@ proptest! {
     }
 
     #[test]
-    fn one_check_digit_makes_a_barcode_at_any_padding(body in 50_000_000_001..99_000_000_000_u64) {
+    fn one_check_digit_makes_a_barcode_at_any_padding(body in 60_000_000_001..99_000_000_000_u64) {
         let valid: Vec<String> = (0..10).map(|digit| format!("{body}{digit}")).filter(|code| !Gtin::parse_all(code).is_empty()).collect();
         prop_assert_eq!(valid.len(), 1);
         prop_assert_eq!(Gtin::parse_all(&format!("00{}", valid[0])), Gtin::parse_all(&valid[0]));

@@ -5,7 +5,8 @@ use crate::{
     input::{ReadOptions, grid::Grid, header::Header},
 };
 
-const SEPARATORS: [(u8, &str); 4] = [(b',', "commas"), (b';', "semicolons"), (b'\t', "tabs"), (b'|', "bars")];
+const SEPARATORS: [(u8, &str); 5] =
+    [(b',', "commas"), (b';', "semicolons"), (b'\t', "tabs"), (b'|', "bars"), (b'^', "carets")];
 /// Stands for "no separator", in a list of one column.
 const UNIT_SEPARATOR: u8 = 0x1f;
 

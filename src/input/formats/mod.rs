@@ -9,7 +9,7 @@ use super::{
     ReadOptions,
     grid::{Grid, LARGEST_TEXT, too_large},
 };
-use crate::error::Problem;
+use crate::error::{Fix, Problem};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use std::{borrow::Cow, io::Read};
@@ -100,17 +100,11 @@ fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<(Cow<'a, str>, &'s
     let (text, encoding, is_malformed) = encoding.decode(bytes);
     let opening = &text[..text.floor_char_boundary(SAMPLE)];
     if opening.matches('\0').count() > 2 {
-        return Err(Problem::new(
-            "it is not text or a workbook",
-            "Save it as XLSX or CSV; if it is UTF-16 text, pass --encoding utf-16",
-        ));
+        return Err(Problem::new("it is not text or a workbook", Fix::ChooseEncoding("utf-16")));
     }
     if is_malformed {
         let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
-        let problem = Problem::new(
-            format!("it is not valid {}", encoding.name()),
-            "Name its encoding, as in --encoding windows-1252",
-        );
+        let problem = Problem::new(format!("it is not valid {}", encoding.name()), Fix::ChooseEncoding("windows-1252"));
         return Err(problem.at(line as u32));
     }
     Ok((text, encoding))

@@ -2,7 +2,7 @@
 
 use super::ZIP;
 use crate::{
-    error::Problem,
+    error::{Fix, Problem},
     input::grid::{Grid, LARGEST_TEXT, MOST_COLUMNS, too_large, too_wide},
 };
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
@@ -33,10 +33,7 @@ fn read_sheets(bytes: &[u8], only: Option<&str>) -> Result<(String, Vec<Grid>), 
     };
     let names: Vec<String> = sheets.filter(is_wanted).map(|sheet| sheet.name.clone()).collect();
     if names.is_empty() {
-        return Err(Problem::new(
-            "it has no such sheet",
-            format!("Pass --sheet with one of: {}", workbook.sheet_names().join(", ")),
-        ));
+        return Err(Problem::new("it has no such sheet", Fix::ChooseSheet(workbook.sheet_names())));
     }
     let grids = names.iter().map(|name| read_sheet(&mut workbook, name)).collect::<Result<_, _>>()?;
     let format = match workbook {

@@ -1,11 +1,39 @@
+mod barcodes;
+mod exports;
+mod terms;
+
 use crate::shop::{Shop, project};
 use serde_json::{Value, json};
+use skumatch::{ReadOptions, Source};
 use std::io::Write;
 
 /// The given fields of each record.
 fn read(content: impl AsRef<[u8]>, fields: &[&str]) -> Value {
     let records = Shop::new().write("file", content).records("file");
     records.iter().map(|record| fields.iter().map(|field| record[field].clone()).collect::<Value>()).collect()
+}
+
+/// The given fields of each record, as one line of text with "-" for none.
+#[track_caller]
+fn lines(content: impl AsRef<[u8]>, fields: &str) -> Vec<String> {
+    let text = |value: &Value| match value {
+        Value::Null => "-".to_owned(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    };
+    let records = Shop::new().write("file", content).records("file");
+    let line = |record: &Value| fields.split(' ').map(|field| text(&record[field])).collect::<Vec<_>>().join("|");
+    records.iter().map(line).collect()
+}
+
+#[track_caller]
+fn source(content: impl Into<Vec<u8>>) -> Source {
+    Source::from_bytes("file", content.into(), &ReadOptions::default()).unwrap()
+}
+
+#[track_caller]
+fn inspected(content: impl AsRef<[u8]>) -> String {
+    Shop::new().write("file", content).ok("inspect file")
 }
 
 #[test]

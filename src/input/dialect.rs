@@ -1,0 +1,189 @@
+//! How each shop system writes its export, as declared under `data/dialects`.
+
+use super::{Field, export::ShopColumn};
+use crate::product::title::squash;
+use serde::Deserialize;
+use std::{collections::BTreeMap, sync::LazyLock};
+
+/// The first that fits a file is its dialect.
+const DECLARATIONS: [&str; 12] = [
+    include_str!("../../data/dialects/shopify-inventory.toml"),
+    include_str!("../../data/dialects/shopify.toml"),
+    include_str!("../../data/dialects/magento.toml"),
+    include_str!("../../data/dialects/woocommerce.toml"),
+    include_str!("../../data/dialects/prestashop.toml"),
+    include_str!("../../data/dialects/prestashop-combinations.toml"),
+    include_str!("../../data/dialects/odoo.toml"),
+    include_str!("../../data/dialects/shopware.toml"),
+    include_str!("../../data/dialects/bigcommerce.toml"),
+    include_str!("../../data/dialects/square.toml"),
+    include_str!("../../data/dialects/lightspeed-x.toml"),
+    include_str!("../../data/dialects/lightspeed-r.toml"),
+];
+
+pub(super) static DIALECTS: LazyLock<Vec<Dialect>> =
+    LazyLock::new(|| DECLARATIONS.iter().filter_map(|text| toml_edit::de::from_str(text).ok()).collect());
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Dialect {
+    pub id: String,
+    pub name: String,
+    /// A file has a header from each of these lists.
+    pub needs: Vec<Vec<Spelling>>,
+    /// And none of these.
+    pub lacks: Vec<Spelling>,
+    /// Why the export cannot be read as a list of products, and what to export instead.
+    pub refusal: Option<[String; 2]>,
+    /// Each field's headers. The first with anything under it is read.
+    pub fields: BTreeMap<Field, Vec<Spelling>>,
+    pub columns: BTreeMap<ShopColumn, Vec<Spelling>>,
+    /// Headers that mean something else here than in other files.
+    pub ignored: Vec<Spelling>,
+    pub has_decimal_point: bool,
+    pub zero_is_no_price: bool,
+    /// Values of the tracker column under which the quantity means nothing.
+    pub untracked: Vec<Spelling>,
+    /// What the stock or a price says in place of a number.
+    pub no_number: Vec<Spelling>,
+    pub kinds: Kinds,
+    pub variants: Variants,
+    pub categories: Categories,
+}
+
+/// Values of the column that says what a row is.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Kinds {
+    /// If given, a file is of the dialect only if one of its columns holds these.
+    pub known: Vec<Spelling>,
+    pub parents: Vec<Spelling>,
+    pub variants: Vec<Spelling>,
+    pub not_products: Vec<Spelling>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Variants {
+    pub link: Link,
+    /// A parent is named by its id alone, and not by its SKU or as `id:7`.
+    pub parents_are_ids: bool,
+    /// A variant's name is its own, where it has one, and not its product's.
+    pub have_own_names: bool,
+    /// A variant without a price or a cost has its product's.
+    pub inherit_prices: bool,
+    /// The headers of the options' names, values and links, with `#` for the number.
+    pub option_name: String,
+    pub option_value: String,
+    pub option_link: String,
+    /// Values that stand for "no option".
+    pub no_option: Vec<String>,
+    /// A backslash stands before each comma in a value.
+    pub escape_commas: bool,
+    /// How one cell holds all of a variant's options.
+    pub packed: Vec<Packing>,
+}
+
+/// How a variant finds the row of its product.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Link {
+    #[default]
+    None,
+    /// They share a handle, and the product's row is a variant too.
+    Handle,
+    /// It names its parent's SKU or id.
+    Parent,
+    /// It stands below it.
+    Below,
+    /// The parent lists its variants' SKUs.
+    Listed,
+}
+
+/// Options as in `Size=M,Color=Red`.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Packing {
+    pub between_options: String,
+    pub before_value: String,
+    /// What stands up to here is not yet the name.
+    pub before_name: Option<String>,
+    /// What stands from here on is no longer the value.
+    pub after_value: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Categories {
+    /// Between several categories, unless a backslash stands before it.
+    pub between: Option<char>,
+    pub between_levels: Option<String>,
+    /// The first level is the same for the whole shop.
+    pub has_root: bool,
+}
+
+/// A header or a value, compared without case, accents and punctuation. A final `*` stands for any ending.
+#[derive(Debug, Deserialize)]
+#[serde(from = "String")]
+pub(super) struct Spelling {
+    squashed: String,
+    is_start: bool,
+}
+
+impl From<String> for Spelling {
+    fn from(text: String) -> Spelling {
+        Spelling { squashed: squash(&text), is_start: text.ends_with('*') }
+    }
+}
+
+impl Spelling {
+    pub fn fits(&self, squashed: &str) -> bool {
+        if self.is_start { squashed.starts_with(&self.squashed) } else { squashed == self.squashed }
+    }
+}
+
+pub(super) fn is_among(text: &str, spellings: &[Spelling]) -> bool {
+    !spellings.is_empty() && {
+        let squashed = squash(text);
+        spellings.iter().any(|spelling| spelling.fits(&squashed))
+    }
+}
+
+impl Packing {
+    /// Each option's name and value.
+    pub fn unpack<'a>(&'a self, cell: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        cell.split(&self.between_options).filter_map(|option| {
+            let (name, value) = option.split_once(&self.before_value)?;
+            let name = self.before_name.as_ref().and_then(|mark| name.split_once(mark)).map_or(name, |parts| parts.1);
+            let value =
+                self.after_value.as_ref().and_then(|mark| value.split_once(mark)).map_or(value, |parts| parts.0);
+            Some((name.trim(), value.trim()))
+        })
+    }
+}
+
+impl Categories {
+    /// The first category of a cell, with ` > ` between its levels.
+    pub fn first(&self, cell: &str) -> String {
+        let ends = self.between.into_iter().flat_map(|mark| cell.match_indices(mark)).map(|(at, _)| at);
+        let first = &cell[..ends.into_iter().find(|&at| !cell[..at].ends_with('\\')).unwrap_or(cell.len())];
+        let Some(mark) = &self.between_levels else { return first.replace("\\,", ",") };
+        const ESCAPED: &str = "\0";
+        let first = first.replace(&format!("\\{mark}"), ESCAPED);
+        let levels = first.split(mark).skip(usize::from(self.has_root && first.contains(mark)));
+        levels.collect::<Vec<_>>().join(" > ").replace(ESCAPED, mark)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_declaration_is_valid() {
+        for text in DECLARATIONS {
+            let dialect: Dialect = toml_edit::de::from_str(text).unwrap();
+            assert!(!dialect.id.is_empty() && !dialect.name.is_empty() && !dialect.needs.is_empty());
+        }
+    }
+}

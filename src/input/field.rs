@@ -1,0 +1,99 @@
+//! What a column can hold.
+
+use serde::{Deserialize, Serialize};
+
+/// What a column can hold. `--column` takes these names.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::EnumCount,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Field {
+    /// The title.
+    Name,
+    /// The stock-keeping unit.
+    Sku,
+    /// The shop's own id.
+    Id,
+    /// One barcode or several.
+    Barcode,
+    /// The manufacturer's part number.
+    Mpn,
+    /// The brand.
+    Brand,
+    /// The supplier's product family.
+    Family,
+    /// The category, or its path.
+    Category,
+    /// The level below the category.
+    Subcategory,
+    /// The currency of the amounts.
+    Currency,
+    /// What the shop pays.
+    Cost,
+    /// What the shop's customer pays.
+    Retail,
+    /// A price that does not say which it is.
+    Price,
+    /// The stock level.
+    Stock,
+    /// The address of an image.
+    Image,
+    /// The shipping weight.
+    Weight,
+    /// The long description.
+    Description,
+    /// Tags.
+    Tags,
+    /// Shopify's handle.
+    Handle,
+    /// WooCommerce's parent.
+    Parent,
+    /// A variant's option. Several columns may hold one.
+    Option,
+    /// The unit of sale: each, case.
+    Unit,
+    /// How many pieces a case holds.
+    CaseQuantity,
+    /// How many pieces are sold as one.
+    Multipack,
+    /// How many units the cost is for.
+    PriceUnit,
+    /// The percent that comes off the price.
+    Discount,
+    /// New, used or refurbished.
+    Condition,
+    /// A word that says whether the product is still sold.
+    Status,
+    /// Yes or no: whether the product is no longer sold.
+    Discontinued,
+    /// Nothing that is read.
+    Other,
+}
+
+impl Field {
+    pub(super) const AMOUNTS: [Field; 3] = [Field::Cost, Field::Retail, Field::Price];
+
+    pub(super) fn is_amount(self) -> bool {
+        Field::AMOUNTS.contains(&self)
+    }
+
+    /// Whether it is one of the terms of sale, which only a supplier's list has.
+    pub(super) fn is_term(self) -> bool {
+        (Field::Unit..=Field::Discontinued).contains(&self)
+    }
+}

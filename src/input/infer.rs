@@ -1,0 +1,86 @@
+//! Lets the cells speak where a header is unknown or absent.
+
+use super::{
+    Field,
+    columns::Columns,
+    label::{Label, Qualifier},
+    sample::{self, Sample},
+};
+
+/// Fewer rows than this show no pattern.
+const FEWEST_ROWS: usize = 3;
+
+impl Columns {
+    /// Gives a field to the one column that plainly holds it. Among several, nothing is guessed.
+    pub(super) fn infer(&mut self, labels: &[Label], sample: &Sample) {
+        let only = |columns: &Columns, holds: &dyn Fn(usize) -> bool| {
+            let mut found = columns.free().filter(|column| labels[*column].is_unknown() && holds(*column));
+            found.next().filter(|_| found.next().is_none())
+        };
+        if self.lacks(Field::Barcode) {
+            let sku = self.get(Field::Sku).filter(|sku| sample.holds_barcodes(*sku));
+            self.set_inferred(Field::Barcode, sku.or_else(|| only(self, &|column| sample.holds_barcodes(column))));
+        }
+        if sample.len() < FEWEST_ROWS || labels.len() < 2 {
+            return;
+        }
+        let description = (self.get(Field::Name))
+            .filter(|name| labels[*name].may_be(Field::Description) && sample.holds_descriptions(*name));
+        if (self.lacks(Field::Name) || description.is_some())
+            && let Some(name) = only(self, &|column| sample.holds_names(column))
+        {
+            self.set_inferred(Field::Name, Some(name));
+            description.inspect(|column| self.set(Field::Description, *column));
+        }
+        let has_own_code = self.get(Field::Mpn).is_some_and(|mpn| !labels[mpn].says(Qualifier::Maker));
+        if self.lacks(Field::Sku) && self.lacks(Field::Id) && !has_own_code {
+            self.set_inferred(Field::Sku, only(self, &|column| sample.holds_codes(column)));
+        }
+        if Field::AMOUNTS.iter().all(|field| self.lacks(*field)) {
+            let names_currency = |column: &usize| labels[*column].currency.is_some() || sample.holds_money(*column);
+            self.set_inferred(Field::Price, only(self, &|column| sample.holds_amounts(column)).filter(names_currency));
+        }
+    }
+
+    fn set_inferred(&mut self, field: Field, column: Option<usize>) {
+        if let Some(column) = column {
+            self.set(field, column);
+            self.inferred.push(field);
+        }
+    }
+
+    /// Notes each main field that has no column while an unread one looks like it.
+    pub(super) fn note_missing(&mut self, labels: &[Label], sample: &Sample) {
+        const FIELDS: [Field; 8] = [
+            Field::Sku,
+            Field::Name,
+            Field::Barcode,
+            Field::Cost,
+            Field::Retail,
+            Field::Stock,
+            Field::Discount,
+            Field::PriceUnit,
+        ];
+        let is_contested = |column: &usize| self.ambiguous.iter().any(|(_, rivals)| rivals.contains(column));
+        let unread: Vec<usize> = self.free().filter(|at| !is_contested(at) && !sample.is_blank(*at)).collect();
+        let looks_like = |field: Field, column: usize| {
+            let label = &labels[column];
+            match field {
+                _ if label.may_be(field) => !(field.is_amount() && sample.holds_flags(column)),
+                Field::Cost if label.may_be(Field::Price) => sample.holds_amounts(column),
+                _ if !label.is_unknown() => false,
+                Field::Sku => sample.holds_codes(column),
+                Field::Name => {
+                    sample.holds_names(column) || self.lacks(Field::Sku) && sample.plainly(column, sample::is_wordy)
+                }
+                Field::Barcode => sample.holds_barcodes(column),
+                Field::Cost => label.unit.is_none() && sample.holds_amounts(column) && !sample.holds_codes(column),
+                Field::Stock => label.unit.is_none() && sample.holds_counts(column) && !sample.holds_flags(column),
+                _ => false,
+            }
+        };
+        let lookalikes = |field| unread.iter().copied().filter(|column| looks_like(field, *column)).collect::<Vec<_>>();
+        let missing = FIELDS.into_iter().filter(|field| self.lacks(*field)).map(|field| (field, lookalikes(field)));
+        self.missing = missing.filter(|(_, columns)| !columns.is_empty()).collect();
+    }
+}

@@ -1,0 +1,92 @@
+//! What was left out of a file that was read.
+
+use super::{Field, columns::choose, table::Table};
+use crate::error::{Fix, Problem, excerpt};
+use std::fmt;
+
+/// Something in a file that was not read, or not trusted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    /// What was left out, and why.
+    pub cause: String,
+    /// What to do about it, if anything can be done.
+    pub fix: Option<Fix>,
+}
+
+impl Warning {
+    /// The message, with the fix in an interface's own words.
+    pub fn with_advice(&self, advice: impl Fn(&Fix) -> String) -> String {
+        self.fix.iter().fold(self.cause.clone(), |cause, fix| format!("{cause}. {}", advice(fix)))
+    }
+
+    pub(super) fn new(cause: String, fix: impl Into<Fix>) -> Warning {
+        Warning { cause, fix: Some(fix.into()) }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.with_advice(Fix::to_string))
+    }
+}
+
+/// A cell that could not be read. Its row is still a record, without that value.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// The sheet, in a workbook.
+    pub sheet: Option<String>,
+    /// The row.
+    pub row: u32,
+    /// What the cell should hold.
+    pub field: Field,
+    /// What is wrong with the cell.
+    pub cause: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.sheet.iter().try_for_each(|sheet| write!(f, "sheet {sheet:?}, "))?;
+        write!(f, "row {}: {}", self.row, self.cause)
+    }
+}
+
+/// Each warning once, with a count where several sheets gave it.
+pub(super) fn without_repeats(warnings: &[Warning]) -> Vec<Warning> {
+    let firsts = warnings.iter().enumerate().filter(|(at, warning)| !warnings[..*at].contains(warning));
+    let counted = |(_, warning): (_, &Warning)| match warnings.iter().filter(|other| *other == warning).count() {
+        1 => warning.clone(),
+        count => Warning { cause: format!("in {count} sheets, {}", warning.cause), ..warning.clone() },
+    };
+    firsts.map(counted).collect()
+}
+
+impl Table {
+    pub(super) fn ambiguities(&self) -> impl Iterator<Item = (Field, Problem)> {
+        let fields = self.columns.ambiguous.iter().map(|(field, _)| *field);
+        fields.filter_map(|field| Some((field, self.columns.ambiguity(field, &self.header.labels)?)))
+    }
+
+    pub(super) fn warnings(&self) -> Vec<Warning> {
+        const NAMED_COLUMNS: usize = 3;
+        let labels = &self.header.labels;
+        let ambiguous =
+            |(_, problem): (_, Problem)| Warning::new(format!("{}, so neither is read", problem.cause), problem.fix);
+        let mut warnings: Vec<Warning> = self.ambiguities().map(ambiguous).collect();
+        for (field, columns) in &self.columns.missing {
+            let headers = columns.iter().take(NAMED_COLUMNS).map(|at| excerpt(&super::columns::reference(labels, *at)));
+            let cause = format!("no {field} is read, though {} may hold it", headers.collect::<Vec<_>>().join(" or "));
+            warnings.push(Warning::new(cause, choose(*field, labels, columns[0])));
+        }
+        if self.columns.get(Field::Name).is_none() && self.columns.get(Field::Stock).is_none() {
+            let fix = Fix::NameColumn { field: Field::Name.to_string(), header: None };
+            warnings.push(Warning::new("no column holds names, so only SKUs and barcodes can match".into(), fix));
+        }
+        if let Some((count, row)) = self.barcodes.damaged {
+            let rows =
+                if count == 1 { format!("row {row}") } else { format!("{count} rows, the first being row {row}") };
+            let cause = format!("a spreadsheet has rounded the barcode, as in 4.00638E+12, in {rows}; it is not used");
+            warnings.push(Warning::new(cause, "Get the file again, and keep that column as text when opening it"));
+        }
+        warnings
+    }
+}
