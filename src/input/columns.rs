@@ -285,7 +285,14 @@ fn suits(cell: &str, field: Field, rank: usize) -> bool {
         Field::Barcode => cell.bytes().filter(u8::is_ascii_digit).count() >= FEWEST_BARCODE_DIGITS,
         _ if field.is_term() => terms::suits(cell, field),
         _ if rank == 0 => true,
-        Field::Sku | Field::Mpn => !cell.contains(' ') || sample::has_digit(cell) && cell.len() < LONGEST_SPACED_CODE,
+        Field::Sku | Field::Mpn => {
+            let has_words = cell
+                .split(' ')
+                .filter(|word| word.chars().all(char::is_alphabetic) && word.contains(char::is_lowercase))
+                .count()
+                > 1;
+            !cell.contains(' ') || sample::has_digit(cell) && cell.len() < LONGEST_SPACED_CODE && !has_words
+        }
         Field::Cost | Field::Retail | Field::Price => sample::is_amount(cell),
         Field::Stock => sample::is_stock(cell),
         Field::Image => cell.contains('/'),

@@ -123,10 +123,15 @@ impl Table {
         }
         record.options.retain(|option| !variants.no_option.contains(&option.value));
         // An id that is made of the options takes them as the shop spells them.
-        if record.options.iter().any(|option| option.value.contains("\\,") || text(&option.value) != option.value) {
+        let is_respelled = |value: &str| (variants.escape_commas && value.contains(',')) || text(value) != value;
+        if record.options.iter().any(|option| is_respelled(&option.value)) {
             record.id = record.natural_id().into_owned();
         }
         if variants.escape_commas {
+            // "Red, Blue" describes a product, and tells no variant of it from another.
+            record
+                .options
+                .retain(|option| row.number != parent.number || !option.value.replace("\\,", "").contains(','));
             record.options.iter_mut().for_each(|option| option.value = option.value.replace("\\,", ","));
         }
     }

@@ -58,10 +58,11 @@ struct Packaging {
 impl Packaging {
     fn parse(cell: &str) -> Option<Packaging> {
         let is_measure = |text: &str| unit_named(text).is_some_and(|unit| unit.kind != Kind::Pack);
-        let Some(written) = WrittenAmount::find(cell).filter(|_| word(cell).is_none() && !is_measure(cell)) else {
-            let found = Packaging { word: word(cell), count: None, is_measure: is_measure(cell) };
-            return (found.word.is_some_and(|word| word <= Word::Thousand) || found.is_measure).then_some(found);
-        };
+        let unit = word(cell).filter(|word| *word <= Word::Thousand);
+        if unit.is_some() || is_measure(cell) {
+            return Some(Packaging { word: unit, count: None, is_measure: unit.is_none() });
+        }
+        let written = WrittenAmount::find(cell)?;
         if is_measure(written.after) {
             return Some(Packaging { count: whole_number(written), is_measure: true, word: None });
         }

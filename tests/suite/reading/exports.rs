@@ -36,7 +36,7 @@ fn a_suppliers_table_is_no_export_for_one_header() {
 
 #[test]
 fn woocommerce_is_read_in_its_translations() {
-    let rows = "1;variable;R;Rope;1;;;;;Length;\"1\\,5 m\"\n2;variation;R1;Rope - 1,5 m;1;7;3,00;4,50;R;Length;1\\,5 m\n3;simple, virtual;N;Net &amp; Pole;0;;;8;;;\n4;subscription;K;Knots;1;;;2;;;\n";
+    let rows = "1;variable;R;Rope;1;;;;;Length;\"1\\,5 m\"\n2;variation;R1;Rope - 1,5 m;1;7;3,00;4,50;R;Length;1\\,5 m\n3;simple, virtual;N;\"Net &amp; Pole\";0;;;8;;Mesh;Fine, Wide\n4;subscription;K;Knots;1;;;2;;;\n";
     let headers = [
         "ID;Type;SKU;Name;In stock?;Stock;Sale price;Regular price;Parent;Attribute 1 name;Attribute 1 value(s)",
         "ID;Typ;Artikelnummer;Name;Vorrätig?;Lager;Angebotspreis;Regulärer Preis;Übergeordnetes Produkt;Attribut 1 Name;Attribut 1 Wert(e)",
