@@ -2,11 +2,11 @@
 
 use super::{
     Field, ReadOptions,
+    claims::{Claim, claims},
     export::Export,
     header::names,
-    label::{Label, Qualifier},
-    sample::{self, Sample},
-    terms,
+    label::Label,
+    sample::Sample,
 };
 use crate::{
     error::{Fix, Problem, excerpt},
@@ -14,8 +14,6 @@ use crate::{
 };
 use strum::EnumCount;
 
-/// A header is not believed if fewer of its cells than this can be what it says.
-const LEAST_SUITABLE: f32 = 0.5;
 const LISTED_HEADERS: usize = 40;
 
 #[derive(Debug, Default)]
@@ -50,19 +48,6 @@ pub(super) enum Axis {
     InColumn(usize),
 }
 
-/// A header's claim to a field. The fields compare in their order, and the least claim is the best.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Claim {
-    is_not_name: bool,
-    is_blank: bool,
-    /// Yes and no, where another column may have counts.
-    is_flag: bool,
-    is_before_discount: bool,
-    rank: usize,
-    field: Field,
-    column: usize,
-}
-
 impl Columns {
     pub fn assign(
         labels: &[Label],
@@ -88,8 +73,8 @@ impl Columns {
         // A list of barcodes or of stock needs no names, unless it seems to have them under an unknown header.
         let has = |field| columns.get(field).is_some();
         let has_values = has(Field::Stock) || Field::AMOUNTS.into_iter().any(has);
-        let may_have_names = columns.missing.iter().any(|(field, _)| *field == Field::Name)
-            || columns.ambiguous.iter().any(|(field, _)| *field == Field::Name);
+        let may_have_names =
+            columns.missing.iter().any(|(field, _)| *field == Field::Name) || columns.is_ambiguous(Field::Name);
         if !has(Field::Name) && (may_have_names || !(has(Field::Barcode) || has(Field::Sku) && has_values)) {
             return Err(columns.ambiguity(Field::Name, labels).unwrap_or_else(|| no_name(labels)));
         }
@@ -120,7 +105,11 @@ impl Columns {
 
     /// Whether a field has no column yet, and none compete for it.
     pub fn lacks(&self, field: Field) -> bool {
-        self.get(field).is_none() && self.ambiguous.iter().all(|(ambiguous, _)| *ambiguous != field)
+        self.get(field).is_none() && !self.is_ambiguous(field)
+    }
+
+    pub fn is_ambiguous(&self, field: Field) -> bool {
+        self.ambiguous.iter().any(|(ambiguous, _)| *ambiguous == field)
     }
 
     pub fn barcodes(&self) -> impl Iterator<Item = usize> {
@@ -181,9 +170,7 @@ impl Columns {
                 continue;
             }
             let is_rival = |other: &&Claim| {
-                **other == Claim { column: other.column, ..*claim }
-                    && self.is_free(other.column)
-                    && sample.differ(column, other.column)
+                claim.ties_with(**other) && self.is_free(other.column) && sample.differ(column, other.column)
             };
             let must_be_sure = matches!(field, Field::Name | Field::Discount) || field.is_amount();
             match claims[at + 1..].iter().filter(|_| must_be_sure && !claim.is_blank).find(is_rival) {
@@ -232,71 +219,6 @@ impl Columns {
                 .or_else(|| general.iter().copied().find(|column| general.len() == 1 || **column == amount + 1));
             self.currencies.extend(found.map(|column| (field, *column)));
         }
-    }
-}
-
-/// The claims that the cells bear out, best first. In a shop's export, only whole headers add to its dialect.
-fn claims(labels: &[Label], sample: &Sample, is_export: bool) -> Vec<Claim> {
-    let mut claims = Vec::new();
-    for (column, label) in labels.iter().enumerate() {
-        for &(rank, field) in &label.fields {
-            let is_sure = rank < Label::INSIDE;
-            let share = sample.share(column, |cell| suits(cell, field, rank));
-            let is_believed = match field {
-                Field::Name if is_export => rank <= 1,
-                _ if is_export && (!is_sure || field.is_term() || field == Field::Price) => false,
-                Field::Name if rank == 0 => true,
-                Field::Discount => terms::holds_percents(label, sample, column),
-                // A list of products that are all active has no other word.
-                Field::Status | Field::Condition => share != Some(0.0),
-                _ if field.is_amount() && !is_sure && sample.holds_flags(column) => false,
-                _ => share.is_none_or(|share| share >= LEAST_SUITABLE),
-            };
-            claims.extend(is_believed.then(|| Claim {
-                is_not_name: field != Field::Name,
-                is_blank: if field.is_amount() { sample.is_blank(column) } else { share.is_none() },
-                is_flag: field == Field::Stock && !is_sure && sample.holds_flags(column),
-                is_before_discount: !(field == Field::Cost && label.says(Qualifier::AfterDiscount)),
-                rank,
-                field,
-                column,
-            }));
-        }
-    }
-    let is_of_case = |claim: &Claim| labels[claim.column].says(Qualifier::Case);
-    let has = |field| claims.iter().any(|claim| claim.field == field && !claim.is_blank && !is_of_case(claim));
-    let (has_price, has_cost) = (has(Field::Price), has(Field::Cost));
-    // Either would turn the plain price into something that it is not.
-    claims.retain(|claim| match claim.field {
-        Field::Retail => !(claim.is_blank && has_price),
-        Field::Price => !(is_of_case(claim) && has_cost),
-        _ => true,
-    });
-    claims.sort_unstable();
-    claims
-}
-
-/// Whether a cell can hold a field. A header that is sure of itself is not doubted: its bad values get reported.
-fn suits(cell: &str, field: Field, rank: usize) -> bool {
-    const FEWEST_BARCODE_DIGITS: usize = 4;
-    const LONGEST_SPACED_CODE: usize = 30;
-    match field {
-        Field::Name => sample::is_wordy(cell),
-        Field::Barcode => cell.bytes().filter(u8::is_ascii_digit).count() >= FEWEST_BARCODE_DIGITS,
-        _ if field.is_term() => terms::suits(cell, field),
-        _ if rank == 0 => true,
-        Field::Sku | Field::Mpn => {
-            let has_words = cell
-                .split(' ')
-                .filter(|word| word.chars().all(char::is_alphabetic) && word.contains(char::is_lowercase))
-                .count()
-                > 1;
-            !cell.contains(' ') || sample::has_digit(cell) && cell.len() < LONGEST_SPACED_CODE && !has_words
-        }
-        Field::Cost | Field::Retail | Field::Price => sample::is_amount(cell),
-        Field::Stock => sample::is_stock(cell),
-        Field::Image => cell.contains('/'),
-        _ => true,
     }
 }
 

@@ -108,15 +108,16 @@ pub(super) struct Packing {
     pub before_value: String,
     /// What stands up to here is not yet the name.
     pub before_name: Option<String>,
-    /// What stands from here on is no longer the value.
-    pub after_value: Option<String>,
+    /// What stands from one of these on is no longer the value.
+    #[serde(default)]
+    pub after_value: Vec<char>,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Categories {
     /// Between several categories, unless a backslash stands before it.
-    pub between: Option<char>,
+    pub between: Vec<char>,
     pub between_levels: Option<String>,
     /// The first level is the same for the whole shop.
     pub has_root: bool,
@@ -155,8 +156,7 @@ impl Packing {
         cell.split(&self.between_options).filter_map(|option| {
             let (name, value) = option.split_once(&self.before_value)?;
             let name = self.before_name.as_ref().and_then(|mark| name.split_once(mark)).map_or(name, |parts| parts.1);
-            let value =
-                self.after_value.as_ref().and_then(|mark| value.split_once(mark)).map_or(value, |parts| parts.0);
+            let value = value.split(self.after_value.as_slice()).next()?;
             Some((name.trim(), value.trim()))
         })
     }
@@ -165,7 +165,7 @@ impl Packing {
 impl Categories {
     /// The first category of a cell, with ` > ` between its levels.
     pub fn first(&self, cell: &str) -> String {
-        let ends = self.between.into_iter().flat_map(|mark| cell.match_indices(mark)).map(|(at, _)| at);
+        let ends = cell.match_indices(self.between.as_slice()).map(|(at, _)| at);
         let first = &cell[..ends.into_iter().find(|&at| !cell[..at].ends_with('\\')).unwrap_or(cell.len())];
         let Some(mark) = &self.between_levels else { return first.replace("\\,", ",") };
         const ESCAPED: &str = "\0";

@@ -1,12 +1,17 @@
 //! The cells of one sheet, whatever format they came in.
 
-use crate::error::Problem;
+use crate::{error::Problem, product::Currency};
+use std::ops::Range;
 
 pub(super) const MOST_COLUMNS: usize = 2_000;
 pub(super) const LARGEST_CELL: usize = 4 << 20;
 /// The most text in one file. It keeps the top bit of an offset free for [`TYPED`].
 pub(super) const LARGEST_TEXT: usize = (1 << 31) - 1;
 const MOST_CELLS: usize = 500_000_000;
+/// Repeats and shared texts let a small file stand for a huge table. Its cells may take so many bytes, and so many
+/// times the file's unpacked size.
+const LEAST_ROOM: usize = 128 << 20;
+const MOST_GROWTH: usize = 8;
 /// Marks a cell that the format itself calls a number, so that its decimal mark is a point.
 const TYPED: u32 = 1 << 31;
 
@@ -27,6 +32,10 @@ pub(super) struct Grid {
     /// The most cells that each of the first rows was written with, empty ones included.
     widths: Vec<usize>,
     pending_empty_cells: usize,
+    /// The most bytes that it may take.
+    room: Option<usize>,
+    /// For each column, the rows from which on its number format shows another currency.
+    shown_currencies: Vec<Vec<(u32, Option<Currency>)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,8 +50,23 @@ impl Grid {
     /// How far down a header may stand.
     pub const HEADER_DEPTH: usize = 60;
 
-    pub fn of_sheet(name: &str) -> Grid {
-        Grid { sheet: Some(name.to_owned()), ..Grid::default() }
+    pub fn with_room(room: usize) -> Grid {
+        Grid { room: Some(room), ..Grid::default() }
+    }
+
+    pub fn size(&self) -> usize {
+        self.text.len() + size_of_val(self.cell_ends.as_slice())
+    }
+
+    pub fn check_room(&self) -> Result<(), Problem> {
+        if self.text.len() > LARGEST_TEXT || self.cell_ends.len() > MOST_CELLS {
+            return Err(too_large());
+        }
+        if self.room.is_some_and(|room| self.size() > room) {
+            let cause = format!("its repeated or scattered cells take over the limit of {MOST_GROWTH} times its size");
+            return Err(Problem::new(cause, "Delete the rows and columns that hold no products"));
+        }
+        Ok(())
     }
 
     pub fn push_text(&mut self, cell: &str) {
@@ -53,12 +77,6 @@ impl Grid {
             return self.push(&cell.replace(NO_BREAK_SPACES, " "), 0);
         }
         self.push(cell, 0);
-    }
-
-    pub fn push_number(&mut self, number: f64) {
-        // Spreadsheets show 15 digits; the rest is the noise of binary fractions.
-        let shown = if number.fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) };
-        self.push_typed(&shown.to_string());
     }
 
     pub fn push_typed(&mut self, number: &str) {
@@ -82,9 +100,7 @@ impl Grid {
         if width == 0 {
             return Ok(());
         }
-        if self.text.len() > LARGEST_TEXT || self.cell_ends.len() > MOST_CELLS {
-            return Err(too_large());
-        }
+        self.check_room()?;
         self.rows.push((number, self.cell_ends.len() as u32));
         if self.widths.len() <= Grid::HEADER_DEPTH {
             self.widths.push(written_width);
@@ -94,13 +110,57 @@ impl Grid {
         }
         let row = self.row(self.len() - 1);
         if self.text.len() - row.start as usize > LARGEST_CELL && row.cells().any(|cell| cell.len() > LARGEST_CELL) {
-            return Err(Problem::new(
-                "a cell is over the limit of 4 MB",
-                "Shorten it, or look for a quote that is never closed",
-            )
-            .at(number));
+            return Err(cell_too_large().at(number));
         }
         Ok(())
+    }
+
+    /// Ends the row of a keyed format's keys, which are known only after its items, and makes it the first.
+    pub fn end_keys(&mut self) -> Result<(), Problem> {
+        let first_key = self.rows.last().map_or(0, |row| row.1 as usize);
+        let (keys, rows) = (self.cell_ends.len() - first_key, self.len());
+        self.end_row(0)?;
+        self.is_keyed = true;
+        if self.len() > rows {
+            let start = self.row(rows).start;
+            let text = self.text.split_off(start as usize);
+            self.text.insert_str(0, &text);
+            self.cell_ends.rotate_right(keys);
+            self.cell_ends[..keys].iter_mut().for_each(|end| *end -= start);
+            self.cell_ends[keys..].iter_mut().for_each(|end| *end += text.len() as u32);
+            self.rows.rotate_right(1);
+            self.rows.iter_mut().for_each(|row| row.1 += keys as u32);
+            self.rows[0].1 = keys as u32;
+        }
+        Ok(())
+    }
+
+    pub fn show_currency(&mut self, row: u32, column: usize, currency: Option<Currency>) {
+        if self.shown_currency(row, column) != currency {
+            self.shown_currencies.resize(self.shown_currencies.len().max(column + 1), Vec::new());
+            self.shown_currencies[column].push((row, currency));
+        }
+    }
+
+    /// The currency in the number format of a typed cell.
+    pub fn shown_currency(&self, row: u32, column: usize) -> Option<Currency> {
+        let changes = self.shown_currencies.get(column)?;
+        changes[..changes.partition_point(|(from, _)| *from <= row)].last()?.1
+    }
+
+    /// A grid of some of the columns.
+    pub fn part(&self, columns: Range<usize>) -> Result<Grid, Problem> {
+        let shown_currencies = self.shown_currencies.iter().skip(columns.start).cloned().collect();
+        let mut part =
+            Grid { sheet: self.sheet.clone(), is_delimited: self.is_delimited, shown_currencies, ..Grid::default() };
+        for at in 0..self.len() {
+            let row = self.row(at);
+            for column in columns.start..columns.end.min(row.width().max(self.written_width(at))) {
+                part.push(row.cell(column), if row.is_typed(column) { TYPED } else { 0 });
+            }
+            part.end_row(row.number)?;
+        }
+        Ok(part)
     }
 
     pub fn len(&self) -> usize {
@@ -141,6 +201,14 @@ impl<'a> Row<'a> {
     pub fn filled(self) -> impl Iterator<Item = (usize, &'a str)> {
         self.cells().enumerate().filter(|(_, cell)| !cell.is_empty())
     }
+}
+
+pub(super) fn room_for(file_size: usize) -> usize {
+    LEAST_ROOM.max(file_size.saturating_mul(MOST_GROWTH))
+}
+
+pub(super) fn cell_too_large() -> Problem {
+    Problem::new("a cell is over the limit of 4 MB", "Shorten it, or look for a quote that is never closed")
 }
 
 pub(super) fn too_large() -> Problem {

@@ -4,13 +4,13 @@ use super::{
     Field, ReadOptions,
     grid::{Grid, Row},
     label::Label,
-    sample::is_amount,
+    sample::{is_amount, is_zero},
 };
 use crate::product::{
     Currency,
     title::{squash, unit_named},
 };
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 /// So many rows below a header of several fields, no better one is looked for.
 const ROWS_AFTER_HEADER: usize = 8;
@@ -83,7 +83,22 @@ impl Header {
         Header { labels: (1..=width).map(|number| Label::read(&format!("#{number}"))).collect(), ..Header::default() }
     }
 
-    fn of(rows: std::ops::Range<usize>, labels: Vec<Label>, options: &ReadOptions) -> Header {
+    /// The columns of each table, if the known labels are one run of several, repeated.
+    pub fn tables_side_by_side(&self) -> Vec<Range<usize>> {
+        let known: Vec<usize> = (0..self.labels.len()).filter(|column| self.labels[*column].is_known()).collect();
+        let texts: Vec<String> = known.iter().map(|column| squash(&self.labels[*column].text)).collect();
+        let repeats = |length: &usize| texts.chunks(*length).all(|run| *run == texts[..*length]);
+        let has_names = known.iter().any(|column| self.labels[*column].may_be(Field::Name));
+        let Some(length) = (2..=known.len() / 2).find(repeats).filter(|_| has_names && self.known > 1) else {
+            return Vec::new();
+        };
+        // As many columns lead up to each run as to the first.
+        let start = |at: usize| if at == 0 { 0 } else { (known[at] - known[0]).max(known[at - 1] + 1) };
+        let end = |at: usize| if at < known.len() { start(at) } else { usize::MAX };
+        (0..known.len()).step_by(length).map(|at| start(at)..end(at + length)).collect()
+    }
+
+    fn of(rows: Range<usize>, labels: Vec<Label>, options: &ReadOptions) -> Header {
         let is_chosen = |label: &Label| options.columns.iter().any(|(_, header)| names(header, label));
         let named = labels.iter().filter_map(|label| match (is_chosen(label), label.fields.first()) {
             (true, _) => Some((Field::Name, label.text.as_str())),
@@ -108,9 +123,13 @@ pub(super) fn names(typed: &str, label: &Label) -> bool {
 
 /// The second row of a header lies right below the first, fills a gap of it and holds no numbers.
 fn continues(above: Row, below: Row) -> bool {
+    const BYTES_TO_A_LETTER: usize = 4;
+    let is_word = |cell: &str| cell.chars().filter(|c| c.is_alphabetic()).count() > cell.len() / BYTES_TO_A_LETTER;
+    // An order form may show its sum there.
     below.number == above.number + 1
         && above.filled().count() > 1
-        && below.filled().all(|(_, cell)| cell.chars().filter(|c| c.is_alphabetic()).count() > cell.len() / 4)
+        && below.filled().all(|(_, cell)| is_word(cell) || is_zero(cell))
+        && below.filled().any(|(_, cell)| is_word(cell))
         && below.filled().any(|(column, _)| above.cell(column).is_empty())
 }
 

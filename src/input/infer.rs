@@ -9,6 +9,8 @@ use super::{
 
 /// Fewer rows than this show no pattern.
 const FEWEST_ROWS: usize = 3;
+/// A shop that uses barcodes as SKUs makes up numbers for the goods that have none.
+const SKUS_THAT_ARE_BARCODES: f32 = 0.5;
 
 impl Columns {
     /// Gives a field to the one column that plainly holds it. Among several, nothing is guessed.
@@ -18,7 +20,9 @@ impl Columns {
             found.next().filter(|_| found.next().is_none())
         };
         if self.lacks(Field::Barcode) {
-            let sku = self.get(Field::Sku).filter(|sku| sample.holds_barcodes(*sku));
+            let sku = self
+                .get(Field::Sku)
+                .filter(|sku| sample.share(*sku, sample::is_barcode) >= Some(SKUS_THAT_ARE_BARCODES));
             self.set_inferred(Field::Barcode, sku.or_else(|| only(self, &|column| sample.holds_barcodes(column))));
         }
         if sample.len() < FEWEST_ROWS || labels.len() < 2 {
@@ -67,7 +71,9 @@ impl Columns {
             let label = &labels[column];
             match field {
                 _ if label.may_be(field) => !(field.is_amount() && sample.holds_flags(column)),
-                Field::Cost if label.may_be(Field::Price) => sample.holds_amounts(column),
+                Field::Cost | Field::Retail if label.may_be(Field::Price) => {
+                    label.says(Qualifier::List) == (field == Field::Retail) && sample.holds_amounts(column)
+                }
                 _ if !label.is_unknown() => false,
                 Field::Sku => sample.holds_codes(column),
                 Field::Name => {

@@ -37,6 +37,8 @@ pub(super) enum Qualifier {
     First,
     Second,
     Third,
+    List,
+    Cubic,
 }
 
 #[derive(Default)]
@@ -111,13 +113,15 @@ impl Label {
         let words = label.take_currency_and_unit(text);
         let before_bracket = text.split(['(', '[']).next().filter(|_| !text.contains("metafields")).unwrap_or_default();
         let spellings = [squash(text), squash(&words.concat()), squash(before_bracket)];
-        label.axis = axis(text, &words, &spellings);
+        label.axis = axis(text, &words, &spellings).filter(|_| !label.says(Qualifier::Cubic));
         let inside = field_inside(&phrases);
         let unnumbered = || LEXICON.whole.get(spellings[0].strip_suffix(|c: char| c.is_ascii_digit())?);
         let whole = spellings.iter().enumerate().find_map(|(at, spelling)| Some((at, LEXICON.whole.get(spelling)?)));
         label.fields = match (whole, inside) {
             // What stands in brackets may say which price it is: "Price (wholesale)".
             (Some((2, _)), Some(found @ (_, Field::Cost | Field::Retail))) => vec![found],
+            // The A of "Price A" is no unit, and gives it no lead over "Price B".
+            (Some((1, _)), Some(found)) if found.1.is_amount() && label.measure().is_some() => vec![found],
             (Some((_, fields)), _) => fields.clone(),
             (None, _) if label.axis.is_some() => Vec::new(),
             (None, Some(found)) => vec![found],
@@ -132,7 +136,7 @@ impl Label {
     /// Returns the header's other words.
     fn take_currency_and_unit<'a>(&mut self, text: &'a str) -> Vec<&'a str> {
         let mut words: Vec<&str> =
-            text.split([' ', ',', '(', ')', '[', ']', '_', '/', ':']).filter(|word| !word.is_empty()).collect();
+            text.split([' ', ',', '(', ')', '[', ']', '_', '/', ':', '・']).filter(|word| !word.is_empty()).collect();
         if let [_, .., last] = words[..] {
             self.currency = Currency::parse(last);
             self.unit = unit_named(last).map(|unit| (unit, last.to_owned()));
@@ -153,8 +157,7 @@ impl Label {
         if self.says(Qualifier::AfterDiscount) && !names(Field::Retail) && (names(Field::Price) || names(Field::Cost)) {
             self.fields = vec![(0, Field::Cost)];
         }
-        let measure = self.unit.as_ref().map(|(unit, _)| unit.kind).filter(|kind| *kind != Kind::Pack);
-        let is_by_weight = matches!(measure, Some(Kind::Weight | Kind::Volume));
+        let is_by_weight = matches!(self.measure(), Some(Kind::Weight | Kind::Volume));
         let (is_of_case, is_makers) = (self.says(Qualifier::Case), self.says(Qualifier::Maker));
         let is_percent = self.says(Qualifier::Percent) && !text.contains(|c: char| c.is_ascii_digit());
         self.price_unit = price_unit(text);
@@ -171,6 +174,10 @@ impl Label {
                 _ => {}
             }
         }
+    }
+
+    fn measure(&self) -> Option<Kind> {
+        self.unit.as_ref().map(|(unit, _)| unit.kind).filter(|kind| *kind != Kind::Pack)
     }
 
     pub fn is_known(&self) -> bool {
@@ -206,6 +213,13 @@ impl Label {
 /// The usual name of an option's axis: "Color" for "Farbe".
 pub(crate) fn usual_axis(name: &str) -> Option<&'static str> {
     LEXICON.axes.get(&squash(name)).copied()
+}
+
+/// Whether JSON and XML feeds call a product so, or a list of them.
+pub(super) fn is_item_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let mut names = entries(include_str!("../../data/lexicon/items.txt")).flat_map(|(names, _)| list(names));
+    names.any(|item| name.strip_suffix('s').unwrap_or(&name) == item)
 }
 
 fn axis(text: &str, words: &[&str], spellings: &[String]) -> Option<&'static str> {

@@ -4,6 +4,7 @@
 //! `table` makes each record only when it is asked for, so that a large file is held once.
 
 mod barcodes;
+mod claims;
 mod columns;
 mod dialect;
 mod export;
@@ -111,8 +112,8 @@ impl Source {
         let (mut tables, mut warnings, mut first_problem) = (Vec::new(), Vec::new(), None);
         for grid in grids.into_iter().filter(|grid| grid.len() > 0) {
             let (sheet, rows) = (grid.sheet.clone().unwrap_or_default(), grid.len());
-            match Table::understand(grid, options) {
-                Ok(table) => tables.push(table),
+            match Table::all_in(grid, options) {
+                Ok(found) => tables.extend(found),
                 Err(problem) => {
                     let cause = format!("sheet {sheet:?} and its {rows} rows are left out: {}", problem.cause);
                     warnings.push(Warning::new(cause, problem.fix.clone()));

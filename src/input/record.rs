@@ -32,7 +32,9 @@ impl Table {
             handle: String::new(),
             options: self.options(row, parent),
             price: price.and_then(|field| self.money(row, field).ok()?),
-            price_is_retail: price == Some(Field::Retail) || self.export.is_some(),
+            price_is_retail: price == Some(Field::Retail)
+                || self.export.is_some()
+                || self.columns.is_ambiguous(Field::Cost),
             cost: cost.and_then(|field| self.money(row, field).ok()?),
             stock: self.stock(row).ok().flatten(),
             terms: Default::default(),

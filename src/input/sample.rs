@@ -59,9 +59,14 @@ impl<'a> Sample<'a> {
         self.rows.iter().any(|row| row.cell(a) != row.cell(b))
     }
 
-    /// Whether no row of the whole table has more than a zero there.
+    /// A column's cells in the whole table.
+    pub fn all_cells(&self, column: usize) -> impl Iterator<Item = &'a str> {
+        (self.first_row..self.grid.len()).map(move |at| self.grid.row(at).cell(column))
+    }
+
+    /// Whether no row has more than a zero there.
     pub fn is_blank(&self, column: usize) -> bool {
-        (self.first_row..self.grid.len()).all(|at| is_blank(self.grid.row(at).cell(column)))
+        self.all_cells(column).all(|cell| is_blank(cell) || is_zero(cell))
     }
 
     /// Different values for each row.
@@ -74,7 +79,7 @@ impl<'a> Sample<'a> {
     }
 
     pub fn holds_barcodes(&self, column: usize) -> bool {
-        self.plainly(column, |cell| cell.len() >= SHORTEST_TELLING_BARCODE && !Gtin::parse_all(cell).is_empty())
+        self.plainly(column, is_barcode)
     }
 
     pub fn holds_descriptions(&self, column: usize) -> bool {
@@ -142,6 +147,10 @@ pub(super) fn has_digit(cell: &str) -> bool {
     cell.bytes().any(|byte| byte.is_ascii_digit())
 }
 
+pub(super) fn is_barcode(cell: &str) -> bool {
+    cell.len() >= SHORTEST_TELLING_BARCODE && !Gtin::parse_all(cell).is_empty()
+}
+
 fn is_long(cell: &str) -> bool {
     cell.chars().nth(LONGEST_NAME).is_some() || cell.contains("</")
 }
@@ -154,6 +163,10 @@ pub(super) fn is_wordy(cell: &str) -> bool {
 fn amount(cell: &str) -> Option<Money> {
     let written = WrittenAmount::find(cell)?;
     DecimalMark::BOTH.into_iter().find_map(|mark| written.money(mark))
+}
+
+pub(super) fn is_zero(cell: &str) -> bool {
+    amount(cell).is_some_and(|money| money.amount.is_zero())
 }
 
 pub(super) fn is_amount(cell: &str) -> bool {

@@ -103,6 +103,7 @@ fn summarize(table: &Table) -> SheetSummary {
         .chain(columns.currencies.iter().map(|(_, column)| (Field::Currency, *column)))
         .chain(columns.options.iter().map(|option| (Field::Option, option.value)))
         .collect();
+    read.retain(|(field, _)| !field.is_amount() || table.price_and_cost().contains(&Some(*field)));
     read.sort_unstable();
     read.dedup();
     let meanings =

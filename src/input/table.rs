@@ -10,8 +10,8 @@ use super::{
     header::Header,
     label::{Label, Qualifier},
     layout::{Layout, ProductRow},
-    sample::Sample,
-    terms,
+    sample::{Sample, is_amount},
+    terms::TermHints,
     values::{self, BadValue},
 };
 use crate::{
@@ -31,14 +31,24 @@ pub(super) struct Table {
     pub export: Option<Export>,
     pub barcodes: Barcodes,
     pub marks: BTreeMap<Field, DecimalMark>,
-    pub discounts_are_fractions: bool,
-    pub has_unread_case_price: bool,
+    pub terms: TermHints,
 }
 
 impl Table {
-    /// Finds the header and the columns. A sheet for which this fails holds no products.
-    pub fn understand(grid: Grid, options: &ReadOptions) -> Result<Table, Problem> {
-        let header = Header::find(&grid, options).unwrap_or_else(|| Header::unknown(&grid));
+    /// A sheet's table, or its tables where several stand side by side.
+    pub fn all_in(grid: Grid, options: &ReadOptions) -> Result<Vec<Table>, Problem> {
+        let header = |grid: &Grid| Header::find(grid, options).unwrap_or_else(|| Header::unknown(grid));
+        let whole = header(&grid);
+        let parts = whole.tables_side_by_side();
+        if parts.is_empty() || options.columns.iter().any(|(_, typed)| typed.starts_with('#')) {
+            return Ok(vec![Table::understand(whole, grid, options)?]);
+        }
+        let understand = |part: Grid| Table::understand(header(&part), part, options);
+        parts.into_iter().map(|columns| understand(grid.part(columns)?)).collect()
+    }
+
+    /// A sheet for which this fails holds no products.
+    fn understand(header: Header, grid: Grid, options: &ReadOptions) -> Result<Table, Problem> {
         let labels = &header.labels;
         let sample = Sample::of(&grid, header.data, labels.len());
         let export = Export::recognize(labels, &sample);
@@ -51,26 +61,9 @@ impl Table {
             None => Layout::of_plain_table(&grid, &header, &columns)?,
         };
         layout.check_alignment(&grid, &header)?;
-        let rows = || layout.products.iter().map(|product| grid.row(product.at as usize));
-        let discounts_are_fractions = columns
-            .get(Field::Discount)
-            .is_some_and(|column| terms::holds_fractions(rows().map(|row| row.cell(column))));
-        let has_unread_case_price = columns
-            .free()
-            .map(|column| &labels[column])
-            .any(|label| label.says(Qualifier::Case) && label.fields.iter().any(|(_, field)| field.is_amount()));
+        let terms = TermHints::of(&columns, labels, &sample);
         let (barcodes, marks) = Default::default();
-        let mut table = Table {
-            grid,
-            header,
-            columns,
-            layout,
-            export,
-            barcodes,
-            marks,
-            discounts_are_fractions,
-            has_unread_case_price,
-        };
+        let mut table = Table { grid, header, columns, layout, export, barcodes, marks, terms };
         table.settle_marks(options.decimal_mark);
         table.screen_barcodes();
         Ok(table)
@@ -142,9 +135,13 @@ impl Table {
             let (_, column) = self.columns.currencies.iter().find(|(amount, _)| *amount == field)?;
             Currency::parse(row.cell(*column))
         };
+        let in_format = || {
+            let column = self.columns.get(field).filter(|column| row.is_typed(*column))?;
+            self.grid.shown_currency(row.number, column)
+        };
         let read = |cell: &str, mark, label: &Label| {
             let money = WrittenAmount::find(cell)?.money(mark)?;
-            Some(Money { currency: money.currency.or(label.currency).or_else(in_column), ..money })
+            Some(Money { currency: money.currency.or(label.currency).or_else(in_column).or_else(in_format), ..money })
         };
         let is_in_cents = self.label(field).is_some_and(|label| label.says(Qualifier::Cents));
         // Yen and cents have no fractions, so "24,000" can be read in only one way.
@@ -188,7 +185,7 @@ impl Table {
             };
             let bad: Vec<(Row, BadValue)> = self.rows().filter_map(|row| Some((row, check(row)?))).collect();
             for (row, why) in bad {
-                let cause = describe(why, field, &excerpt(self.cell(row, field)));
+                let cause = describe(why, field, self.cell(row, field));
                 if why == BadValue::Undecidable && field.is_amount() {
                     return Err(Problem::new(cause, Fix::ChooseDecimalMark).at(row.number));
                 }
@@ -207,13 +204,16 @@ impl Table {
             Some(_) => first(&[Field::Price, Field::Retail]),
             None => first(&[Field::Retail, Field::Price]),
         };
-        [price, if price == Some(Field::Retail) { first(&[Field::Cost, Field::Price]) } else { first(&[Field::Cost]) }]
+        let may_be_plain = price == Some(Field::Retail) && !self.columns.is_ambiguous(Field::Cost);
+        [price, if may_be_plain { first(&[Field::Cost, Field::Price]) } else { first(&[Field::Cost]) }]
     }
 }
 
-fn describe(why: BadValue, field: Field, value: &str) -> String {
+fn describe(why: BadValue, field: Field, cell: &str) -> String {
+    let value = excerpt(cell);
     match (why, field) {
         (BadValue::Undecidable, _) => format!("the {field} {value} may have a decimal mark or a thousands separator"),
+        (_, Field::Weight) if is_amount(cell) => "the weight has no unit, in the cell or the header".to_owned(),
         (_, Field::Weight) => format!("the weight {value} is not a number with a unit in the cell or the header"),
         (_, Field::Stock) => format!("{value} is not a stock level that can be read"),
         (_, Field::Discount) => format!("{value} is not a discount in percent, so the cost is unknown"),

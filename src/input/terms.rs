@@ -2,6 +2,7 @@
 
 use super::{
     Field,
+    columns::Columns,
     grid::Row,
     label::{Label, Qualifier, meanings},
     sample::{self, Sample},
@@ -64,13 +65,21 @@ impl Packaging {
         }
         let written = WrittenAmount::find(cell)?;
         if is_measure(written.after) {
-            return Some(Packaging { count: whole_number(written), is_measure: true, word: None });
+            // Cable is priced by the 100 metres and sold by the metre, but 100 g is one portion.
+            let is_length = unit_named(written.after).is_some_and(|unit| unit.kind == Kind::Length);
+            return Some(Packaging {
+                count: whole_number(written).filter(|_| is_length),
+                is_measure: true,
+                word: None,
+            });
         }
         let around = [written.before, written.after].into_iter().flat_map(|text| text.split([' ', '/', '(', ')']));
         let words: Vec<Word> =
             around.filter(|text| text.contains(char::is_alphabetic)).map(word).collect::<Option<_>>()?;
         let word = words.into_iter().filter(|word| *word != Word::Of).max();
-        Some(Packaging { word, count: Some(whole_number(written)?), is_measure: false })
+        // "1 box" says no more than "box".
+        let count = Some(whole_number(written)?).filter(|count| count.get() > 1 || word.is_none());
+        Some(Packaging { word, count, is_measure: false })
     }
 
     /// The pieces that it stands for, if it says.
@@ -112,9 +121,32 @@ pub(super) fn holds_percents(label: &Label, sample: &Sample, column: usize) -> b
     label.currency.is_none() && (label.says(Qualifier::Percent) || sample.plainly(column, is_percent))
 }
 
-/// Whether a spreadsheet's 35% was saved as 0.35.
-pub(super) fn holds_fractions<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {
-    cells.all(|cell| !cell.contains('%') && percent(cell).is_none_or(|value| value < Decimal::ONE))
+/// What a table's other rows and unread columns say about each row's terms.
+#[derive(Debug)]
+pub(super) struct TermHints {
+    /// A spreadsheet's 35% was saved as 0.35.
+    discounts_are_fractions: bool,
+    has_case_price: bool,
+    has_list_price: bool,
+    /// The unread columns that a discount may have come off.
+    amounts: Vec<usize>,
+}
+
+impl TermHints {
+    pub fn of(columns: &Columns, labels: &[Label], sample: &Sample) -> TermHints {
+        let is_fraction = |cell: &str| !cell.contains('%') && percent(cell).is_none_or(|value| value < Decimal::ONE);
+        let has_price = |qualifier| {
+            let mut unread = columns.free().map(|column| &labels[column]);
+            unread.any(|label| label.says(qualifier) && label.fields.iter().any(|(_, field)| field.is_amount()))
+        };
+        let discount = columns.get(Field::Discount);
+        TermHints {
+            discounts_are_fractions: discount.is_some_and(|column| sample.all_cells(column).all(is_fraction)),
+            has_case_price: has_price(Qualifier::Case),
+            has_list_price: has_price(Qualifier::List),
+            amounts: columns.free().filter(|at| discount.is_some() && sample.plainly(*at, sample::is_amount)).collect(),
+        }
+    }
 }
 
 pub(super) fn suits(cell: &str, field: Field) -> bool {
@@ -139,12 +171,13 @@ impl Table {
     }
 
     fn discount(&self, row: Row) -> Result<Option<Decimal>, BadValue> {
-        let scale = if self.discounts_are_fractions { Decimal::ONE_HUNDRED } else { Decimal::ONE };
+        let scale = if self.terms.discounts_are_fractions { Decimal::ONE_HUNDRED } else { Decimal::ONE };
         self.term(row, Field::Discount, |cell| Some((percent(cell)? * scale).normalize()))
     }
 
     fn packaging(&self, row: Row, field: Field) -> Result<Option<Packaging>, BadValue> {
-        self.term(row, field, Packaging::parse)
+        // As a price unit, M is a thousand in one trade and a metre in another.
+        self.term(row, field, |cell| Packaging::parse(cell).filter(|_| field != Field::PriceUnit || cell != "M"))
     }
 
     fn condition(&self, row: Row) -> Result<Option<Condition>, BadValue> {
@@ -169,10 +202,10 @@ impl Table {
 
     /// Fills in a record's terms. An amount whose discount or price unit cannot be read is taken out.
     pub(super) fn add_terms(&self, row: Row, record: &mut Record) {
-        let charged = if record.cost.is_some() { self.price_and_cost()[1] } else { Some(Field::Price) };
-        let label = charged.and_then(|field| self.label(field));
+        let charged = self.price_and_cost()[1].filter(|_| record.cost.is_some()).unwrap_or(Field::Price);
+        let label = self.label(charged);
         let in_column = self.packaging(row, Field::PriceUnit);
-        let discount = self.discount(row).map(|discount| self.still_to_come_off(row, record, label, discount));
+        let discount = self.discount(row).map(|discount| self.still_to_come_off(row, record, charged, discount));
         if in_column.is_err() || discount.is_err() {
             record.price = record.selling_price();
             (record.cost, record.price_is_retail) = (None, record.price_is_retail || record.price.is_some());
@@ -209,7 +242,7 @@ impl Table {
         let unit = self.packaging(row, Field::Unit).ok().flatten().filter(|unit| !unit.is_measure);
         let Some(unit) = unit else { return count(Field::Multipack).map(of_size) };
         // Beside a case price, the other one is for a piece, whatever is sold.
-        if says(Qualifier::Piece) || self.has_unread_case_price {
+        if says(Qualifier::Piece) || self.terms.has_case_price {
             return Some(UnitOfSale::Each);
         }
         match (unit.pieces(), unit.word) {
@@ -225,33 +258,35 @@ impl Table {
         }
     }
 
-    /// A discount comes off the list price, so a cost beside the two has had it.
+    /// A discount comes off the list price, so an amount beside the two has had it.
     fn still_to_come_off(
         &self,
         row: Row,
         record: &Record,
-        charged: Option<&Label>,
+        charged: Field,
         discount: Option<Decimal>,
     ) -> Option<Decimal> {
-        let says = |qualifier| charged.is_some_and(|label| label.says(qualifier));
-        if says(Qualifier::AfterDiscount) {
+        let says = |field, qualifier| self.label(field).is_some_and(|label| label.says(qualifier));
+        if says(charged, Qualifier::AfterDiscount) {
             return Some(Decimal::ZERO);
         }
-        let Some(cost) = record.cost.filter(|_| self.columns.get(Field::Discount).is_some()) else { return discount };
-        let amount = |field| {
-            Some(field)
-                .filter(|field| Some(*field) != self.price_and_cost()[1])
-                .and_then(|field| self.money(row, field).ok()?)
-        };
-        let gives_cost = |field| {
-            amount(field).zip(discount).is_some_and(|(list, discount)| {
-                let net = list.amount - list.amount * discount / Decimal::ONE_HUNDRED;
-                (net - cost.amount).abs() <= ROUNDING.max(net * ROUNDING)
+        self.columns.get(Field::Discount)?;
+        let (cost, mark) = (record.charged()?.amount, self.marks.get(&charged).copied());
+        let gives_cost = |column| {
+            let list = values::number(row, column, mark, |cell, mark| WrittenAmount::find(cell)?.value(mark));
+            list.ok().flatten().zip(discount).is_some_and(|(list, discount)| {
+                let net = list - list * discount / Decimal::ONE_HUNDRED;
+                (net - cost).abs() <= ROUNDING.max(net * ROUNDING)
             })
         };
-        let has_list_price = amount(Field::Price).is_some()
-            && self.label(Field::Price).is_some_and(|label| !label.says(Qualifier::WithTax));
-        let is_net = says(Qualifier::Net) || has_list_price || gives_cost(Field::Price) || gives_cost(Field::Retail);
+        let others =
+            Field::AMOUNTS.into_iter().filter(|field| *field != charged).filter_map(|field| self.columns.get(field));
+        let is_beside_price = charged == Field::Cost
+            && !self.cell(row, Field::Price).is_empty()
+            && !says(Field::Price, Qualifier::WithTax);
+        let is_said = says(charged, Qualifier::Net) || self.terms.has_list_price || is_beside_price;
+        let is_net = !says(charged, Qualifier::List)
+            && (is_said || others.chain(self.terms.amounts.iter().copied()).any(gives_cost));
         if is_net { Some(Decimal::ZERO) } else { discount }
     }
 }

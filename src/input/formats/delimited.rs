@@ -10,8 +10,11 @@ const SEPARATORS: [(u8, &str); 5] =
 /// Stands for "no separator", in a list of one column.
 const UNIT_SEPARATOR: u8 = 0x1f;
 
+/// So many bytes show the separator.
+const SAMPLE: usize = 32 << 10;
+
 pub(super) fn read(text: &str, options: &ReadOptions) -> Result<(String, Grid), Problem> {
-    let sample = &text[..text.floor_char_boundary(32 << 10)];
+    let sample = &text[..text.floor_char_boundary(SAMPLE)];
     let fits = SEPARATORS.iter().rev().map(|&(separator, name)| (fit(sample, separator, options), separator, name));
     let (separator, format) = match fits.max_by_key(|(fit, ..)| *fit) {
         Some((fit, separator, name)) if fit.width > 1 => (separator, format!("CSV with {name}")),
@@ -62,11 +65,26 @@ fn parse(text: &str, separator: u8, grid: &mut Grid) -> Result<(), Problem> {
             )
             .at(number));
         }
+        if spans_lines && holds_whole_rows(&record, content, separator) {
+            let cause = "a quote opens here and is closed only in a later row, so one cell holds whole rows";
+            return Err(Problem::new(cause, "Remove it, or write a quote inside a cell twice (\"\")").at(number));
+        }
         record.iter().for_each(|cell| grid.push_text(cell));
         grid.end_row(number)?;
         start = end;
     }
     Ok(())
+}
+
+/// Whether a quoted cell ends in an inch mark, and each of its lines would be a row without the quotes.
+fn holds_whole_rows(record: &csv::StringRecord, raw: &str, separator: u8) -> bool {
+    let is_row = |line: &str| {
+        // In a sentence a space follows the comma.
+        let is_prose = line.split(char::from(separator)).skip(1).all(|cell| cell.starts_with(' '));
+        memchr::memchr_iter(separator, line.as_bytes()).count() + 1 == record.len() && !is_prose
+    };
+    record.iter().any(|cell| cell.ends_with(|c: char| c.is_numeric()) && cell.contains(['\r', '\n']))
+        && raw.split(['\r', '\n']).filter(|line| !line.is_empty()).all(is_row)
 }
 
 /// The reader passes over empty lines, but a spreadsheet numbers them.

@@ -1,6 +1,11 @@
 //! Bytes into grids of cells. A format is told by its content, since names of files often lie.
 
 mod delimited;
+mod feeds;
+mod items;
+mod json;
+mod number_format;
+mod ods;
 mod tree;
 mod workbook;
 mod xml;
@@ -17,6 +22,10 @@ use std::{borrow::Cow, io::Read};
 const GZIP: &[u8] = b"\x1f\x8b";
 const ZIP: &[u8] = b"PK\x03\x04";
 const OLD_EXCEL: &[u8] = b"\xd0\xcf\x11\xe0";
+/// A web page shows itself within so many bytes.
+const OPENING: usize = 2000;
+/// Text may have a stray NUL, but not more.
+const MOST_NULS: usize = 2;
 const SAVE_AS_TABLE: &str =
     "Open it in a spreadsheet and save it as XLSX or CSV, or ask for the list in one of those formats";
 
@@ -39,9 +48,15 @@ fn read_unpacked(bytes: &[u8], options: &ReadOptions) -> Result<(String, Vec<Gri
             "Ask for the list as XLSX or CSV",
         ));
     }
+    if is_datanorm(bytes) {
+        return Err(Problem::new(
+            "it is a Datanorm file, which is not read",
+            "Ask for the list as BMEcat, XLSX or CSV",
+        ));
+    }
     let (text, encoding) = decode(bytes, options.encoding.as_deref())?;
     let start = text.trim_start();
-    let opening = start[..start.floor_char_boundary(2000)].to_lowercase();
+    let opening = start[..start.floor_char_boundary(OPENING)].to_lowercase();
     let (format, grid) = match start.as_bytes() {
         [] => return Err(Problem::new("it is empty", "Export or download it again")),
         [b'<', ..]
@@ -59,11 +74,19 @@ fn read_unpacked(bytes: &[u8], options: &ReadOptions) -> Result<(String, Vec<Gri
         [b'{' | b'[', rest @ ..]
             if matches!(rest.trim_ascii_start().first(), None | Some(b'{' | b'[' | b'"' | b']' | b'}')) =>
         {
-            tree::read_json(start)?
+            json::read(start)?
         }
         _ => delimited::read(&text, options)?,
     };
     Ok((format!("{format}, {}", encoding.name()), vec![grid]))
+}
+
+/// Its first line is a V and a date, or a V and the version, and each later one starts with its kind.
+fn is_datanorm(bytes: &[u8]) -> bool {
+    let mut lines = bytes.split(|byte| *byte == b'\n');
+    let is_dated = |rest: &[u8]| rest.first_chunk::<6>().is_some_and(|date| date.iter().all(u8::is_ascii_digit));
+    bytes.starts_with(b"V;050;")
+        || (bytes.strip_prefix(b"V ").is_some_and(is_dated) && matches!(lines.nth(1), Some([b'A'..=b'Z', b';', ..])))
 }
 
 fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
@@ -99,7 +122,7 @@ fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<(Cow<'a, str>, &'s
     };
     let (text, encoding, is_malformed) = encoding.decode(bytes);
     let opening = &text[..text.floor_char_boundary(SAMPLE)];
-    if opening.matches('\0').count() > 2 {
+    if opening.matches('\0').count() > MOST_NULS {
         return Err(Problem::new("it is not text or a workbook", Fix::ChooseEncoding("utf-16")));
     }
     if is_malformed {

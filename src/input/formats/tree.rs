@@ -1,176 +1,177 @@
-//! JSON, JSON Lines and parsed XML: finds the repeated items in a tree and lays them out as rows.
+//! JSON and XML as a stream of named nodes. Only one item at a time is held as a tree, so memory stays bounded.
 
 use crate::{
     error::Problem,
-    input::grid::{Grid, MOST_COLUMNS, too_wide},
+    input::{
+        grid::{LARGEST_CELL, cell_too_large},
+        label::{Label, is_item_name},
+    },
 };
-use rustc_hash::FxHashMap;
-use serde_json::{Map, Value};
-use std::collections::BTreeMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A tree takes about ten times its text in memory.
-const LARGEST_TREE: usize = 512 << 20;
-const ITEM_NAMES: [&str; 13] = [
-    "offer",
-    "item",
-    "entry",
-    "product",
-    "article",
-    "shopitem",
-    "artikel",
-    "produkt",
-    "produit",
-    "producto",
-    "prodotto",
-    "товар",
-    "предложение",
-];
+const MOST_NODES_IN_ITEM: usize = 1_000_000;
+/// Past these, the names in a file are data, and tell nothing about where its items are.
+const MOST_NAMES: usize = 2_000;
+const MOST_KEYS: usize = 200;
+const LONGEST_NAME: usize = 200;
 
-pub(super) type Object = Map<String, Value>;
+/// Takes a document's nodes in their order. An attribute is a child, and an array is a run of children with one name.
+pub(super) trait Events {
+    fn open(&mut self, name: &str) -> Result<(), Problem>;
+    fn text(&mut self, text: &str, is_number: bool) -> Result<(), Problem>;
+    fn close(&mut self) -> Result<(), Problem>;
 
-pub(super) fn check_size(text: &str) -> Result<(), Problem> {
-    if text.len() > LARGEST_TREE {
-        return Err(Problem::new("it is over the limit of 512 MB for JSON and XML", "Split it, or convert it to CSV"));
-    }
-    Ok(())
-}
-
-pub(super) fn read_json(text: &str) -> Result<(String, Grid), Problem> {
-    check_size(text)?;
-    let invalid = |error: serde_json::Error| Problem::new(format!("it is not valid JSON ({error})"), "Export it again");
-    let values: Vec<Value> =
-        serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().map_err(invalid)?;
-    match values.as_slice() {
-        [root] => Ok(("JSON".to_owned(), lay_out(find_items(root))?)),
-        lines => Ok(("JSON Lines".to_owned(), lay_out(lines.iter().filter_map(Value::as_object))?)),
+    fn leaf(&mut self, name: &str, text: &str, is_number: bool) -> Result<(), Problem> {
+        self.open(name)?;
+        self.text(text, is_number)?;
+        self.close()
     }
 }
 
-/// The objects under a name that feeds use for products, else the most numerous ones.
-pub(super) fn find_items(root: &Value) -> Vec<&Object> {
-    let mut by_name = BTreeMap::new();
-    collect(root, if root.is_array() { "item" } else { "" }, &mut by_name);
-    let best = by_name.into_iter().max_by_key(|(name, objects)| (is_item_name(name), objects.len(), name.is_empty()));
-    best.map(|(_, objects)| objects).unwrap_or_default()
+#[derive(Debug, Default)]
+pub(super) struct Node {
+    pub name: String,
+    pub text: String,
+    pub is_number: bool,
+    pub children: Vec<Node>,
 }
 
-fn is_item_name(name: &str) -> bool {
-    let name = name.to_lowercase();
-    ITEM_NAMES.contains(&name.strip_suffix('s').unwrap_or(&name))
+impl Node {
+    /// The children with one of the names that `|` parts.
+    pub fn all<'a>(&'a self, names: &'a str) -> impl Iterator<Item = &'a Node> {
+        self.children.iter().filter(move |child| names.split('|').any(|name| child.name.eq_ignore_ascii_case(name)))
+    }
+
+    /// The nodes at a path such as `DETAILS/EAN|GTIN`.
+    pub fn at<'a>(&'a self, path: &'a str) -> Vec<&'a Node> {
+        path.split('/').fold(vec![self], |nodes, names| nodes.into_iter().flat_map(|node| node.all(names)).collect())
+    }
+
+    /// The first text at a path.
+    pub fn get<'a>(&'a self, path: &'a str) -> &'a str {
+        let (names, rest) = path.split_once('/').unwrap_or((path, ""));
+        let mut texts = self.all(names).map(|child| if rest.is_empty() { child.text.trim() } else { child.get(rest) });
+        texts.find(|text| !text.is_empty()).unwrap_or_default()
+    }
 }
 
-fn collect<'a>(value: &'a Value, name: &'a str, by_name: &mut BTreeMap<&'a str, Vec<&'a Object>>) {
-    match value {
-        Value::Array(values) => values.iter().for_each(|value| collect(value, name, by_name)),
-        Value::Object(object) => {
-            let holds_items =
-                object.iter().any(|(key, value)| (value.is_object() || value[0].is_object()) && is_item_name(key));
-            if !holds_items {
-                by_name.entry(name).or_default().push(object);
-            }
-            if holds_items || !is_item_name(name) {
-                object.iter().for_each(|(key, value)| collect(value, key, by_name));
-            }
+/// Hands over each outermost node that has a wanted name and children.
+pub(super) struct Collector<W, T> {
+    is_wanted: W,
+    take: T,
+    open: Vec<Node>,
+    nodes: usize,
+}
+
+impl<W: Fn(&str) -> bool, T: FnMut(Node) -> Result<(), Problem>> Collector<W, T> {
+    pub fn new(is_wanted: W, take: T) -> Self {
+        Collector { is_wanted, take, open: Vec::new(), nodes: 0 }
+    }
+}
+
+impl<W: Fn(&str) -> bool, T: FnMut(Node) -> Result<(), Problem>> Events for Collector<W, T> {
+    fn open(&mut self, name: &str) -> Result<(), Problem> {
+        if !self.open.is_empty() || (self.is_wanted)(name) {
+            self.nodes = if self.open.is_empty() { 1 } else { self.nodes + 1 };
+            self.open.push(Node { name: shortened(name).to_owned(), ..Node::default() });
         }
-        _ => {}
+        if self.nodes > MOST_NODES_IN_ITEM {
+            let cause = format!("one item has more than the limit of {MOST_NODES_IN_ITEM} values");
+            return Err(Problem::new(cause, "Export the products as a list, or convert the file to CSV"));
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str, is_number: bool) -> Result<(), Problem> {
+        match self.open.last_mut() {
+            Some(node) if node.text.is_empty() && text.trim_ascii().is_empty() => {}
+            Some(node) if node.text.len() + text.len() > LARGEST_CELL => return Err(cell_too_large()),
+            Some(node) => {
+                node.text.push_str(text);
+                node.is_number = is_number;
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn close(&mut self) -> Result<(), Problem> {
+        match (self.open.pop(), self.open.last_mut()) {
+            (Some(node), Some(parent)) => parent.children.push(node),
+            (Some(node), None) if !node.children.is_empty() => (self.take)(node)?,
+            _ => {}
+        }
+        Ok(())
     }
 }
 
-/// A cell's text, and whether the format calls it a number.
-type Cell = (String, bool);
+fn shortened(name: &str) -> &str {
+    &name[..name.floor_char_boundary(LONGEST_NAME)]
+}
+
+/// Counts the nodes of each name, to find which are the products.
+#[derive(Default)]
+pub(super) struct Census {
+    places: FxHashMap<String, usize>,
+    counts: Vec<Count>,
+    /// Each open node's place, and whether it has had a child.
+    open: Vec<(Option<usize>, bool)>,
+    /// How many values stand side by side at the top, as the lines of JSON Lines do.
+    pub roots: usize,
+}
 
 #[derive(Default)]
-struct Labels(FxHashMap<String, usize>);
-
-pub(super) fn lay_out<'a>(items: impl IntoIterator<Item = &'a Object>) -> Result<Grid, Problem> {
-    let mut labels = Labels::default();
-    let mut rows: Vec<BTreeMap<usize, Cell>> = Vec::new();
-    for item in items {
-        let variants = variants(item);
-        let mut shared = BTreeMap::new();
-        for (key, value) in item.iter().filter(|(key, _)| variants.is_empty() || !key.eq_ignore_ascii_case("variants"))
-        {
-            labels.flatten(key, value, &mut shared);
-        }
-        for variant in &variants {
-            let mut own = BTreeMap::new();
-            for (key, value) in *variant {
-                labels.flatten(
-                    if matches!(key.as_str(), "title" | "name") { "variant title" } else { key },
-                    value,
-                    &mut own,
-                );
-            }
-            rows.push(shared.clone().into_iter().chain(own).collect());
-        }
-        if variants.is_empty() {
-            rows.push(shared);
-        }
-        if labels.0.len() > MOST_COLUMNS {
-            return Err(too_wide());
-        }
-    }
-    let mut grid = Grid::default();
-    grid.is_keyed = true;
-    labels
-        .0
-        .iter()
-        .map(|(label, column)| (column, label))
-        .collect::<BTreeMap<_, _>>()
-        .values()
-        .for_each(|label| grid.push_text(label));
-    grid.end_row(0)?;
-    for (number, row) in (1..).zip(rows) {
-        for column in 0..row.last_key_value().map_or(0, |(last, _)| last + 1) {
-            match row.get(&column) {
-                Some((number, true)) => grid.push_typed(number),
-                cell => grid.push_text(cell.map_or("", |(text, _)| text)),
-            }
-        }
-        grid.end_row(number)?;
-    }
-    Ok(grid)
+struct Count {
+    name: String,
+    with_children: usize,
+    keys: FxHashSet<usize>,
 }
 
-fn variants(item: &Object) -> Vec<&Object> {
-    let Some((_, listed)) = item.iter().find(|(key, _)| key.eq_ignore_ascii_case("variants")) else {
-        return Vec::new();
-    };
-    match listed.get("variant").unwrap_or(listed) {
-        Value::Array(variants) => variants.iter().filter_map(Value::as_object).collect(),
-        single => single.as_object().into_iter().collect(),
-    }
-}
-
-impl Labels {
-    fn flatten(&mut self, label: &str, value: &Value, row: &mut BTreeMap<usize, Cell>) {
-        let cell = match value {
-            Value::Null => return,
-            Value::Array(values) => return values.iter().for_each(|value| self.flatten(label, value, row)),
-            Value::Object(object) => return self.flatten_object(label, object, row),
-            Value::String(text) => (text.clone(), false),
-            other => (other.to_string(), other.is_number()),
-        };
-        let column = self.0.get(label).copied().unwrap_or_else(|| {
-            self.0.insert(label.to_owned(), self.0.len());
-            self.0.len() - 1
+impl Census {
+    /// A name that feeds use for products, else that of the repeated nodes whose keys name the most fields.
+    pub fn item_name(&self) -> &str {
+        let is_known: Vec<bool> = self.counts.iter().map(|count| Label::read(&count.name).is_known()).collect();
+        let candidates = self.counts.iter().filter(|count| count.with_children > 0 && !is_variants(&count.name));
+        let best = candidates.max_by_key(|count| {
+            let (known, repeats) = (count.keys.iter().filter(|key| is_known[**key]).count(), count.with_children > 1);
+            let is_item = is_item_name(&count.name);
+            (is_item && known + usize::from(repeats) > 1, repeats && known > 1, known, is_item, count.with_children)
         });
-        let join = |(text, is_number): &mut Cell| {
-            text.extend([", ", &cell.0]);
-            *is_number = false;
-        };
-        row.entry(column).and_modify(join).or_insert_with(|| cell.clone());
+        best.filter(|_| self.roots == 1).map_or("", |count| &count.name)
+    }
+}
+
+pub(super) fn is_variants(name: &str) -> bool {
+    ["variants", "variant"].iter().any(|word| name.eq_ignore_ascii_case(word))
+}
+
+impl Events for Census {
+    fn open(&mut self, name: &str) -> Result<(), Problem> {
+        let name = shortened(name);
+        let place = self.places.get(name).copied().or_else(|| {
+            let place = Some(self.counts.len()).filter(|place| *place < MOST_NAMES)?;
+            self.places.insert(name.to_owned(), place);
+            self.counts.push(Count { name: name.to_owned(), ..Count::default() });
+            Some(place)
+        });
+        self.roots += usize::from(self.open.is_empty());
+        if let Some((Some(parent), has_children)) = self.open.last_mut() {
+            let parent = &mut self.counts[*parent];
+            parent.with_children += usize::from(!std::mem::replace(has_children, true));
+            if let Some(place) = place.filter(|_| parent.keys.len() < MOST_KEYS) {
+                parent.keys.insert(place);
+            }
+        }
+        self.open.push((place, false));
+        Ok(())
     }
 
-    fn flatten_object(&mut self, label: &str, object: &Object, row: &mut BTreeMap<usize, Cell>) {
-        let main = ["value", "amount", "name", "src", "url"].into_iter().find(|key| object.contains_key(*key));
-        // `<param name="Size">M</param>` is a column named Size.
-        if let (Some(Value::String(name)), Some(value)) = (object.get("name"), object.get("value")) {
-            return self.flatten(&format!("{label}: {name}"), value, row);
-        }
-        for (key, value) in object {
-            let nested = if main == Some(key) { label.to_owned() } else { format!("{label}: {key}") };
-            self.flatten(&nested, value, row);
-        }
+    fn text(&mut self, _: &str, _: bool) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    fn close(&mut self) -> Result<(), Problem> {
+        self.open.pop();
+        Ok(())
     }
 }

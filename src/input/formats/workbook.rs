@@ -1,79 +1,139 @@
 //! XLSX, XLS, XLSB and ODS.
 
-use super::ZIP;
+use super::{ZIP, number_format::NumberFormat, ods};
 use crate::{
     error::{Fix, Problem},
-    input::grid::{Grid, LARGEST_TEXT, MOST_COLUMNS, too_large, too_wide},
+    input::grid::{Grid, LARGEST_TEXT, MOST_COLUMNS, room_for, too_large, too_wide},
 };
-use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
-use std::{fmt::Display, io::Cursor};
+use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Sheets, Style};
+use std::{fmt::Display, io::Cursor, ops::RangeInclusive};
+
+/// These formats show the currency of the computer that opens the file.
+const LOCAL_CURRENCY_FORMATS: RangeInclusive<u32> = 5..=8;
+
+pub(super) struct Sheet {
+    pub grid: Grid,
+    pub is_hidden: bool,
+}
 
 pub(super) fn read(bytes: &[u8], only: Option<&str>) -> Result<(String, Vec<Grid>), Problem> {
+    let is_wanted = |name: &str, is_hidden: bool| {
+        only.map_or(!is_hidden, |only| name.trim().to_lowercase() == only.trim().to_lowercase())
+    };
+    let mut size = bytes.len();
     if bytes.starts_with(ZIP) {
-        let unpacked = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?.decompressed_size();
-        if unpacked.is_some_and(|size| size > LARGEST_TEXT as u128) {
+        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        size = archive.decompressed_size().unwrap_or_default().try_into().unwrap_or(usize::MAX);
+        if size > LARGEST_TEXT {
             return Err(too_large());
+        }
+        if let Ok(content) = archive.by_name("content.xml") {
+            let sheets = ods::read(content, size)?;
+            let name = |sheet: &Sheet| sheet.grid.sheet.clone().unwrap_or_default();
+            let names = sheets.iter().map(name).collect();
+            let wanted = sheets.into_iter().filter(|sheet| is_wanted(&name(sheet), sheet.is_hidden));
+            return found("ODS", wanted.map(|sheet| sheet.grid).collect(), names);
         }
     }
     // The parser indexes by numbers from the file, and a damaged one can make it panic.
-    std::panic::catch_unwind(|| read_sheets(bytes, only)).unwrap_or_else(|_| Err(damaged("its structure is broken")))
+    std::panic::catch_unwind(|| read_sheets(bytes, size, &is_wanted))
+        .unwrap_or_else(|_| Err(damaged("its structure is broken")))
 }
 
-fn damaged(cause: impl Display) -> Problem {
+fn found(format: &str, grids: Vec<Grid>, names: Vec<String>) -> Result<(String, Vec<Grid>), Problem> {
+    if grids.is_empty() {
+        return Err(Problem::new("it has no such sheet", Fix::ChooseSheet(names)));
+    }
+    Ok((format.to_owned(), grids))
+}
+
+pub(super) fn damaged(cause: impl Display) -> Problem {
     let fix = "Download it again; if it is protected or a ZIP archive, open it and save the list as plain XLSX";
     Problem::new(format!("it is not a whole workbook ({cause})"), fix)
 }
 
-fn read_sheets(bytes: &[u8], only: Option<&str>) -> Result<(String, Vec<Grid>), Problem> {
+fn read_sheets(
+    bytes: &[u8],
+    size: usize,
+    is_wanted: &impl Fn(&str, bool) -> bool,
+) -> Result<(String, Vec<Grid>), Problem> {
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
-    let sheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    let is_wanted = |sheet: &&calamine::Sheet| match only {
-        Some(name) => sheet.name.trim().to_lowercase() == name.trim().to_lowercase(),
-        None => sheet.visible == SheetVisible::Visible,
-    };
-    let names: Vec<String> = sheets.filter(is_wanted).map(|sheet| sheet.name.clone()).collect();
-    if names.is_empty() {
-        return Err(Problem::new("it has no such sheet", Fix::ChooseSheet(workbook.sheet_names())));
+    let (mut grids, mut room) = (Vec::new(), room_for(size));
+    for sheet in workbook.sheets_metadata().to_owned() {
+        if sheet.typ == SheetType::WorkSheet && is_wanted(&sheet.name, sheet.visible != SheetVisible::Visible) {
+            let mut writer = SheetWriter::new(&sheet.name, room);
+            read_sheet(&mut workbook, &sheet.name, &mut writer)?;
+            grids.push(writer.finish(&mut room)?);
+        }
     }
-    let grids = names.iter().map(|name| read_sheet(&mut workbook, name)).collect::<Result<_, _>>()?;
     let format = match workbook {
         Sheets::Xls(_) => "XLS",
         Sheets::Xlsx(_) => "XLSX",
         Sheets::Xlsb(_) => "XLSB",
         Sheets::Ods(_) => "ODS",
     };
-    Ok((format.to_owned(), grids))
+    found(format, grids, workbook.sheet_names())
 }
 
-fn read_sheet(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Grid, Problem> {
-    let mut filler = Filler { grid: Grid::of_sheet(name), row: 0, column: 0 };
-    // Cell by cell where the format allows: one stray cell far away would make a whole range huge.
-    if let Sheets::Xlsx(xlsx) = workbook {
-        let mut cells = xlsx.worksheet_cells_reader(name).map_err(damaged)?;
-        while let Some(cell) = cells.next_cell().map_err(damaged)? {
-            filler.put(cell.get_position(), &cell.get_value().clone().into())?;
+/// Cell by cell where the format allows: one stray cell far away would make a whole range huge.
+fn read_sheet(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str, writer: &mut SheetWriter) -> Result<(), Problem> {
+    let plain = NumberFormat::default();
+    match workbook {
+        Sheets::Xlsx(xlsx) => {
+            let mut cells = xlsx.worksheet_cells_reader(name).map_err(damaged)?;
+            let formats: Vec<NumberFormat> = cells.styles().iter().map(number_format).collect();
+            while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
+                writer.put(cell.get_position(), cell.get_value(), formats.get(style).copied().unwrap_or(plain))?;
+            }
         }
-    } else {
-        let range = workbook.worksheet_range(name).map_err(damaged)?;
-        let (top, left) = range.start().unwrap_or_default();
-        for (row, column, value) in range.used_cells() {
-            filler.put((top + row as u32, left + column as u32), value)?;
+        Sheets::Xlsb(xlsb) => {
+            let mut cells = xlsb.worksheet_cells_reader(name).map_err(damaged)?;
+            while let Some(cell) = cells.next_cell().map_err(damaged)? {
+                writer.put(cell.get_position(), cell.get_value(), plain)?;
+            }
+        }
+        _ => {
+            let range = workbook.worksheet_range(name).map_err(damaged)?;
+            let (top, left) = range.start().unwrap_or_default();
+            for (row, column, value) in range.used_cells() {
+                let value = match value {
+                    Data::Float(number) => DataRef::Float(*number),
+                    Data::String(text) => DataRef::SharedString(text),
+                    Data::Int(number) => DataRef::Int(*number),
+                    Data::DateTime(moment) => DataRef::DateTime(*moment),
+                    other => DataRef::String(other.to_string()),
+                };
+                writer.put((top + row as u32, left + column as u32), &value, plain)?;
+            }
         }
     }
-    filler.grid.end_row(filler.row.saturating_add(1))?;
-    Ok(filler.grid)
+    Ok(())
+}
+
+fn number_format(style: &Style) -> NumberFormat {
+    let own = style
+        .number_format
+        .as_ref()
+        .filter(|format| !format.format_id.is_some_and(|id| LOCAL_CURRENCY_FORMATS.contains(&id)));
+    own.map(|format| NumberFormat::parse(&format.format_code)).unwrap_or_default()
 }
 
 /// Turns cells that come in reading order, with gaps, into rows.
-struct Filler {
+pub(super) struct SheetWriter {
     grid: Grid,
     row: u32,
     column: u32,
 }
 
-impl Filler {
-    fn put(&mut self, (row, column): (u32, u32), value: &Data) -> Result<(), Problem> {
-        if matches!(value, Data::Empty) {
+impl SheetWriter {
+    pub fn new(sheet: &str, room: usize) -> SheetWriter {
+        let mut grid = Grid::with_room(room);
+        grid.sheet = Some(sheet.to_owned());
+        SheetWriter { grid, row: 0, column: 0 }
+    }
+
+    pub fn put(&mut self, (row, column): (u32, u32), value: &DataRef, format: NumberFormat) -> Result<(), Problem> {
+        if matches!(value, DataRef::Empty) {
             return Ok(());
         }
         if (row, column) < (self.row, self.column) {
@@ -89,15 +149,32 @@ impl Filler {
         (self.column..column).for_each(|_| self.grid.push_text(""));
         self.column = column + 1;
         match value {
-            Data::Float(number) => self.grid.push_number(*number),
-            Data::Int(number) => self.grid.push_typed(&number.to_string()),
-            Data::String(text) => self.grid.push_text(text),
-            Data::DateTime(moment) => {
+            DataRef::Float(number) => self.put_number(*number, format),
+            DataRef::Int(number) => self.put_number(*number as f64, format),
+            DataRef::SharedString(text) => self.grid.push_text(text),
+            DataRef::DateTime(moment) => {
                 let (year, month, day, ..) = moment.to_ymd_hms_milli();
                 self.grid.push_text(&format!("{year}-{month:02}-{day:02}"));
             }
-            other => self.grid.push_text(&other.to_string()),
+            other => self.grid.push_text(&Data::from(other.clone()).to_string()),
         }
-        Ok(())
+        self.grid.check_room()
+    }
+
+    fn put_number(&mut self, number: f64, format: NumberFormat) {
+        let number = if format.is_percent { number * 100.0 } else { number };
+        // Spreadsheets show 15 digits; the rest is the noise of binary fractions.
+        let shown = if number.fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) };
+        let (digits, sign) =
+            (if shown.fract() == 0.0 { format.digits } else { 0 }, if format.is_percent { "%" } else { "" });
+        self.grid.push_typed(&format!("{shown:0digits$}{sign}"));
+        self.grid.show_currency(self.row.saturating_add(1), self.column as usize - 1, format.currency);
+    }
+
+    /// Takes what the sheet needs from the room of the sheets after it.
+    pub fn finish(mut self, room: &mut usize) -> Result<Grid, Problem> {
+        self.grid.end_row(self.row.saturating_add(1))?;
+        *room = room.saturating_sub(self.grid.size());
+        Ok(self.grid)
     }
 }

@@ -80,7 +80,7 @@ Product,2,Hat,H,9.00,0.00,12.00,none,0
 ";
     let newer = "Item,ID,Name,SKU,Options,Inventory Tracking,Current Stock,Price,Cost Price
 Product,1,Vest,V,,variant,0,20.00,8.00
-Variant,7,,V-S,Type=Rectangle|Name=Size|Value=SType=Swatch|Name=Color|Value=Red,,4,,
+Variant,7,,V-S,Type=Rectangle|Name=Size|Value=SType=Swatch|Name=Color|Value=Red[#ff0000],,4,,
 Image,9,,,,,,,
 Product,2,Hat,H,,none,0,9.00,0
 ";

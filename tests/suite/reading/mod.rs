@@ -1,6 +1,9 @@
 mod barcodes;
+mod columns;
 mod exports;
+mod feeds;
 mod terms;
+mod workbooks;
 
 use crate::shop::{Shop, project};
 use serde_json::{Value, json};
@@ -212,7 +215,9 @@ fn what_is_ambiguous_is_named_with_the_option_to_type() {
 
 #[test]
 fn bad_input_is_refused_with_its_cause() {
-    let cases: [(&[u8], &str); 10] = [
+    let cases: [(&[u8], &str); 12] = [
+        (b"V 040127Example                04EUR\r\nA;N;1;00;Rohr;;1;0;ST;250;;;", "Datanorm"),
+        (b"sku,name,price\n1,\"Saw,3\n2,Rule 12\",4\n", "row 2: a quote opens here and is closed only in a later row"),
         (b"", "is empty"),
         (b"sku,name\n", "no products"),
         (b"%PDF-1.7", "is a PDF"),

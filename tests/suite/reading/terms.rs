@@ -15,6 +15,7 @@ fn charged(file: &str) -> Vec<String> {
 fn a_case_quantity_counts_only_where_cases_are_sold() {
     let file = "Item #,Description,U/M,Case Pack,Dealer\n1,Wax,CS,24,48\n2,Oil,ea,24,2\n3,Rag,Carton,,9\n4,Tie,Box of 50,,7\n5,Pin,DZ,,3\n6,Nut,PK,10,4\n7,Sand,kg,20,1";
     assert_eq!(charged(file), ["48 case of 24", "2 each", "9 case", "7 case of 50", "3 case of 12", "4 case", "1"]);
+    assert_eq!(charged("品名,入数,単位,単価\n箸,6本,1箱,900"), ["900 case of 6"]);
     assert_eq!(charged("name,case qty,cost\nWax,24,2.10"), ["2.10"]);
     assert_eq!(charged("name,case qty,cost per case\nWax,24,48"), ["48 case of 24"]);
     assert_eq!(charged("name,uom,case qty,case price,unit price\nWax,CS,24,48,2"), ["2 each"]);
@@ -24,6 +25,7 @@ fn a_case_quantity_counts_only_where_cases_are_sold() {
 fn a_price_unit_stands_in_a_column_or_a_header() {
     let file = "Bezeichnung;EK;PE\nNiete;4,20;1.000\nZange;9,00;1\nDübel;3,10;je 100\nHaken;2,00;viele";
     assert_eq!(charged(file), ["4.20 per 1000", "9.00", "3.10 per 100", "-"]);
+    assert_eq!(charged("name;cost;price unit\nTea;2;100 g\nWire;30;100 m\nLug;80;M"), ["2", "30 per 100", "-"]);
     for header in ["Price per 100", "Cost/100 pcs", "Preis je 100 Stk", "Цена за 100 шт"] {
         assert_eq!(charged(&format!("name;{header}\nRivet;4.20")), ["4.20 per 100"], "{header}");
     }
@@ -39,6 +41,9 @@ fn a_discount_comes_off_once() {
     assert_eq!(charged("name;list price;discount %\nSaw;20;0.4"), ["20 less 40%"]);
     assert_eq!(charged("name;list price;discount;net price\nSaw;20;40;12\nAxe;30;10;"), ["12 net", "30 less 10%"]);
     assert_eq!(charged("name;rrp;discount;trade price\nSaw;20;40%;12\nAxe;30;5%;18"), ["12 net", "18 less 5%"]);
+    assert_eq!(charged("name;list price;discount;price\nSaw;20;40;12"), ["12 net"]);
+    assert_eq!(charged("name;tier A;discount;price\nSaw;20;40;12"), ["12 net"]);
+    assert_eq!(charged("name;list price net;discount\nSaw;20;40"), ["20 less 40%"]);
     assert_eq!(charged("name;cost;cost after discount\nSaw;20;12"), ["12 net"]);
     assert_eq!(charged("nazwa;cena netto;cena brutto;rabat\nPiła;100;123;10"), ["100 less 10%"]);
     assert_eq!(charged("name;net price\nSaw;12"), ["12"]);

@@ -1,0 +1,74 @@
+use super::{lines, source};
+
+#[test]
+fn bmecat_gives_todays_price_for_the_smallest_order() {
+    let newer = r#"<BMECAT version="2005"><HEADER><CATALOG><CURRENCY>EUR</CURRENCY></CATALOG></HEADER><T_NEW_CATALOG>
+<CATALOG_STRUCTURE type="leaf"><GROUP_ID>4</GROUP_ID><GROUP_NAME>Dübel</GROUP_NAME></CATALOG_STRUCTURE>
+<PRODUCT><SUPPLIER_PID>D6</SUPPLIER_PID>
+<PRODUCT_DETAILS><DESCRIPTION_SHORT>Dübel 6 mm</DESCRIPTION_SHORT><MANUFACTURER_PID>X1</MANUFACTURER_PID></PRODUCT_DETAILS>
+<PRODUCT_ORDER_DETAILS><ORDER_UNIT>PA</ORDER_UNIT><CONTENT_UNIT>C62</CONTENT_UNIT><NO_CU_PER_OU>50.0</NO_CU_PER_OU><PRICE_QUANTITY>10</PRICE_QUANTITY></PRODUCT_ORDER_DETAILS>
+<PRODUCT_PRICE_DETAILS><VALID_END_DATE>2001-12-31</VALID_END_DATE><PRODUCT_PRICE price_type="net_list"><PRICE_AMOUNT>1</PRICE_AMOUNT></PRODUCT_PRICE></PRODUCT_PRICE_DETAILS>
+<PRODUCT_PRICE_DETAILS><VALID_START_DATE>2002-01-01</VALID_START_DATE>
+<PRODUCT_PRICE price_type="net_list"><PRICE_AMOUNT>30.000</PRICE_AMOUNT><LOWER_BOUND>100</LOWER_BOUND></PRODUCT_PRICE>
+<PRODUCT_PRICE price_type="net_list"><PRICE_AMOUNT>40.000</PRICE_AMOUNT><PRICE_FACTOR>0.8</PRICE_FACTOR><LOWER_BOUND>1</LOWER_BOUND></PRODUCT_PRICE>
+</PRODUCT_PRICE_DETAILS></PRODUCT>
+<PRODUCT_TO_CATALOGGROUP_MAP><PROD_ID>D6</PROD_ID><CATALOG_GROUP_ID>4</CATALOG_GROUP_ID></PRODUCT_TO_CATALOGGROUP_MAP>
+</T_NEW_CATALOG></BMECAT>"#;
+    let older = newer.replace("PRODUCT", "ARTICLE").replace("_PID", "_AID").replace("PROD_ID", "ART_ID");
+    for file in [newer, &older] {
+        let expected = "D6|X1|Dübel 6 mm|Dübel|40.000|EUR|case of 50, per 10, less 20%";
+        assert_eq!(lines(file, "sku mpn name category price currency terms"), [expected]);
+    }
+    assert_eq!(lines(newer.replace("net_list", "net_customer"), "cost terms"), ["32.0000|case of 50, per 10, net"]);
+}
+
+#[test]
+fn commerceml_joins_offers_to_their_products_and_price_types() {
+    let catalog = "<Классификатор><Группы><Группа><Ид>g</Ид><Наименование>Дом</Наименование><Группы><Группа><Ид>h</Ид><Наименование>Свет</Наименование></Группа></Группы></Группа></Группы></Классификатор>
+<Каталог><Товары><Товар><Ид>p</Ид><Артикул>L1</Артикул><Наименование>Лампа</Наименование><Группы><Ид>h</Ид></Группы></Товар></Товары></Каталог>";
+    let offers = "<ПакетПредложений><ТипыЦен><ТипЦены><Ид>o</Ид><Наименование>Оптовая</Наименование></ТипЦены><ТипЦены><Ид>r</Ид><Наименование>Розничная</Наименование></ТипЦены></ТипыЦен>
+<Предложения><Предложение><Ид>p#1</Ид><Наименование>Лампа белая</Наименование><Цены>
+<Цена><ИдТипаЦены>r</ИдТипаЦены><ЦенаЗаЕдиницу>900</ЦенаЗаЕдиницу><Валюта>руб</Валюта></Цена>
+<Цена><ИдТипаЦены>o</ИдТипаЦены><ЦенаЗаЕдиницу>600</ЦенаЗаЕдиницу></Цена></Цены>
+<Склад КоличествоНаСкладе=\"2\"/><Склад КоличествоНаСкладе=\"3\"/></Предложение></Предложения></ПакетПредложений>";
+    let read = |body: &str| {
+        lines(format!("<КоммерческаяИнформация>{body}</КоммерческаяИнформация>"), "sku name category cost price stock")
+    };
+    assert_eq!(read(catalog), ["L1|Лампа|Дом > Свет|-|-|-"]);
+    assert_eq!(read(&format!("{catalog}{offers}")), ["L1|Лампа белая|Дом > Свет|600|900|5"]);
+}
+
+#[test]
+fn a_delivery_fee_is_no_price_in_any_feed() {
+    let feeds = [
+        (
+            "Heureka",
+            "<SHOP><SHOPITEM><ITEM_ID>7</ITEM_ID><PRODUCTNAME>Mug</PRODUCTNAME><PRODUCT>Mug and gift</PRODUCT><PRICE_VAT>120</PRICE_VAT><CATEGORYTEXT>Home | Cups</CATEGORYTEXT><DELIVERY><DELIVERY_PRICE>79</DELIVERY_PRICE></DELIVERY></SHOPITEM></SHOP>",
+        ),
+        (
+            "Ceneo",
+            r#"<offers><group name="other"><o id="7" price="120" avail="3"><cat>Home/Cups</cat><name>Mug</name></o></group></offers>"#,
+        ),
+        (
+            "Yandex",
+            r#"<yml_catalog><shop><offers><offer id="7"><name>Mug</name><price>120</price><categoryId>2</categoryId><delivery-options><option cost="79"/></delivery-options></offer></offers><categories><category id="1">Home</category><category id="2" parentId="1">Cups</category></categories></shop></yml_catalog>"#,
+        ),
+    ];
+    for (name, feed) in feeds {
+        assert!(source(feed).format().starts_with(name));
+        assert_eq!(lines(feed, "sku name category price cost stock"), ["7|Mug|Home > Cups|120|-|-"], "{name}");
+    }
+}
+
+#[test]
+fn the_items_of_an_unknown_feed_are_those_with_a_products_keys() {
+    let files = [
+        r#"<products><row><sku>A</sku><name>Mug</name><param name="Size">S</param><param name="x">1</param><param name="y">2</param></row><row><sku>B</sku><name>Mug</name><param name="Size">L</param></row></products>"#,
+        r#"{"name": "Shop", "data": [{"title": "Mug", "variants": [{"sku": "A", "size": "S"}, {"sku": "B", "size": "L"}]}]}"#,
+        "{\"sku\": \"A\", \"name\": \"Mug\", \"size\": \"S\"}\n{\"size\": \"L\", \"name\": \"Mug\", \"sku\": \"B\"}\n",
+        r#"[{"sku": "A", "name": "Mug", "size": "S", "note": null}, {"sku": "B", "name": "Mug", "size": "L"}]"#,
+    ];
+    for file in files {
+        assert_eq!(lines(file, "sku name options"), ["A|Mug|Size: S", "B|Mug|Size: L"], "{file}");
+    }
+}
