@@ -71,7 +71,8 @@ impl Barcodes {
         for column in &self.columns {
             let cell = values::barcode(row.cell(column.column));
             for code in WrittenBarcode::all_in(&cell).filter(|code| !column.is_in_house[code.len()]) {
-                visit(code.as_isbn().filter(|_| column.holds_isbns || code.is_spelled_as_isbn()).unwrap_or(code));
+                let may_be_isbn = column.holds_isbns || code.is_spelled_as_isbn();
+                visit(may_be_isbn.then(|| code.as_isbn()).flatten().unwrap_or(code));
             }
         }
     }

@@ -46,8 +46,8 @@ pub(super) fn claims(labels: &[Label], sample: &Sample, is_export: bool) -> Vec<
                 _ if is_export && (!is_sure || field.is_term() || field == Field::Price) => false,
                 Field::Name if rank <= PLAIN_NAME => true,
                 Field::Discount => terms::holds_percents(label, sample, column),
-                // A list of products that are all active has no other word.
-                Field::Status | Field::Condition => share != Some(0.0),
+                // One known word shows what the column is, and its other words get reported.
+                Field::Status | Field::Condition | Field::Unit => share != Some(0.0),
                 _ if field.is_amount() && !is_sure && sample.holds_flags(column) => false,
                 _ => share.is_none_or(|share| share >= LEAST_SUITABLE),
             };

@@ -5,13 +5,14 @@ use super::{
     claims::{Claim, claims},
     export::Export,
     header::names,
-    label::Label,
+    label::{Label, Qualifier},
     sample::Sample,
 };
 use crate::{
     error::{Fix, Problem, excerpt},
     product::title::squash,
 };
+use std::collections::BTreeMap;
 use strum::EnumCount;
 
 const LISTED_HEADERS: usize = 40;
@@ -140,15 +141,20 @@ impl Columns {
 
     /// Pairs such as "Option1 Name" and "Option1 Value", or "Attribute 1 name" and "Attribute 1 value(s)".
     fn add_paired_options(&mut self, labels: &[Label]) -> bool {
-        let numbers: Vec<Option<usize>> = labels.iter().map(Label::option_number).collect();
+        let mut by_number: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for column in self.free() {
+            labels[column].option_number().inspect(|number| by_number.entry(*number).or_default().push(column));
+        }
         let before = self.options.len();
-        for column in (1..labels.len()).filter(|&at| numbers[at].is_some() && numbers[at] == numbers[at - 1]) {
-            if self.is_free(column - 1)
-                && self.is_free(column)
-                && (column < 2 || numbers[column - 2] != numbers[column])
-            {
-                self.options.push(OptionColumn { axis: Axis::InColumn(column - 1), value: column });
-                self.is_taken[column - 1..=column].fill(true);
+        for columns in by_number.into_values() {
+            // In an unknown language, the name comes first and the value next.
+            let value = columns.iter().find(|column| labels[**column].says(Qualifier::Value)).or(columns.get(1));
+            let others = || columns.iter().filter(|column| Some(*column) != value);
+            let name = others().find(|column| labels[**column].says(Qualifier::Name)).or(others().next());
+            if let Some((&name, &value)) = name.zip(value) {
+                self.options.push(OptionColumn { axis: Axis::InColumn(name), value });
+                self.take(name);
+                self.take(value);
             }
         }
         self.options.len() > before

@@ -3,7 +3,7 @@
 use super::{Field, export::ShopColumn};
 use crate::product::title::squash;
 use serde::Deserialize;
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{borrow::Cow, collections::BTreeMap, sync::LazyLock};
 
 /// The first that fits a file is its dialect.
 const DECLARATIONS: [&str; 12] = [
@@ -144,10 +144,10 @@ impl Spelling {
 }
 
 pub(super) fn is_among(text: &str, spellings: &[Spelling]) -> bool {
-    !spellings.is_empty() && {
-        let squashed = squash(text);
-        spellings.iter().any(|spelling| spelling.fits(&squashed))
-    }
+    // Most cells are squashed as they stand.
+    let is_squashed = text.bytes().all(|byte| byte.is_ascii_lowercase());
+    let squashed = if is_squashed || spellings.is_empty() { Cow::Borrowed(text) } else { squash(text).into() };
+    spellings.iter().any(|spelling| spelling.fits(&squashed))
 }
 
 impl Packing {
@@ -164,14 +164,17 @@ impl Packing {
 
 impl Categories {
     /// The first category of a cell, with ` > ` between its levels.
-    pub fn first(&self, cell: &str) -> String {
+    pub fn first<'a>(&self, cell: &'a str) -> Cow<'a, str> {
+        if self.between.is_empty() && self.between_levels.is_none() {
+            return cell.into();
+        }
         let ends = cell.match_indices(self.between.as_slice()).map(|(at, _)| at);
         let first = &cell[..ends.into_iter().find(|&at| !cell[..at].ends_with('\\')).unwrap_or(cell.len())];
-        let Some(mark) = &self.between_levels else { return first.replace("\\,", ",") };
+        let Some(mark) = &self.between_levels else { return first.replace("\\,", ",").into() };
         const ESCAPED: &str = "\0";
         let first = first.replace(&format!("\\{mark}"), ESCAPED);
         let levels = first.split(mark).skip(usize::from(self.has_root && first.contains(mark)));
-        levels.collect::<Vec<_>>().join(" > ").replace(ESCAPED, mark)
+        levels.collect::<Vec<_>>().join(" > ").replace(ESCAPED, mark).into()
     }
 }
 

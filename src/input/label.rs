@@ -34,6 +34,8 @@ pub(super) enum Qualifier {
     Maker,
     Isbn,
     Option,
+    Name,
+    Value,
     First,
     Second,
     Third,

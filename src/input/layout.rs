@@ -161,9 +161,10 @@ pub(super) fn frame(grid: &Grid, header: &Header, columns: &Columns, at: usize) 
     // Formulas that were filled down past the last product give zeros, with perhaps a row number beside them.
     let is_left_by_formulas = [Field::Name, Field::Sku, Field::Barcode].into_iter().all(|field| is_blank(cell(field)))
         && (cell(Field::Name).starts_with(['0', '#']) || row.cells().all(is_blank));
+    let is_ruled_line = row.width() == 1 && row.cell(0).bytes().all(|byte| byte.is_ascii_punctuation());
     if (header.first..header.data).any(|above| repeats(row, grid.row(above))) {
         Some(Skip::Header)
-    } else if is_left_by_formulas {
+    } else if is_left_by_formulas || is_ruled_line {
         Some(Skip::Empty)
     } else {
         is_total(row, columns).then_some(Skip::Total)

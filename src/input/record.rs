@@ -8,6 +8,7 @@ use super::{
     grid::Row,
     layout::ProductRow,
     table::Table,
+    terms::says_discontinued,
     values::{self, identifier, text},
 };
 use crate::product::{DecimalMark, ProductOption, Record, Stock};
@@ -27,7 +28,7 @@ impl Table {
             barcode: self.barcodes.of(row),
             brand: text(identifier(shared(Field::Brand))).into_owned(),
             mpn: own(Field::Mpn),
-            category: values::category_path([shared(Field::Category), shared(Field::Subcategory)]),
+            category: self.category(row, parent),
             family: text(shared(Field::Family)).into_owned(),
             handle: String::new(),
             options: self.options(row, parent),
@@ -49,7 +50,11 @@ impl Table {
                 if record.category.is_empty() {
                     record.category.clone_from(&self.layout.headings[product.heading as usize]);
                 }
-                self.add_terms(row, &mut record);
+                if self.terms.may_be_stated {
+                    self.add_terms(row, &mut record);
+                }
+                record.terms.is_discontinued |=
+                    record.stock == Some(Stock::Count(0)) && says_discontinued(self.cell(row, Field::Stock));
             }
         }
         record.options.iter_mut().for_each(|option| replace(&mut option.value, text));
@@ -65,6 +70,14 @@ impl Table {
         let start = if is_own { self.either(row, parent, Field::Name) } else { self.either(parent, row, Field::Name) };
         let rest = self.columns.rest_of_name.iter().map(|column| text(row.cell(*column)));
         rest.filter(|part| !part.is_empty()).fold(text(start).into_owned(), |name, part| name + " " + &part)
+    }
+
+    fn category(&self, row: Row, parent: Row) -> String {
+        let [top, below] = [Field::Category, Field::Subcategory].map(|field| self.either(row, parent, field));
+        match &self.export {
+            Some(export) => values::category_path([&export.dialect.categories.first(&text(top)), below]),
+            None => values::category_path([top, below]),
+        }
     }
 
     fn options(&self, row: Row, parent: Row) -> Vec<ProductOption> {
@@ -92,8 +105,6 @@ impl Table {
 
     fn add_shop_values(&self, export: &Export, row: Row, parent: Row, record: &mut Record) {
         let variants = &export.dialect.variants;
-        let category = export.dialect.categories.first(&text(self.either(row, parent, Field::Category)));
-        record.category = values::category_path([category.as_str(), self.cell(row, Field::Subcategory)]);
         let references = [Field::Id, Field::Sku, Field::Name].map(|field| self.cell(parent, field));
         record.handle = match variants.link {
             Link::None => String::new(),
@@ -114,7 +125,7 @@ impl Table {
             stock => Some(stock),
         };
         record.stock = record.stock.filter(|_| export.is_tracked(row, parent)).or_else(flag);
-        if record.options.is_empty() {
+        if record.options.is_empty() && !variants.packed.is_empty() {
             let packed = export.packed_options(row, parent).into_iter();
             record.options.extend(packed.map(|(name, value)| ProductOption { name: name.into(), value: value.into() }));
         }

@@ -17,6 +17,7 @@ use crate::product::{
 use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
 use std::{num::NonZeroU32, sync::LazyLock};
+use strum::VariantArray;
 
 const DOZEN: NonZeroU32 = NonZeroU32::new(12).unwrap();
 /// How far a net price may lie from the list price less its discount, for rounding: a percent, or a cent.
@@ -124,6 +125,8 @@ pub(super) fn holds_percents(label: &Label, sample: &Sample, column: usize) -> b
 /// What a table's other rows and unread columns say about each row's terms.
 #[derive(Debug)]
 pub(super) struct TermHints {
+    /// Whether any column or header has to do with terms.
+    pub may_be_stated: bool,
     /// A spreadsheet's 35% was saved as 0.35.
     discounts_are_fractions: bool,
     has_case_price: bool,
@@ -140,13 +143,22 @@ impl TermHints {
             unread.any(|label| label.says(qualifier) && label.fields.iter().any(|(_, field)| field.is_amount()))
         };
         let discount = columns.get(Field::Discount);
+        let is_qualified = |label: &Label| {
+            label.price_unit.is_some() || label.says(Qualifier::Case) || label.says(Qualifier::AfterDiscount)
+        };
         TermHints {
+            may_be_stated: Field::VARIANTS.iter().any(|field| field.is_term() && columns.get(*field).is_some())
+                || labels.iter().any(is_qualified),
             discounts_are_fractions: discount.is_some_and(|column| sample.all_cells(column).all(is_fraction)),
             has_case_price: has_price(Qualifier::Case),
             has_list_price: has_price(Qualifier::List),
             amounts: columns.free().filter(|at| discount.is_some() && sample.plainly(*at, sample::is_amount)).collect(),
         }
     }
+}
+
+pub(super) fn says_discontinued(cell: &str) -> bool {
+    !sample::has_digit(cell) && word(cell) == Some(Word::Discontinued)
 }
 
 pub(super) fn suits(cell: &str, field: Field) -> bool {
@@ -167,7 +179,9 @@ impl Table {
         if cell.is_empty() || cell_word(cell) == Some(CellWord::Nothing) {
             return Ok(None);
         }
-        parse(&values::plain_digits(cell)).map(Some).ok_or(BadValue::Unreadable)
+        parse(&values::plain_number(cell).map_or_else(|| values::plain_digits(cell), Into::into))
+            .map(Some)
+            .ok_or(BadValue::Unreadable)
     }
 
     fn discount(&self, row: Row) -> Result<Option<Decimal>, BadValue> {
@@ -176,8 +190,12 @@ impl Table {
     }
 
     fn packaging(&self, row: Row, field: Field) -> Result<Option<Packaging>, BadValue> {
-        // As a price unit, M is a thousand in one trade and a metre in another.
-        self.term(row, field, |cell| Packaging::parse(cell).filter(|_| field != Field::PriceUnit || cell != "M"))
+        self.term(row, field, |cell| match cell {
+            "0" if field == Field::PriceUnit => Some(Packaging::default()),
+            // M is a thousand in one trade and a metre in another, and 2 and 3 are codes for 100 and 1000 in some.
+            "M" | "2" | "3" if field == Field::PriceUnit => None,
+            _ => Packaging::parse(cell),
+        })
     }
 
     fn condition(&self, row: Row) -> Result<Option<Condition>, BadValue> {
@@ -212,15 +230,13 @@ impl Table {
         }
         let in_column = in_column.ok().flatten();
         let price_unit = label.and_then(|label| label.price_unit).or(in_column.and_then(Packaging::pieces));
-        let is_discontinued = |field| word(self.cell(row, field)) == Some(Word::Discontinued);
         let flag = self.cell(row, Field::Discontinued);
         record.terms = Terms {
             unit_of_sale: self.unit_of_sale(row, label, in_column, price_unit),
             price_unit: price_unit.filter(|count| count.get() > 1),
             discount: discount.ok().flatten().filter(|_| record.charged().is_some()),
             condition: self.condition(row).ok().flatten(),
-            is_discontinued: is_discontinued(Field::Status)
-                || (!sample::has_digit(self.cell(row, Field::Stock)) && is_discontinued(Field::Stock))
+            is_discontinued: says_discontinued(self.cell(row, Field::Status))
                 || matches!(word(flag), Some(Word::Yes | Word::Discontinued)),
         };
     }

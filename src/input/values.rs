@@ -22,8 +22,10 @@ pub(super) enum BadValue {
 
 /// The decimal mark that all the telling cells of a column agree on.
 pub(super) fn column_mark<'a>(rows: impl ParallelIterator<Item = Row<'a>>, column: usize) -> Option<DecimalMark> {
-    let written = rows.filter(|row| !row.is_typed(column)).filter_map(|row| WrittenAmount::find(row.cell(column)));
-    let readings = written.map(|written| (written.value(Point).is_some(), written.value(Comma).is_some()));
+    let cells = rows.filter(|row| !row.is_typed(column)).map(|row| row.cell(column));
+    let cells = cells.filter(|cell| !cell.bytes().all(|byte| byte.is_ascii_digit()));
+    let written = cells.filter_map(WrittenAmount::find);
+    let readings = written.map(|written| written.allowed_marks());
     match readings.reduce(
         || (true, true),
         |all, cell| if cell == (false, false) { all } else { (all.0 && cell.0, all.1 && cell.1) },
@@ -75,7 +77,10 @@ pub(super) fn plain_digits(cell: &str) -> Cow<'_, str> {
 
 /// Words without HTML's entities. A spreadsheet's error is no text.
 pub(super) fn text(cell: &str) -> Cow<'_, str> {
-    match html_escape::decode_html_entities(if is_error(cell) { "" } else { cell }) {
+    if !cell.contains('&') {
+        return if is_error(cell) { "" } else { cell }.into();
+    }
+    match html_escape::decode_html_entities(cell) {
         // Feeds that escape what a shop has escaped already write "&amp;amp;".
         Cow::Owned(once) => html_escape::decode_html_entities(&once).replace('\u{a0}', " ").trim().to_owned().into(),
         unchanged => unchanged,
@@ -83,7 +88,7 @@ pub(super) fn text(cell: &str) -> Cow<'_, str> {
 }
 
 /// "1.04E+01" as "10.4".
-fn plain_number(cell: &str) -> Option<String> {
+pub(super) fn plain_number(cell: &str) -> Option<String> {
     cell.bytes()
         .any(|byte| byte.eq_ignore_ascii_case(&b'e'))
         .then(|| Decimal::from_scientific(&cell.replace(',', ".")).ok())?
@@ -132,6 +137,7 @@ pub(super) fn identifier(cell: &str) -> &str {
 pub(super) fn category_path<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
     let mut path = String::new();
     for part in parts.into_iter().filter(|part| !part.is_empty()).map(text) {
+        path.reserve(part.len());
         for level in part.split(['>', '\\', '»']).map(str::trim).filter(|level| !level.is_empty()) {
             path.extend([if path.is_empty() { "" } else { " > " }, level]);
         }

@@ -77,7 +77,11 @@ impl Table {
             let cause = format!("no {field} is read, though {} may hold it", headers.collect::<Vec<_>>().join(" or "));
             warnings.push(Warning::new(cause, choose(*field, labels, columns[0])));
         }
-        if self.columns.get(Field::Name).is_none() && self.columns.get(Field::Stock).is_none() {
+        let has = |field| self.columns.get(field).is_some();
+        let is_stock_list = has(Field::Stock) && !Field::AMOUNTS.into_iter().any(has);
+        let has_names =
+            self.layout.products.iter().any(|product| !self.cell(self.rows_of(*product).1, Field::Name).is_empty());
+        if !has_names && !is_stock_list {
             let fix = Fix::NameColumn { field: Field::Name.to_string(), header: None };
             warnings.push(Warning::new("no column holds names, so only SKUs and barcodes can match".into(), fix));
         }

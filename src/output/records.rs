@@ -3,7 +3,7 @@
 use super::{Cell, Destination, Table};
 use crate::{
     error::Result,
-    product::{Record, Stock},
+    product::{Record, Stock, Terms},
 };
 
 impl From<Stock> for Cell<'_> {
@@ -58,6 +58,6 @@ fn cells(record: &Record) -> Vec<Cell<'_>> {
     ]);
     cells.extend([image, tags, description].map(Cell::from));
     cells.push(record.charged().and_then(|cost| cost.currency).map(|currency| currency.as_str()).into());
-    cells.push(record.terms.to_string().into());
+    cells.push((record.terms != Terms::default()).then(|| record.terms.to_string()).into());
     cells
 }

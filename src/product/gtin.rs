@@ -63,11 +63,15 @@ impl WrittenBarcode {
 
     pub fn all_in(cell: &str) -> impl Iterator<Item = WrittenBarcode> {
         let whole = WrittenBarcode::parse(cell);
-        let rest = Some(cell).filter(|cell| whole.is_none() && !cell.is_empty() && !is_scientific(cell));
-        let parts = rest.into_iter().flat_map(|cell| cell.split([',', ';', '|', '/', '\n'])).flat_map(|part| {
-            let whole = WrittenBarcode::parse(part);
-            whole.into_iter().chain(part.split(' ').filter(move |_| whole.is_none()).filter_map(WrittenBarcode::parse))
-        });
+        let mut parts = Vec::new();
+        if whole.is_none() && !is_scientific(cell) {
+            for part in cell.split([',', ';', '|', '/', '\n']) {
+                match WrittenBarcode::parse(part) {
+                    Some(code) => parts.push(code),
+                    None => parts.extend(part.split(' ').filter_map(WrittenBarcode::parse)),
+                }
+            }
+        }
         whole.into_iter().chain(parts)
     }
 
@@ -159,10 +163,10 @@ fn is_scientific(cell: &str) -> bool {
 }
 
 fn check_digit(mut body: u64) -> u64 {
-    let (mut sum, mut weight) = (0, 3);
+    let mut sum = 0;
     while body > 0 {
-        sum += body % 10 * weight;
-        (body, weight) = (body / 10, 4 - weight);
+        let pair = body % 100;
+        (sum, body) = (sum + pair % 10 * 3 + pair / 10, body / 100);
     }
     (10 - sum % 10) % 10
 }

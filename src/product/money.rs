@@ -9,6 +9,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::{fmt, sync::LazyLock};
 
+/// No price or count is larger, and sums and products of smaller ones cannot overflow.
+const MOST_WHOLE_DIGITS: u32 = 14;
+
 /// An exact amount, with its currency where the file names one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Money {
@@ -140,8 +143,11 @@ pub(crate) struct WrittenAmount<'a> {
 
 impl<'a> WrittenAmount<'a> {
     pub fn find(text: &'a str) -> Option<Self> {
-        let mut start = text.find(|c: char| c.is_ascii_digit())?;
-        let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
+        let mut start = text.bytes().position(|byte| byte.is_ascii_digit())?;
+        let end = text.bytes().rposition(|byte| byte.is_ascii_digit())? + 1;
+        if (start, end) == (0, text.len()) {
+            return Some(WrittenAmount { digits: text, before: "", after: "" });
+        }
         // The point of ".99" belongs to the number; that of "Rs.99" does not.
         if text[..start].strip_suffix(['.', ',']).is_some_and(|rest| !rest.ends_with(char::is_alphabetic)) {
             start -= 1;
@@ -154,6 +160,31 @@ impl<'a> WrittenAmount<'a> {
 
     /// The value, if the digits are grouped as a number with that decimal mark can be.
     pub fn value(self, mark: DecimalMark) -> Option<Decimal> {
+        self.ungrouped_value(mark).or_else(|| self.grouped_value(mark))
+    }
+
+    /// Whether it is a number with a decimal point, and whether with a comma.
+    pub fn allowed_marks(self) -> (bool, bool) {
+        // No group of thousands has two digits at the end.
+        let may_be =
+            |mark, other| self.digits.as_bytes().iter().nth_back(2) != Some(other) && self.value(mark).is_some();
+        (may_be(DecimalMark::Point, &b','), may_be(DecimalMark::Comma, &b'.'))
+    }
+
+    /// The usual case, in one pass.
+    fn ungrouped_value(self, mark: DecimalMark) -> Option<Decimal> {
+        let (mut mantissa, mut point) = (0_i64, None);
+        for (at, byte) in self.digits.bytes().enumerate() {
+            match byte {
+                b'0'..=b'9' if at < MOST_WHOLE_DIGITS as usize => mantissa = mantissa * 10 + i64::from(byte - b'0'),
+                _ if char::from(byte) == mark.as_char() && point.is_none() => point = Some(at),
+                _ => return None,
+            }
+        }
+        Some(Decimal::new(mantissa, point.map_or(0, |at| self.digits.len() - at - 1) as u32))
+    }
+
+    fn grouped_value(self, mark: DecimalMark) -> Option<Decimal> {
         let (whole, fraction) = self.digits.split_once(mark.as_char()).unwrap_or((self.digits, ""));
         let groups = || whole.split(['.', ',', ' ', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}']);
         let last = groups().count() - 1;
@@ -168,8 +199,7 @@ impl<'a> WrittenAmount<'a> {
             digit.is_ascii_digit().then(|| sum.checked_mul(10)?.checked_add(i128::from(digit - b'0')))?
         })?;
         let value = Decimal::try_from_i128_with_scale(mantissa, u32::try_from(fraction.len()).ok()?).ok()?;
-        // No price or count is this large, and sums and products of smaller ones cannot overflow.
-        (is_grouped_well && value < Decimal::from(10_u64.pow(14))).then_some(value)
+        (is_grouped_well && value < Decimal::from(10_u64.pow(MOST_WHOLE_DIGITS))).then_some(value)
     }
 
     /// Whether it is a number with a unit or a currency, and so no code.
@@ -242,6 +272,18 @@ mod tests {
     fn what_is_no_price_is_refused() {
         for text in ["12,50", "10-12", "-5", "5 for 10", "1.2.3", "0,500", "1.2E+3", "(5.00)", "1200p", "12€5"] {
             assert_eq!(read(text, Point), None, "{text}");
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn the_quick_reading_agrees_with_the_full_one(text in "[0-9.,]{1,18}") {
+            for (written, mark) in WrittenAmount::find(&text).into_iter().flat_map(|found| [(found, Point), (found, Comma)]) {
+                let (point, comma) = written.allowed_marks();
+                proptest::prop_assert_eq!(if mark == Point { point } else { comma }, written.value(mark).is_some());
+                let spelled = |value: Option<Decimal>| value.map(|value| value.to_string());
+                proptest::prop_assert_eq!(spelled(written.value(mark)), spelled(written.grouped_value(mark)));
+            }
         }
     }
 

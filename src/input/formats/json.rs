@@ -21,9 +21,8 @@ fn parse(text: &str, events: &mut impl Events) -> Result<(), Problem> {
     let (mut parser, mut problem) = (serde_json::Deserializer::from_str(text), None);
     while parser.end().is_err() {
         if let Err(error) = (Value { name: "", events, problem: &mut problem }).deserialize(&mut parser) {
-            return Err(
-                problem.unwrap_or_else(|| Problem::new(format!("it is not valid JSON ({error})"), "Export it again"))
-            );
+            let invalid = || Problem::new(format!("it is not valid JSON ({error})"), "Export it again");
+            return if events.is_done() { Ok(()) } else { Err(problem.unwrap_or_else(invalid)) };
         }
     }
     Ok(())
@@ -98,6 +97,7 @@ impl<'de, E: Events> Visitor<'de> for Value<'_, E> {
         while let Some(key) = entries.next_key::<String>()? {
             entries.next_value_seed(Value { name: &key, events: self.events, problem: self.problem })?;
         }
-        self.send(|events, _| events.close())
+        self.send(|events, _| events.close())?;
+        if self.events.is_done() { Err(Error::custom("enough was read")) } else { Ok(()) }
     }
 }

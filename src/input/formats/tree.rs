@@ -13,6 +13,8 @@ const MOST_NODES_IN_ITEM: usize = 1_000_000;
 /// Past these, the names in a file are data, and tell nothing about where its items are.
 const MOST_NAMES: usize = 2_000;
 const MOST_KEYS: usize = 200;
+/// So many nodes with a product's name settle what the items are.
+const ENOUGH_ITEMS: usize = 1000;
 const LONGEST_NAME: usize = 200;
 
 /// Takes a document's nodes in their order. An attribute is a child, and an array is a run of children with one name.
@@ -20,6 +22,11 @@ pub(super) trait Events {
     fn open(&mut self, name: &str) -> Result<(), Problem>;
     fn text(&mut self, text: &str, is_number: bool) -> Result<(), Problem>;
     fn close(&mut self) -> Result<(), Problem>;
+
+    /// Whether the rest of the document is of no interest.
+    fn is_done(&self) -> bool {
+        false
+    }
 
     fn leaf(&mut self, name: &str, text: &str, is_number: bool) -> Result<(), Problem> {
         self.open(name)?;
@@ -75,11 +82,7 @@ impl<W: Fn(&str) -> bool, T: FnMut(Node) -> Result<(), Problem>> Events for Coll
             self.nodes = if self.open.is_empty() { 1 } else { self.nodes + 1 };
             self.open.push(Node { name: shortened(name).to_owned(), ..Node::default() });
         }
-        if self.nodes > MOST_NODES_IN_ITEM {
-            let cause = format!("one item has more than the limit of {MOST_NODES_IN_ITEM} values");
-            return Err(Problem::new(cause, "Export the products as a list, or convert the file to CSV"));
-        }
-        Ok(())
+        check_item_size(self.nodes)
     }
 
     fn text(&mut self, text: &str, is_number: bool) -> Result<(), Problem> {
@@ -105,6 +108,14 @@ impl<W: Fn(&str) -> bool, T: FnMut(Node) -> Result<(), Problem>> Events for Coll
     }
 }
 
+fn check_item_size(nodes: usize) -> Result<(), Problem> {
+    if nodes > MOST_NODES_IN_ITEM {
+        let cause = format!("one item has more than the limit of {MOST_NODES_IN_ITEM} values");
+        return Err(Problem::new(cause, "Export the products as a list, or convert the file to CSV"));
+    }
+    Ok(())
+}
+
 fn shortened(name: &str) -> &str {
     &name[..name.floor_char_boundary(LONGEST_NAME)]
 }
@@ -118,6 +129,9 @@ pub(super) struct Census {
     open: Vec<(Option<usize>, bool)>,
     /// How many values stand side by side at the top, as the lines of JSON Lines do.
     pub roots: usize,
+    /// How many values have come since the last node with children ended.
+    values_in_a_row: usize,
+    is_settled: bool,
 }
 
 #[derive(Default)]
@@ -171,7 +185,16 @@ impl Events for Census {
     }
 
     fn close(&mut self) -> Result<(), Problem> {
-        self.open.pop();
-        Ok(())
+        if let Some((place, true)) = self.open.pop() {
+            let count = place.map(|place| &self.counts[place]).filter(|count| count.with_children == ENOUGH_ITEMS);
+            self.is_settled |= count.is_some_and(|count| is_item_name(&count.name) && self.item_name() == count.name);
+            self.values_in_a_row = 0;
+        }
+        self.values_in_a_row += 1;
+        check_item_size(self.values_in_a_row)
+    }
+
+    fn is_done(&self) -> bool {
+        self.is_settled
     }
 }

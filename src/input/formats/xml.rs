@@ -39,7 +39,7 @@ pub(super) fn stream(
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
     let (mut buffer, mut depth) = (Vec::new(), 0);
-    loop {
+    while !events.is_done() {
         buffer.clear();
         let position = reader.buffer_position() as usize;
         let invalid = |cause: &dyn Display| invalid(position, cause);
@@ -79,4 +79,5 @@ pub(super) fn stream(
             _ => {}
         }
     }
+    Ok(())
 }

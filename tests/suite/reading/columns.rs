@@ -76,6 +76,18 @@ fn the_suppliers_own_code_is_the_sku() {
 }
 
 #[test]
+fn an_options_name_and_value_may_stand_in_any_order() {
+    assert_eq!(lines("Attribute 1 value(s),name,Attribute 1 name\nM,Cap,Size", "options"), ["Size: M"]);
+}
+
+#[test]
+fn prices_without_names_are_read_with_a_warning() {
+    for file in ["sku,price,stock\nA,3,1\n", "sku,name,price\nA,,3\n"] {
+        assert!(source(file).warnings()[0].cause.contains("no column holds names"), "{file}");
+    }
+}
+
+#[test]
 fn a_parcels_volume_is_no_option() {
     assert_eq!(lines("name,Volume [m3],Volume (ml)\nJar,0.002,250", "options"), ["Capacity: 250 ml"]);
 }
@@ -89,7 +101,7 @@ fn a_repeated_fault_is_reported_once() {
 
 #[test]
 fn rows_that_formulas_left_are_no_products() {
-    assert_eq!(lines("no,sku,name,price\n1,A,Mug,3\n2,0,0,0.00\n3,#REF!,#REF!,\n0,0,0,0\n", "name"), ["Mug"]);
+    assert_eq!(lines("no,sku,name,price\n1,A,Mug,3\n2,0,0,0.00\n3,#REF!,#REF!,\n0,0,0,0\n=====\n", "name"), ["Mug"]);
 }
 
 #[test]

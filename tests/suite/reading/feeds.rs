@@ -72,3 +72,14 @@ fn the_items_of_an_unknown_feed_are_those_with_a_products_keys() {
         assert_eq!(lines(file, "sku name options"), ["A|Mug|Size: S", "B|Mug|Size: L"], "{file}");
     }
 }
+
+#[test]
+fn a_long_feed_is_read_to_its_end() {
+    let xml: String = (0..1500).map(|n| format!("<item><sku>A{n}</sku><name>Mug</name></item>")).collect();
+    let json: String = (0..1500).map(|n| format!(r#"{{"sku": "A{n}", "name": "Mug"}},"#)).collect();
+    for file in [format!("<shop>{xml}</shop>"), format!(r#"{{"products": [{}]}}"#, json.trim_end_matches(','))] {
+        assert_eq!(source(file.as_str()).records()[1499].sku, "A1499");
+        let cut = file[..file.len() - 9].into();
+        assert!(skumatch::Source::from_bytes("cut", cut, &Default::default()).is_err());
+    }
+}

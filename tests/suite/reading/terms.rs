@@ -25,7 +25,10 @@ fn a_case_quantity_counts_only_where_cases_are_sold() {
 fn a_price_unit_stands_in_a_column_or_a_header() {
     let file = "Bezeichnung;EK;PE\nNiete;4,20;1.000\nZange;9,00;1\nDübel;3,10;je 100\nHaken;2,00;viele";
     assert_eq!(charged(file), ["4.20 per 1000", "9.00", "3.10 per 100", "-"]);
-    assert_eq!(charged("name;cost;price unit\nTea;2;100 g\nWire;30;100 m\nLug;80;M"), ["2", "30 per 100", "-"]);
+    assert_eq!(
+        charged("name;cost;price unit\nTea;2;100 g\nWire;30;100 m\nLug;80;M\nNut;9;2\nPin;5;1E+02"),
+        ["2", "30 per 100", "-", "-", "5 per 100"]
+    );
     for header in ["Price per 100", "Cost/100 pcs", "Preis je 100 Stk", "Цена за 100 шт"] {
         assert_eq!(charged(&format!("name;{header}\nRivet;4.20")), ["4.20 per 100"], "{header}");
     }
