@@ -48,7 +48,7 @@ pub(super) fn claims(labels: &[Label], sample: &Sample, is_export: bool) -> Vec<
                 Field::Discount => terms::holds_percents(label, sample, column),
                 // One known word shows what the column is, and its other words get reported.
                 Field::Status | Field::Condition | Field::Unit => share != Some(0.0),
-                _ if field.is_amount() && !is_sure && sample.holds_flags(column) => false,
+                _ if field.is_amount() && !is_sure && sample.len() > 1 && sample.holds_flags(column) => false,
                 _ => share.is_none_or(|share| share >= LEAST_SUITABLE),
             };
             claims.extend(is_believed.then(|| Claim {

@@ -112,8 +112,8 @@ impl Export {
             columns.insert(ShopColumn::Kind, kind);
         }
         let variants = &dialect.variants;
-        let numbered: [(_, fn(usize) -> ShopColumn); 3] = [
-            (&variants.option_name, ShopColumn::OptionName),
+        let numbered = [
+            (&variants.option_name, ShopColumn::OptionName as fn(_) -> _),
             (&variants.option_value, ShopColumn::OptionValue),
             (&variants.option_link, ShopColumn::OptionLinkedTo),
         ];

@@ -19,6 +19,14 @@ impl Columns {
             let mut found = columns.free().filter(|column| labels[*column].is_unknown() && holds(*column));
             found.next().filter(|_| found.next().is_none())
         };
+        // Beside the maker's part number, a plain one is the supplier's.
+        let is_own_part =
+            |column: &usize| labels[*column].may_be(Field::Mpn) && !labels[*column].says(Qualifier::Maker);
+        let has_makers_part = self.get(Field::Mpn).is_some_and(|mpn| !is_own_part(&mpn));
+        let own_part = self.free().filter(is_own_part).find(|column| sample.holds_codes(*column));
+        if let Some(column) = own_part.filter(|_| has_makers_part && self.lacks(Field::Sku) && self.lacks(Field::Id)) {
+            self.set(Field::Sku, column);
+        }
         if self.lacks(Field::Barcode) {
             let sku = self
                 .get(Field::Sku)
@@ -36,8 +44,7 @@ impl Columns {
             self.set_inferred(Field::Name, Some(name));
             description.inspect(|column| self.set(Field::Description, *column));
         }
-        let has_own_code = self.get(Field::Mpn).is_some_and(|mpn| !labels[mpn].says(Qualifier::Maker));
-        if self.lacks(Field::Sku) && self.lacks(Field::Id) && !has_own_code {
+        if self.lacks(Field::Sku) && self.lacks(Field::Id) && (has_makers_part || self.lacks(Field::Mpn)) {
             self.set_inferred(Field::Sku, only(self, &|column| sample.holds_codes(column)));
         }
         if Field::AMOUNTS.iter().all(|field| self.lacks(*field)) {
@@ -55,12 +62,13 @@ impl Columns {
 
     /// Notes each main field that has no column while an unread one looks like it.
     pub(super) fn note_missing(&mut self, labels: &[Label], sample: &Sample) {
-        const FIELDS: [Field; 8] = [
+        const FIELDS: [Field; 9] = [
             Field::Sku,
             Field::Name,
             Field::Barcode,
             Field::Cost,
             Field::Retail,
+            Field::Price,
             Field::Stock,
             Field::Discount,
             Field::PriceUnit,
@@ -70,6 +78,13 @@ impl Columns {
         let looks_like = |field: Field, column: usize| {
             let label = &labels[column];
             match field {
+                // A "Sale price" is passed over for a regular one, but here there is none.
+                Field::Price => {
+                    Field::AMOUNTS.iter().all(|amount| self.lacks(*amount))
+                        && label.is_other
+                        && label.amount_inside().is_some()
+                        && sample.plainly(column, sample::is_amount)
+                }
                 _ if label.may_be(field) => !(field.is_amount() && sample.holds_flags(column)),
                 Field::Cost | Field::Retail if label.may_be(Field::Price) => {
                     label.says(Qualifier::List) == (field == Field::Retail) && sample.holds_amounts(column)

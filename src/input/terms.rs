@@ -49,7 +49,7 @@ fn word(text: &str) -> Option<Word> {
     (!text.is_empty()).then(|| WORDS.get(&squash(text)).copied())?
 }
 
-/// A unit and a count, as in "CS", "Box of 12", "12/CS", "per 100" and "kg".
+/// A unit and a count, as in "CS", "Box of 12", "12/CS", "6 x 330 ml", "per 100" and "kg".
 #[derive(Clone, Copy, Default)]
 struct Packaging {
     word: Option<Word>,
@@ -63,6 +63,12 @@ impl Packaging {
         let unit = word(cell).filter(|word| *word <= Word::Thousand);
         if unit.is_some() || is_measure(cell) {
             return Some(Packaging { word: unit, count: None, is_measure: unit.is_none() });
+        }
+        if let Some((count, each)) = cell.split_once(['x', 'X', '×', '*'])
+            && let Ok(count) = count.trim().parse()
+            && WrittenAmount::find(each).is_some_and(|each| is_measure(each.after))
+        {
+            return Some(Packaging { word: Some(Word::Case), count: Some(count), is_measure: false });
         }
         let written = WrittenAmount::find(cell)?;
         if is_measure(written.after) {

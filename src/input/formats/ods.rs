@@ -26,13 +26,12 @@ pub(super) fn read(content: impl Read, file_size: usize) -> Result<Vec<Sheet>, P
 /// The elements and attributes that matter.
 #[derive(Clone, Copy, Default, PartialEq, Eq, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
-enum Name {
+enum Tag {
     Style,
     TableProperties,
     Display,
     Table,
-    #[strum(serialize = "name")]
-    Own,
+    Name,
     StyleName,
     TableRow,
     NumberRowsRepeated,
@@ -62,7 +61,7 @@ struct Cell {
 
 #[derive(Default)]
 struct Reader {
-    path: Vec<Name>,
+    path: Vec<Tag>,
     style: String,
     hiding_styles: Vec<String>,
     sheets: Vec<Sheet>,
@@ -80,9 +79,9 @@ struct Reader {
 
 impl Reader {
     /// Whether text here is the cell's own, and not that of a comment or a drawing in it.
-    fn is_in_paragraph(path: &[Name]) -> bool {
-        let outer = path.iter().rposition(|name| !matches!(name, Name::Span | Name::A)).map_or(0, |at| at + 1);
-        path[..outer].ends_with(&[Name::Cell, Name::P])
+    fn is_in_paragraph(path: &[Tag]) -> bool {
+        let outer = path.iter().rposition(|name| !matches!(name, Tag::Span | Tag::A)).map_or(0, |at| at + 1);
+        path[..outer].ends_with(&[Tag::Cell, Tag::P])
     }
 
     fn end_cell(&mut self) -> Result<(), Problem> {
@@ -131,8 +130,8 @@ impl Events for Reader {
     fn open(&mut self, name: &str) -> Result<(), Problem> {
         let name = name.parse().unwrap_or_default();
         match (self.path.last(), name) {
-            (Some(Name::Cell), Name::P) if !self.cell.shown.is_empty() => self.cell.shown.push('\n'),
-            (_, Name::Space) if Reader::is_in_paragraph(&self.path) => self.cell.shown.push(' '),
+            (Some(Tag::Cell), Tag::P) if !self.cell.shown.is_empty() => self.cell.shown.push('\n'),
+            (_, Tag::Space) if Reader::is_in_paragraph(&self.path) => self.cell.shown.push(' '),
             _ => {}
         }
         self.path.push(name);
@@ -142,17 +141,15 @@ impl Events for Reader {
     fn text(&mut self, text: &str, _: bool) -> Result<(), Problem> {
         let count = || text.parse().unwrap_or(u32::MAX);
         match self.path[..] {
-            [.., Name::Style, Name::Own] => text.clone_into(&mut self.style),
-            [.., Name::TableProperties, Name::Display] if text == "false" => {
-                self.hiding_styles.push(self.style.clone())
-            }
-            [.., Name::Table, Name::Own] => text.clone_into(&mut self.name),
-            [.., Name::Table, Name::StyleName] => self.is_hidden = self.hiding_styles.iter().any(|style| style == text),
-            [.., Name::TableRow, Name::NumberRowsRepeated] => self.row_repeats = count(),
-            [.., Name::Cell, Name::NumberColumnsRepeated] => self.cell.repeats = count(),
-            [.., Name::Cell, Name::ValueType] => text.clone_into(&mut self.cell.kind),
-            [.., Name::Cell, Name::Value] => self.cell.value = text.parse().ok(),
-            [.., Name::Cell, Name::Currency] => self.cell.currency = Currency::parse(text),
+            [.., Tag::Style, Tag::Name] => text.clone_into(&mut self.style),
+            [.., Tag::TableProperties, Tag::Display] if text == "false" => self.hiding_styles.push(self.style.clone()),
+            [.., Tag::Table, Tag::Name] => text.clone_into(&mut self.name),
+            [.., Tag::Table, Tag::StyleName] => self.is_hidden = self.hiding_styles.iter().any(|style| style == text),
+            [.., Tag::TableRow, Tag::NumberRowsRepeated] => self.row_repeats = count(),
+            [.., Tag::Cell, Tag::NumberColumnsRepeated] => self.cell.repeats = count(),
+            [.., Tag::Cell, Tag::ValueType] => text.clone_into(&mut self.cell.kind),
+            [.., Tag::Cell, Tag::Value] => self.cell.value = text.parse().ok(),
+            [.., Tag::Cell, Tag::Currency] => self.cell.currency = Currency::parse(text),
             _ if !Reader::is_in_paragraph(&self.path) => {}
             _ if self.cell.shown.len() + text.len() > LARGEST_CELL => return Err(cell_too_large()),
             _ => self.cell.shown.push_str(text),
@@ -162,13 +159,13 @@ impl Events for Reader {
 
     fn close(&mut self) -> Result<(), Problem> {
         match self.path.pop() {
-            Some(Name::Cell) => {
+            Some(Tag::Cell) => {
                 // A failed formula has a value of 0 beside its error.
                 self.cell.value = self.cell.value.filter(|_| !matches!(self.cell.kind.as_str(), "error" | "string"));
                 self.end_cell()
             }
-            Some(Name::TableRow) => self.end_row(),
-            Some(Name::Table) => {
+            Some(Tag::TableRow) => self.end_row(),
+            Some(Tag::Table) => {
                 let grid =
                     self.writer.take().unwrap_or_else(|| SheetWriter::new(&self.name, 0)).finish(&mut self.room)?;
                 self.sheets.push(Sheet { grid, is_hidden: std::mem::take(&mut self.is_hidden) });

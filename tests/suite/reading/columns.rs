@@ -48,6 +48,7 @@ fn a_column_that_looks_like_a_missing_field_is_named() {
     let fix = Fix::NameColumn { field: "cost".into(), header: Some("Tier B".into()) };
     assert_eq!(source(file).warnings()[0].fix, Some(fix));
     assert_eq!(source(file).sheets()[0].missing[0].field, Field::Cost);
+    assert_eq!(source("name,sale price\nMug,3\n").sheets()[0].missing[0].field, Field::Price);
     let shop = Shop::with_catalog("sku,name\nM,Mug\n");
     let said = shop.write("feed.csv", file).expect(0, "match feed.csv").1;
     assert!(said.contains("read sku \"sku\", name \"name\".") && said.contains("--column \"cost=Tier B\""), "{said}");
@@ -71,6 +72,7 @@ fn no_amount_is_the_cost_while_two_may_be() {
 #[test]
 fn the_suppliers_own_code_is_the_sku() {
     assert_eq!(lines("Hersteller-Artikelnr.;Code;Name\nM-9;7001;Mug", "sku mpn"), ["7001|M-9"]);
+    assert_eq!(lines("Part No;Mfr Part No;Name\nA1;M-9;Mug", "sku mpn"), ["A1|M-9"]);
     let barcodes = "sku,name\n4006381333931,Pen\n00001036,Mop\n042100005264,Gum\n";
     assert_eq!(lines(barcodes, "barcode"), ["4006381333931", "-", "042100005264"]);
 }

@@ -16,6 +16,7 @@ fn a_case_quantity_counts_only_where_cases_are_sold() {
     let file = "Item #,Description,U/M,Case Pack,Dealer\n1,Wax,CS,24,48\n2,Oil,ea,24,2\n3,Rag,Carton,,9\n4,Tie,Box of 50,,7\n5,Pin,DZ,,3\n6,Nut,PK,10,4\n7,Sand,kg,20,1";
     assert_eq!(charged(file), ["48 case of 24", "2 each", "9 case", "7 case of 50", "3 case of 12", "4 case", "1"]);
     assert_eq!(charged("品名,入数,単位,単価\n箸,6本,1箱,900"), ["900 case of 6"]);
+    assert_eq!(charged("name,unit,cost\nCola,6 x 330ml,4"), ["4 case of 6"]);
     assert_eq!(charged("name,case qty,cost\nWax,24,2.10"), ["2.10"]);
     assert_eq!(charged("name,case qty,cost per case\nWax,24,48"), ["48 case of 24"]);
     assert_eq!(charged("name,uom,case qty,case price,unit price\nWax,CS,24,48,2"), ["2 each"]);
