@@ -108,7 +108,8 @@ impl Export {
         if !dialect.kinds.known.is_empty() {
             let is_known = |cell: &str| is_among(first_word(cell), &dialect.kinds.known);
             let named = columns.get(&ShopColumn::Kind).copied().filter(|kind| sample.cells(*kind).any(is_known));
-            let kind = named.or_else(|| (0..KIND_WITHIN).find(|column| sample.plainly(*column, is_known)))?;
+            let kind = named
+                .or_else(|| (0..KIND_WITHIN.min(headers.len())).find(|column| sample.plainly(*column, is_known)))?;
             columns.insert(ShopColumn::Kind, kind);
         }
         let variants = &dialect.variants;

@@ -35,6 +35,11 @@ fn a_suppliers_table_is_no_export_for_one_header() {
 }
 
 #[test]
+fn a_type_under_no_header_is_no_sign_of_an_export() {
+    Shop::new().write("file", "ID,\n1,simple\n").refuses("inspect file", "no column is known to hold the name");
+}
+
+#[test]
 fn woocommerce_is_read_in_its_translations() {
     let rows = "1;variable;R;Rope;1;;;;;Length;\"1\\,5 m\"\n2;variation;R1;Rope - 1,5 m;1;7;3,00;4,50;R;Length;1\\,5 m\n3;simple, virtual;N;\"Net &amp; Pole\";0;;;8;;Mesh;Fine, Wide\n4;subscription;K;Knots;1;;;2;;;\n";
     let headers = [
