@@ -80,10 +80,9 @@ impl Columns {
             match field {
                 // A "Sale price" is passed over for a regular one, but here there is none.
                 Field::Price => {
+                    let is_other_price = label.is_other && label.amount_inside().is_some();
                     Field::AMOUNTS.iter().all(|amount| self.lacks(*amount))
-                        && label.is_other
-                        && label.amount_inside().is_some()
-                        && sample.plainly(column, sample::is_amount)
+                        && if is_other_price { sample.plainly(column, sample::is_amount) } else { label.may_be(field) }
                 }
                 _ if label.may_be(field) => !(field.is_amount() && sample.holds_flags(column)),
                 Field::Cost | Field::Retail if label.may_be(Field::Price) => {

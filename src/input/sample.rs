@@ -1,6 +1,9 @@
 //! What the cells of a column look like, judged by rows from all over the table.
 
-use super::grid::{Grid, Row};
+use super::{
+    grid::{Grid, Row},
+    values::plain,
+};
 use crate::product::{
     DecimalMark, Gtin, Money, Stock, WrittenAmount,
     lexicon::{CellWord, cell_word},
@@ -161,7 +164,8 @@ pub(super) fn is_wordy(cell: &str) -> bool {
 }
 
 fn amount(cell: &str) -> Option<Money> {
-    let written = WrittenAmount::find(cell)?;
+    let cell = plain(cell);
+    let written = WrittenAmount::find(&cell)?;
     DecimalMark::BOTH.into_iter().find_map(|mark| written.money(mark))
 }
 
@@ -174,5 +178,5 @@ pub(super) fn is_amount(cell: &str) -> bool {
 }
 
 pub(super) fn is_stock(cell: &str) -> bool {
-    DecimalMark::BOTH.into_iter().any(|mark| Stock::parse(cell, mark).is_some())
+    DecimalMark::BOTH.into_iter().any(|mark| Stock::parse(&plain(cell), mark).is_some())
 }

@@ -112,10 +112,13 @@ fn percent(cell: &str) -> Option<Decimal> {
     if word(cell) == Some(Word::Net) {
         return Some(Decimal::ZERO);
     }
-    let left = cell.trim_start_matches(['-', '−']).split('+').try_fold(Decimal::ONE_HUNDRED, |left, step| {
-        let step: Decimal = step.trim_matches([' ', '%']).replace(',', ".").parse().ok()?;
-        (Decimal::ZERO..Decimal::ONE_HUNDRED).contains(&step).then(|| left - left * step / Decimal::ONE_HUNDRED)
-    })?;
+    let left = values::plain(cell).trim_start_matches(['-', '−']).split('+').try_fold(
+        Decimal::ONE_HUNDRED,
+        |left, step| {
+            let step: Decimal = step.trim_matches([' ', '%']).replace(',', ".").parse().ok()?;
+            (Decimal::ZERO..Decimal::ONE_HUNDRED).contains(&step).then(|| left - left * step / Decimal::ONE_HUNDRED)
+        },
+    )?;
     Some((Decimal::ONE_HUNDRED - left).normalize())
 }
 
@@ -171,7 +174,7 @@ pub(super) fn suits(cell: &str, field: Field) -> bool {
     match field {
         Field::Unit => Packaging::parse(cell).is_some() && cell.contains(char::is_alphabetic),
         Field::CaseQuantity | Field::Multipack => sample::has_digit(cell),
-        Field::PriceUnit => Packaging::parse(cell).is_some() || cell == "0",
+        Field::PriceUnit => Packaging::parse(&values::plain(cell)).is_some() || cell == "0",
         Field::Condition => matches!(word(cell), Some(Word::New | Word::Used | Word::Refurbished)),
         Field::Status => matches!(word(cell), Some(Word::Active | Word::Discontinued)),
         _ => true,
@@ -185,9 +188,7 @@ impl Table {
         if cell.is_empty() || cell_word(cell) == Some(CellWord::Nothing) {
             return Ok(None);
         }
-        parse(&values::plain_number(cell).map_or_else(|| values::plain_digits(cell), Into::into))
-            .map(Some)
-            .ok_or(BadValue::Unreadable)
+        parse(&values::plain(cell)).map(Some).ok_or(BadValue::Unreadable)
     }
 
     fn discount(&self, row: Row) -> Result<Option<Decimal>, BadValue> {

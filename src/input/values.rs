@@ -62,8 +62,13 @@ pub(super) fn number<T: PartialEq>(
     }
 }
 
+/// A number without an exponent, and in ASCII digits.
+pub(super) fn plain(cell: &str) -> Cow<'_, str> {
+    plain_number(cell).map_or_else(|| plain_digits(cell), Cow::Owned)
+}
+
 /// Full-width and Arabic digits as ASCII ones.
-pub(super) fn plain_digits(cell: &str) -> Cow<'_, str> {
+fn plain_digits(cell: &str) -> Cow<'_, str> {
     let plain = |c: char| match c {
         '\u{660}'..='\u{669}' | '\u{6f0}'..='\u{6f9}' => char::from(b'0' + (c as u32 & 0xf) as u8),
         '\u{66b}' => '.',
@@ -88,7 +93,7 @@ pub(super) fn text(cell: &str) -> Cow<'_, str> {
 }
 
 /// "1.04E+01" as "10.4".
-pub(super) fn plain_number(cell: &str) -> Option<String> {
+fn plain_number(cell: &str) -> Option<String> {
     cell.bytes()
         .any(|byte| byte.eq_ignore_ascii_case(&b'e'))
         .then(|| Decimal::from_scientific(&cell.replace(',', ".")).ok())?

@@ -42,6 +42,7 @@ fn a_discount_comes_off_once() {
         charged("name;list price;discount %\nSaw;20;40\nAxe;30;50+10\nAwl;5;net"),
         ["20 less 40%", "30 less 55%", "5 net"]
     );
+    assert_eq!(charged("name;list price;discount %\nSaw;2.05E+01;4E+01"), ["20.5 less 40%"]);
     assert_eq!(charged("name;list price;discount %\nSaw;20;0.4"), ["20 less 40%"]);
     assert_eq!(charged("name;list price;discount;net price\nSaw;20;40;12\nAxe;30;10;"), ["12 net", "30 less 10%"]);
     assert_eq!(charged("name;rrp;discount;trade price\nSaw;20;40%;12\nAxe;30;5%;18"), ["12 net", "18 less 5%"]);
