@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Beyond this many, the rows of a feed teach little more.
-const MOST_ROWS: usize = 4000;
+const MOST_ROWS: usize = 3000;
 
 /// A catalog with the feeds that are matched against it.
 pub(super) struct Shop {
@@ -27,7 +27,10 @@ pub(super) fn recut(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Shop>
     let shop = |items: Vec<Record>, feeds, share| Shop { items, feeds, gold: gold.clone(), share, unlabelled };
     let some_rows = &rows[..rows.len().min(MOST_ROWS)];
     let small_feeds = some_rows.chunks(20).take(40).map(<[Record]>::to_vec).collect();
-    let mut shops = vec![shop(items.to_vec(), vec![rows.clone()], 1.0), shop(items.to_vec(), small_feeds, 0.2)];
+    let mut shops = vec![
+        shop(items.to_vec(), vec![rows.iter().take(2 * MOST_ROWS).cloned().collect()], 1.0),
+        shop(items.to_vec(), small_feeds, 0.2),
+    ];
 
     // A shop that sells less of the range, and a supplier that lists each product once, by its name alone.
     let fewer_items = items.iter().filter(|_| random.random_bool(0.8)).map(name_only).collect();
@@ -48,6 +51,13 @@ pub(super) fn recut(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Shop>
     shops.push(Shop { items: known_rows, feeds: vec![listed_items], gold: reversed, share: 0.5, unlabelled: 0.0 });
 
     shops.extend([mixed(items, &rows, gold, &mut random), copying(items, &mut random)]);
+    // Shops that sell little of what the supplier lists.
+    for kept in [0.12, 0.35] {
+        let few_items = items.iter().filter(|_| random.random_bool(kept)).cloned().collect();
+        shops.push(shop(few_items, vec![some_rows.to_vec()], 0.5));
+    }
+    shops.push(arrivals(items, &mut random, unlabelled));
+    shops.extend([1.0, 0.2].map(|kept| noisy(items, some_rows, gold, kept, &mut random, unlabelled)));
     // Tiny shops. Neighbours by name are siblings, and those left out make the rows that are new.
     let mut sorted: Vec<&Record> = items.iter().filter(|item| listed.contains(&fold_sku(&item.sku))).collect();
     sorted.sort_by_key(|item| item.name.to_lowercase());
@@ -91,18 +101,79 @@ fn mixed(items: &[Record], rows: &[Record], gold: &Gold, random: &mut Xoshiro256
         items: catalog,
         feeds: vec![feed],
         gold: pairs.iter().map(|(row, item)| (row.as_str(), item.as_str())).collect(),
-        share: 1.0,
+        share: 1.5,
         unlabelled: 0.0,
     }
+}
+
+/// Both sides as careless sellers would list them: words lost, and others added that say nothing. A low score is
+/// then no sign of a new product, unless the shop sells little: it keeps only a share of the items.
+fn noisy(
+    items: &[Record],
+    rows: &[Record],
+    gold: &Gold,
+    kept: f64,
+    random: &mut Xoshiro256PlusPlus,
+    unlabelled: f32,
+) -> Shop {
+    const MOST_ITEMS: usize = 500;
+    let mut listed = FxHashSet::default();
+    let has_room = |row: &&Record| {
+        gold.items_of(row)
+            .first()
+            .is_some_and(|item| listed.contains(item) || (listed.len() < MOST_ITEMS && listed.insert(item)))
+    };
+    let rows: Vec<&Record> = rows.iter().filter(has_room).collect();
+    let items: Vec<&Record> =
+        items.iter().filter(|item| listed.contains(&fold_sku(&item.sku)) && random.random_bool(0.8 * kept)).collect();
+    let mut roughen = |record: &Record| {
+        let mut words: Vec<String> =
+            record.name.split_whitespace().filter(|_| random.random_bool(0.88)).map(str::to_owned).collect();
+        // Each seller has phrases of its own, and a few sellers list much.
+        let seller = random.random_range(0..8_u32) * random.random_range(0..8_u32);
+        for nth in 0..seller % 5 {
+            words.push(made_up_word(seller * 5 + nth));
+        }
+        for _ in 0..random.random_range(0..3) {
+            words.insert(random.random_range(0..=words.len()), made_up_word(random.random_range(300..1500)));
+        }
+        Record { name: words.join(" "), ..name_only(record) }
+    };
+    let (items, feed) = (items.into_iter().map(&mut roughen).collect(), rows.into_iter().map(&mut roughen).collect());
+    Shop { items, feeds: vec![feed], gold: gold.clone(), share: 0.8, unlabelled }
+}
+
+fn made_up_word(number: u32) -> String {
+    let hash = xxhash_rust::xxh3::xxh3_64(&number.to_le_bytes()).to_le_bytes();
+    hash.iter().take(4 + number as usize % 5).map(|byte| char::from(b'a' + byte % 26)).collect()
+}
+
+/// Short lists of products that the shop lacks, in the words of its own catalog.
+fn arrivals(items: &[Record], random: &mut Xoshiro256PlusPlus, unlabelled: f32) -> Shop {
+    let mut items = distinct(items, random);
+    let absent = items.split_off(items.len() - (items.len() / 4).min(500));
+    Shop {
+        items,
+        feeds: absent.chunks(10).map(<[Record]>::to_vec).collect(),
+        gold: Gold::default(),
+        share: 0.2,
+        unlabelled,
+    }
+}
+
+/// One item of each name, shuffled.
+fn distinct(items: &[Record], random: &mut Xoshiro256PlusPlus) -> Vec<Record> {
+    let mut seen = FxHashSet::default();
+    let mut distinct: Vec<Record> =
+        items.iter().filter(|item| seen.insert(item.name.to_lowercase())).map(name_only).collect();
+    distinct.shuffle(random);
+    distinct
 }
 
 /// A supplier that copies the catalog's titles with small slips. The items that the shop lacks are then the only
 /// rows that differ in a word, as real siblings do.
 fn copying(items: &[Record], random: &mut Xoshiro256PlusPlus) -> Shop {
-    let mut seen = FxHashSet::default();
-    let mut distinct: Vec<Record> =
-        items.iter().filter(|item| seen.insert(item.name.to_lowercase())).map(name_only).collect();
-    distinct.shuffle(random);
+    let mut distinct = distinct(items, random);
     let mut copy = |item: &Record| {
         let mut words: Vec<String> = item.name.split_whitespace().map(str::to_owned).collect();
         for _ in 0..2 {

@@ -8,11 +8,14 @@ use crate::{
     error::{Error, Result},
     index::Index,
     input::{ReadOptions, Source},
-    matching::{Matcher, Model, Pass, ranker::Example},
+    matching::{Feed, Matcher, Model, Pass, ranker::Example},
     output::write_file,
 };
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
+
+/// A shop with a share of one teaches as much as this many rows.
+const MOST_EXAMPLES: f32 = 2200.0;
 
 /// Labelled sets, indexed and ready to learn from.
 pub struct TrainingSets {
@@ -57,8 +60,9 @@ impl TrainingSets {
         let sets = || self.sets.iter().filter(|set| !left_out.contains(&set.name.as_str()));
         let mut model = Model::blank();
         model.learn_first_pass(&sets().flat_map(|set| &set.first_examples).collect::<Vec<_>>());
-        let examples: Vec<Example> = sets().flat_map(|set| set.examples(&model, Pass::Second)).collect();
-        model.learn_second_pass(&examples.iter().collect::<Vec<_>>());
+        let examples: Vec<Vec<Example>> =
+            sets().collect::<Vec<_>>().par_iter().map(|set| set.examples(&model, Pass::Second)).collect();
+        model.learn_second_pass(&examples.iter().flatten().collect::<Vec<_>>());
         model
     }
 }
@@ -82,13 +86,21 @@ impl Set {
         for (shop, index) in &self.shops {
             // Each set teaches about as much as another, however many rows it has.
             let rows: usize = shop.feeds.iter().map(Vec::len).sum();
-            let weight = (shop.share * 3000.0 / rows as f32).min(2.5);
+            let step = rows.div_ceil((shop.share * MOST_EXAMPLES) as usize).max(1);
+            let weight = (shop.share * MOST_EXAMPLES * step as f32 / rows as f32).min(2.5);
             for feed in &shop.feeds {
-                Matcher::new(index).with_model(model).rank_rows(feed, pass, |rankings, _| {
-                    let example = |(ranking, row)| {
-                        Example::of(ranking, |item| shop.gold.holds(row, index.item(item).sku), weight, shop.unlabelled)
+                Matcher::new(index).with_model(model).rank_rows(Feed::of(feed), pass, |rankings, habits| {
+                    let example = |at: usize| {
+                        let is_right = |item| shop.gold.holds(&feed[at], index.item(item).sku);
+                        Example::of(
+                            &rankings[at],
+                            (pass != Pass::First).then_some((habits, at)),
+                            is_right,
+                            weight,
+                            shop.unlabelled,
+                        )
                     };
-                    examples.extend(rankings.iter().zip(feed).filter_map(example));
+                    examples.extend((0..feed.len()).step_by(step).filter_map(example));
                 });
             }
         }

@@ -1,5 +1,6 @@
 //! Which tokens of two titles say the same thing.
 
+use super::spelling::are_similar_words;
 use crate::product::{
     lexicon::Kind,
     title::{TitleRef, Token},
@@ -120,6 +121,14 @@ impl Alignment {
         for (matches, content) in alignment.sides.iter_mut().zip(content) {
             matches.missing = content.without(matches.found());
         }
+        // A small letter is a function word, unless the other side has another in its place: "Vitamin a", "Vitamin e".
+        let letters = [ROW, ITEM].map(|side| {
+            alignment.sides[side].missing.filter(|at| titles[side].tokens[*at].len() == 1).collect::<Positions>()
+        });
+        for side in [ROW, ITEM].into_iter().filter(|side| letters[1 - side].is_empty()) {
+            let particles = letters[side].filter(|at| titles[side].tokens[*at].has(Token::PARTICLE)).collect();
+            alignment.sides[side].missing = alignment.sides[side].missing.without(particles);
+        }
         alignment
     }
 
@@ -202,73 +211,5 @@ pub(crate) fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
                 && are_similar_words(titles[ROW].bytes(tokens[ROW]), titles[ITEM].bytes(tokens[ITEM]))
         }
         _ => false,
-    }
-}
-
-fn are_similar_words(a: &[u8], b: &[u8]) -> bool {
-    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-    // Compounds, and words that an export ran together.
-    if short.len() >= 5
-        && long.len() >= short.len() + 4
-        && long.windows(short.len()).any(|part| part[0] == short[0] && part == short)
-    {
-        return true;
-    }
-    if short.len() < 3
-        || (short[0] != long[0] && (short.len() < 5 || short[short.len() - 3..] != long[long.len() - 3..]))
-    {
-        return false;
-    }
-    let shared = short.iter().zip(long).take_while(|(a, b)| a == b).count();
-    if shared == short.len() {
-        return true;
-    }
-    // A prefix makes another word: "unscented", "female".
-    if shared == 0 && long.ends_with(short) && long.len() > short.len() + 1 {
-        return false;
-    }
-    let is_contraction = || {
-        let mut letters = long.iter();
-        short.last() == long.last() && short.iter().all(|letter| letters.any(|other| other == letter))
-    };
-    if shared > 0 && is_contraction() {
-        return true;
-    }
-    let letters = |word: &[u8]| word.iter().fold(0_u32, |set, letter| set | 1 << (letter & 31));
-    let is_worth_measuring = short.len() >= 4
-        && long.len() - short.len() <= 4
-        && (letters(a) ^ letters(b)).count_ones() as usize <= 2 + long.len() / 5;
-    is_worth_measuring && strsim::generic_jaro_winkler(&Letters(a), &Letters(b)) >= 0.88
-}
-
-struct Letters<'a>(&'a [u8]);
-
-impl<'a> IntoIterator for &Letters<'a> {
-    type Item = &'a u8;
-    type IntoIter = std::slice::Iter<'a, u8>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.iter()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn typos_endings_and_abbreviations_are_similar() {
-        for (a, b) in [
-            ("skilet", "skillet"),
-            ("immers", "immersion"),
-            ("crtdge", "cartridge"),
-            ("porcelain", "pocrelain"),
-            ("sredstvo", "credstvo"),
-        ] {
-            assert!(are_similar_words(a.as_bytes(), b.as_bytes()), "{a} {b}");
-        }
-        for (a, b) in [("scented", "unscented"), ("indoor", "outdoor"), ("mug", "jug"), ("shampoo", "shower")] {
-            assert!(!are_similar_words(a.as_bytes(), b.as_bytes()), "{a} {b}");
-        }
     }
 }

@@ -10,8 +10,9 @@ mod conflict;
 mod overlap;
 mod policy;
 mod reason;
+mod spelling;
 
-pub(crate) use alignment::{Alignment, ITEM, Positions, ROW};
+pub(crate) use alignment::{Alignment, ITEM, Matches, Positions, ROW, is_near};
 pub(crate) use codes::CodeMatch;
 pub(crate) use comparison::Comparison;
 pub(crate) use conflict::{Conflict, ConflictKind, Conflicts};

@@ -7,6 +7,9 @@ use super::{
 use crate::product::title::{TitleRef, Token};
 use smallvec::SmallVec;
 
+/// A code of so many characters is seldom shared by chance.
+const LONG_CODE: usize = 6;
+
 pub(crate) struct Overlap<'a> {
     pub titles: [TitleRef<'a>; 2],
     pub alignment: Alignment,
@@ -43,15 +46,26 @@ impl<'a> Overlap<'a> {
         })
     }
 
-    /// The missing tokens of the two sides that stand in the same place.
-    pub fn swaps(&self) -> impl Iterator<Item = (usize, usize)> {
-        let [row, item] =
-            self.alignment.sides.map(|side| side.missing.and(Positions(side.exact.0 << 1 | side.exact.0 >> 1)));
-        row.pairs_with(item).filter(|&(ours, theirs)| self.share_a_neighbour(ours, theirs))
+    pub fn shares_a_long_code(&self) -> bool {
+        self.codes
+            .iter()
+            .all(|codes| codes.iter().any(|code| code.outcome == CodeMatch::Found && code.length >= LONG_CODE))
     }
 
-    pub fn shares_a_long_code(&self) -> bool {
-        self.codes.iter().all(|codes| codes.iter().any(|code| code.outcome == CodeMatch::Found && code.length >= 6))
+    /// Whether both have, whole, a code that names a model and not a standard such as "E27" or "2700K".
+    pub fn shares_a_model_code(&self) -> bool {
+        let names_model = |side: usize, code: &Code| {
+            let opens_with_letters = { code.tokens }.next().is_some_and(|at| !self.token(side, at).kind().is_numeric());
+            code.outcome == CodeMatch::Found && code.length + usize::from(opens_with_letters) >= LONG_CODE
+        };
+        [ROW, ITEM].into_iter().any(|side| self.codes[side].iter().any(|code| names_model(side, code)))
+    }
+
+    /// Whether one title is the other, in its order, with something added.
+    pub fn is_extension(&self) -> bool {
+        let [row, item] = [ROW, ITEM].map(|side| self.missing(side, |token| !token.has(Token::APPENDED)).size());
+        let shared = self.side(ROW).exact.size();
+        row.min(item) == 0 && usize::from(self.alignment.kept_neighbours) + 1 + row + item >= shared
     }
 
     /// The share of a side's words that the other has, leaving aside what only a column adds.

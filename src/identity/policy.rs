@@ -85,9 +85,7 @@ pub(crate) fn barcodes_differ(a: &[Gtin], b: &[Gtin]) -> bool {
 
 /// The stated difference that outweighs an equal identifier. Other wording, or another language, does not.
 pub(crate) fn conflict_despite_identifier(comparison: &Comparison) -> Option<Conflict> {
-    let states_amount = |side: usize| {
-        comparison.titles[side].tokens.iter().any(|token| matches!(token.kind(), Kind::Volume | Kind::Weight))
-    };
+    let states_amount = |side: usize| comparison.titles[side].tokens.iter().any(|token| token.kind().is_amount());
     let is_one_language = || comparison.coverage(ROW).min(comparison.coverage(ITEM)) >= ONE_LANGUAGE;
     let names_accessory = |conflict: &Conflict| {
         [ROW, ITEM].into_iter().any(|side| {
@@ -99,6 +97,11 @@ pub(crate) fn conflict_despite_identifier(comparison: &Comparison) -> Option<Con
         ConflictKind::Quantity | ConflictKind::Attribute | ConflictKind::Dimensions | ConflictKind::ModelNumber => true,
         ConflictKind::Edition | ConflictKind::Condition | ConflictKind::Accessory | ConflictKind::Negation => true,
         ConflictKind::Number | ConflictKind::Order | ConflictKind::ModelLetters => is_one_language(),
+        // A word that only the other side has may be this one's translation.
+        ConflictKind::Extra => {
+            let other = usize::from(conflict.at[ROW].is_some());
+            is_one_language() || comparison.missing(other, |token| token.kind() == Kind::Word).is_empty()
+        }
         ConflictKind::Qualifier => names_accessory(conflict) && is_one_language(),
         // An item "AA 4 pack" may be listed as "AA"; a can is never listed as the six-pack.
         ConflictKind::Pack => conflict.at[ROW].is_some() || (states_amount(ITEM) && states_amount(ROW)),

@@ -13,11 +13,14 @@ pub(crate) fn describe(conflict: Conflict, titles: [TitleRef; 2], names: [&str; 
         [ROW, ITEM].map(|side| conflict.at[side].map(|at| as_written(titles[side], usize::from(at), names[side])));
     match (conflict.kind, ours, theirs) {
         (ConflictKind::Order, ..) => "the same words in an order that changes their meaning".to_owned(),
+        (ConflictKind::WordOrder, Some(ours), Some(theirs)) => {
+            format!("\"{ours}\" and \"{theirs}\" have changed places")
+        }
         (ConflictKind::Brand, Some(ours), Some(theirs)) => format!("brand {ours}, but the item's is {theirs}"),
         (ConflictKind::PartNumber, Some(ours), Some(theirs)) => {
             format!("part number {ours}, but the item's is {theirs}")
         }
-        (ConflictKind::OtherWord, Some(ours), Some(theirs)) => {
+        (ConflictKind::OtherWord | ConflictKind::Spelling, Some(ours), Some(theirs)) => {
             format!("the row says \"{ours}\" where the item says \"{theirs}\"")
         }
         (ConflictKind::Accessory, Some(ours), _) => format!("the row is an accessory (\"{ours}\") for the item"),

@@ -81,6 +81,7 @@ pub(super) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<
     let write_tables = || {
         write_table(&folder.join(home::IDS), &id_rows)?;
         write_table(&folder.join(home::TELLING), &word_counts.telling())?;
+        write_table(&folder.join(home::SPELLINGS), &word_counts.spellings(|at| entries.get(at).title()))?;
         write_entries(&folder, &entries)
     };
 

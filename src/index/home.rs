@@ -13,7 +13,7 @@ use std::{
 };
 
 /// Raise it with any change to the terms or to the layout of the files.
-const SCHEMA_VERSION: u32 = 2;
+const SCHEMA_VERSION: u32 = 3;
 const MANIFEST: &str = "skumatch-index.json";
 const LOCK: &str = ".skumatch-index.lock";
 const BUILD_PREFIX: &str = "skumatch-build-";
@@ -22,6 +22,7 @@ pub(super) const ENTRIES: &str = "entries.bin";
 pub(super) const OFFSETS: &str = "offsets.bin";
 pub(super) const SKETCHES: &str = "sketches.bin";
 pub(super) const IDS: &str = "ids.bin";
+pub(super) const SPELLINGS: &str = "spellings.bin";
 pub(super) const TELLING: &str = "telling.bin";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,7 +112,7 @@ fn is_hex(text: &str, length: usize) -> bool {
 /// Deletes only what a build writes. A file that cannot go yet, as on Windows while it is read, goes next time.
 fn remove_own_files(entry: &fs::DirEntry) {
     let name = entry.file_name().to_string_lossy().into_owned();
-    let is_ours = [ENTRIES, OFFSETS, SKETCHES, IDS, TELLING, MANIFEST, "meta.json", ".managed.json"]
+    let is_ours = [ENTRIES, OFFSETS, SKETCHES, IDS, TELLING, SPELLINGS, MANIFEST, "meta.json", ".managed.json"]
         .contains(&name.as_str())
         || name.starts_with(".tantivy-")
         || (name.starts_with(".tmp") && name.len() == 10)

@@ -7,7 +7,9 @@ mod entry;
 mod home;
 mod postings;
 mod search;
+mod spellings;
 mod terms;
+mod thorough;
 mod usage;
 mod vocabulary;
 
@@ -15,7 +17,7 @@ pub(crate) use build::Catalog;
 pub use build::IndexChanges;
 pub use entry::Item;
 pub(crate) use entry::ItemNo;
-pub(crate) use search::{Hit, Hits};
+pub(crate) use thorough::Tally;
 pub(crate) use vocabulary::Vocabulary;
 
 use crate::{
@@ -52,6 +54,7 @@ pub struct Index {
     sketches: OwnedBytes,
     ids: OwnedBytes,
     telling: OwnedBytes,
+    spellings: OwnedBytes,
 }
 
 impl Index {
@@ -122,6 +125,7 @@ impl Index {
             sketches: map(home::SKETCHES, Some(manifest.items * size_of::<Sketch>()))?,
             ids: map(home::IDS, Some(manifest.items * size_of::<IdRow>()))?,
             telling: map(home::TELLING, None)?,
+            spellings: map(home::SPELLINGS, None)?,
             postings: Postings::open(folder)?,
             manifest,
         })
@@ -206,6 +210,11 @@ impl Index {
         self.with_key(TermField::Title, (name_key != 0).then(|| postings::title_term(name_key)), |item| {
             self.title(item).name_key == name_key
         })
+    }
+
+    /// Whether any item has the word.
+    pub(crate) fn has_word(&self, id: u32) -> bool {
+        self.postings.find(TermField::Word, id).is_some()
     }
 
     fn with_key(&self, field: TermField, term: Option<u32>, has_key: impl Fn(ItemNo) -> bool) -> Items {

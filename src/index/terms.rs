@@ -2,7 +2,7 @@
 
 use crate::product::{
     lexicon::Kind,
-    title::{TitleRef, Token, text_id},
+    title::{TitleRef, Token, consonants, spelling, text_id},
 };
 use bytemuck::{Pod, Zeroable};
 
@@ -20,14 +20,18 @@ pub(super) fn bare_number(title: TitleRef, token: Token) -> Option<u32> {
 
 /// The first and the last four letters of a word: an ending, an abbreviation or a typo leaves one of them whole.
 pub(super) fn edges(title: TitleRef, token: Token) -> [Option<u32>; 2] {
-    let word = title.word(token).as_bytes();
-    let shortest = match token.kind() {
-        Kind::Number => EDGE + 2,
-        kind if kind.is_quantity() || token.has(Token::BIGRAM) => usize::MAX,
-        _ => EDGE,
+    let word = title.bytes(token);
+    let ends = |word: &[u8], shortest: usize, edge: usize| {
+        let start = (word.len() >= shortest).then(|| text_id(&word[..edge]) ^ 0x5555_5555);
+        [start, (word.len() >= shortest).then(|| text_id(&word[word.len() - edge..]) ^ 0x3333_3333)]
     };
-    let start = (word.len() >= shortest).then(|| text_id(&word[..EDGE]) ^ 0x5555_5555);
-    [start, (word.len() >= shortest).then(|| text_id(&word[word.len() - EDGE..]) ^ 0x3333_3333)]
+    match token.kind() {
+        Kind::Number => ends(word, EDGE + 2, EDGE),
+        kind if kind.is_quantity() || token.has(Token::BIGRAM) => [None, None],
+        _ if word.first().is_some_and(u8::is_ascii) => ends(word, EDGE, EDGE),
+        // Without vowels, fewer letters say as much.
+        _ => ends(&consonants(&spelling(word)), EDGE - 1, EDGE - 1),
+    }
 }
 
 /// Neighbours of which one is a number, run together, and whole codes: these are rare however a code is spaced.

@@ -1,6 +1,7 @@
 //! What the catalog shows about its own words: how common each is, and which tell siblings apart.
 
-use crate::product::title::{Token, Usage};
+use super::spellings::Spelling;
+use crate::product::title::{TitleRef, Token, Usage};
 use rustc_hash::FxHashMap;
 
 /// Each title is compared with this many of those before it in alphabetical order.
@@ -10,6 +11,8 @@ const NEIGHBOURS: usize = 2;
 struct Counts {
     items: u32,
     told_apart: u32,
+    /// The first item that has the word, and its position there.
+    first: (u32, u8),
 }
 
 #[derive(Default)]
@@ -23,7 +26,10 @@ impl WordCounts {
         let telling = neighbours.fold(0, |telling, other| telling | differences(tokens, other));
         for (position, token) in tokens.iter().enumerate() {
             if tokens[..position].iter().all(|earlier| earlier.id != token.id) {
-                let counts = self.0.entry(token.id).or_default();
+                let counts = self
+                    .0
+                    .entry(token.id)
+                    .or_insert(Counts { first: (at as u32, position as u8), ..Counts::default() });
                 counts.items += 1;
                 counts.told_apart += (telling >> position & 1) as u32;
             }
@@ -36,7 +42,8 @@ impl WordCounts {
             return other.merge(self);
         }
         for (id, counts) in other.0 {
-            let sum = self.0.entry(id).or_default();
+            let sum = self.0.entry(id).or_insert(Counts { first: counts.first, ..Counts::default() });
+            sum.first = sum.first.min(counts.first);
             (sum.items, sum.told_apart) = (sum.items + counts.items, sum.told_apart + counts.told_apart);
         }
         self
@@ -45,6 +52,17 @@ impl WordCounts {
     pub fn usage(&self, id: u32) -> Usage {
         let counts = self.0.get(&id).copied().unwrap_or_default();
         Usage::new(counts.items, (255 * u64::from(counts.told_apart) / (u64::from(counts.items) + 1)) as u8)
+    }
+
+    /// Each word as its first item spells it, in order.
+    pub fn spellings<'a>(&self, title_at: impl Fn(usize) -> TitleRef<'a>) -> Vec<Spelling> {
+        let spelling = |&Counts { first: (item, position), .. }| {
+            let title = title_at(item as usize);
+            Spelling::of(title, *title.tokens.get(usize::from(position))?)
+        };
+        let mut table: Vec<Spelling> = self.0.values().filter_map(spelling).collect();
+        table.sort_unstable();
+        table
     }
 
     /// The ids of the telling words with how telling they are, in order.

@@ -1,9 +1,10 @@
 //! The words of one feed, each looked up in the index once.
 
-use super::{Index, postings::TermField, terms};
+use super::{Index, postings::TermField, spellings::Spelling, table, terms};
 use crate::product::title::{Title, TitleRef, Token, Usage};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use std::sync::OnceLock;
 use tantivy::postings::TermInfo;
 
 /// A term that the index has.
@@ -17,6 +18,9 @@ pub(super) struct Term {
 pub(super) struct Word {
     /// The word itself, then its first and its last letters, or the bare number of a quantity, each with its weight.
     pub terms: [Option<(f32, Term)>; 3],
+    spelling: Option<Spelling>,
+    /// The catalog's words that it may stand for. Few rows need them.
+    readings: OnceLock<Vec<Term>>,
 }
 
 impl Word {
@@ -24,7 +28,12 @@ impl Word {
     const END_SHARE: f32 = 0.3;
 
     /// Shares a word's weight with its edges. `feed_share` is the share of rows that have it.
-    fn weighed([whole, start, end]: [Option<Term>; 3], feed_share: f32, index: &Index) -> Word {
+    fn weighed(
+        [whole, start, end]: [Option<Term>; 3],
+        spelling: Option<Spelling>,
+        feed_share: f32,
+        index: &Index,
+    ) -> Word {
         let items = whole.as_ref().map_or(0, |term| term.info.doc_freq);
         // A word on many of this supplier's rows is its own noise, however rare in the catalog.
         let weight = |term: &Term| index.idf((term.info.doc_freq as f32).max(feed_share * index.len() as f32));
@@ -34,7 +43,18 @@ impl Word {
         };
         let (start, end) = (part(start, Word::START_SHARE), part(end.filter(|_| items <= 2), Word::END_SHARE));
         let shared: f32 = [&start, &end].into_iter().flatten().map(|(weight, _)| weight).sum();
-        Word { terms: [whole.map(|term| ((weight(&term) - shared).max(0.1), term)), start, end] }
+        Word {
+            terms: [whole.map(|term| ((weight(&term) - shared).max(0.1), term)), start, end],
+            spelling,
+            readings: OnceLock::new(),
+        }
+    }
+
+    pub fn readings(&self, index: &Index) -> &[Term] {
+        self.readings.get_or_init(|| {
+            let ids = self.spelling.map(|word| word.readings(table(&index.spellings))).unwrap_or_default();
+            ids.into_iter().filter_map(|id| index.term(TermField::Word, id)).collect()
+        })
     }
 }
 
@@ -49,15 +69,23 @@ struct Known {
 pub(crate) struct Vocabulary {
     known: FxHashMap<u32, Known>,
     words: Vec<Word>,
-    rows: usize,
 }
 
 impl Vocabulary {
     /// Also writes into each token how the catalog uses it.
     pub fn of(titles: &mut [Title], index: &Index) -> Vocabulary {
+        let vocabulary = Vocabulary::of_titles(&titles.iter().map(Title::view).collect::<Vec<_>>(), index);
+        let tokens = titles.par_iter_mut().flat_map_iter(|title| &mut title.tokens);
+        tokens
+            .for_each(|token| token.usage = vocabulary.known.get(&token.id).map(|word| word.usage).unwrap_or_default());
+        vocabulary
+    }
+
+    /// For titles that know already how the catalog uses their tokens.
+    pub fn of_titles(titles: &[TitleRef], index: &Index) -> Vocabulary {
         let mut known: FxHashMap<u32, Known> = FxHashMap::default();
         let mut examples = Vec::new();
-        for title in titles.iter().map(Title::view) {
+        for &title in titles {
             for (at, &token) in title.tokens.iter().enumerate() {
                 let word = known.entry(token.id).or_insert_with(|| {
                     examples.push((title, token));
@@ -81,6 +109,7 @@ impl Vocabulary {
             (
                 Word::weighed(
                     [whole, start.or(bare), end],
+                    Spelling::of(title, token).filter(|_| items == 0),
                     known[&token.id].rows.saturating_sub(2) as f32 / (titles.len() + 100) as f32,
                     index,
                 ),
@@ -89,19 +118,7 @@ impl Vocabulary {
         };
         let (words, usages): (Vec<Word>, Vec<Usage>) = examples.par_iter().map(look_up).unzip();
         known.values_mut().for_each(|word| word.usage = usages[word.place as usize]);
-        let tokens = titles.par_iter_mut().flat_map_iter(|title| &mut title.tokens);
-        tokens.for_each(|token| token.usage = known.get(&token.id).map(|word| word.usage).unwrap_or_default());
-        Vocabulary { known, words, rows: titles.len() }
-    }
-
-    /// The number of rows in the feed.
-    pub fn rows(&self) -> usize {
-        self.rows
-    }
-
-    /// The number of rows that have the word.
-    pub fn rows_with(&self, id: u32) -> u32 {
-        self.known.get(&id).map_or(0, |word| word.rows)
+        Vocabulary { known, words }
     }
 
     pub(super) fn word(&self, id: u32) -> Option<&Word> {

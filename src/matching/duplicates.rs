@@ -1,16 +1,20 @@
 //! One product under several SKUs. Every two members of a group are duplicates: A~B and B~C do not make A~C.
 
-use super::{Matcher, Pass, Ranking, evidence::OfSide, weigh::Pair};
+use super::{
+    Matcher, Ranking,
+    tuning::{
+        candidates::{DUPLICATE_SHARE, MOST_COMPARED},
+        duplicates::*,
+    },
+    weigh::{Pair, Weights},
+};
 use crate::{
-    identity::{Comparison, Ground, ITEM, Identity, ROW},
-    index::{Index, ItemNo},
-    product::{Gtin, MatchType, Record},
+    identity::{Comparison, Ground, ITEM, Identity},
+    index::{Index, ItemNo, Vocabulary},
+    product::{Gtin, MatchType},
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-
-/// In a group larger than this, only the first members are checked, so that no cost is quadratic.
-const MOST_CHECKED: usize = 12;
 
 pub(crate) struct Group {
     pub items: Vec<ItemNo>,
@@ -25,7 +29,7 @@ pub(crate) fn group_duplicates(matcher: &Matcher, apart: &[[ItemNo; 2]]) -> Vec<
     let least_logit = (matcher.settings.matched_from / (1.0 - matcher.settings.matched_from)).ln();
     let twins = similar_items(matcher, |pair| {
         let is_left_open = pair.open_sibling.is_some() && !pair.alignment.sides[ITEM].missing.is_empty();
-        pair.has_same_words || (pair.logit >= least_logit && pair.conflicts.is_empty() && !is_left_open)
+        pair.facts.has_same_words || (pair.logit >= least_logit && pair.conflicts.is_empty() && !is_left_open)
     });
 
     let barcodes = index
@@ -88,7 +92,7 @@ pub(crate) fn group_duplicates(matcher: &Matcher, apart: &[[ItemNo; 2]]) -> Vec<
 /// Each item with the other that is most like it, if one is close, whatever speaks against them.
 pub(crate) fn close_pairs(matcher: &Matcher) -> Vec<[ItemNo; 2]> {
     let close = similar_items(matcher, |pair| {
-        pair.logit > 0.0 || [ROW, ITEM].iter().all(|side| pair.evidence[(*side, OfSide::Coverage)] >= 0.65)
+        pair.logit > 0.0 || pair.facts.coverage.iter().all(|coverage| *coverage >= CLOSE_COVERAGE)
     });
     let mut pairs: Vec<[ItemNo; 2]> = (0..)
         .zip(close)
@@ -101,15 +105,20 @@ pub(crate) fn close_pairs(matcher: &Matcher) -> Vec<[ItemNo; 2]> {
 
 /// Matches the index against itself, and gives for each item the others that pass, best first.
 fn similar_items(matcher: &Matcher, passes: impl Fn(&Pair) -> bool + Sync) -> Vec<Vec<ItemNo>> {
-    let as_row = |item| {
-        let Record { name, brand, mpn, price, .. } = matcher.index.item(item).to_record();
-        Record { name, brand, mpn, price, ..Record::default() }
-    };
-    let rows: Vec<Record> = matcher.index.all().into_par_iter().map(as_row).collect();
-    let passing = |ranking: Ranking| ranking.pairs.iter().filter(|pair| passes(pair)).map(|pair| pair.item).collect();
+    let index = matcher.index;
+    let titles: Vec<_> = index.all().into_par_iter().map(|item| index.title(item)).collect();
+    let vocabulary = Vocabulary::of_titles(&titles, index);
+    let weights = Weights::new(index, &vocabulary);
     // The first pass only: a catalog has no supplier whose habits could be learned.
-    Matcher { is_self_match: true, ..matcher.clone() }
-        .rank_rows(&rows, Pass::First, |rankings, _| rankings.into_par_iter().map(passing).collect())
+    let similar = |item: ItemNo| {
+        let mut ranking = Ranking::new(titles[item as usize], index.price(item));
+        let hits = index.search(ranking.title, &vocabulary, DUPLICATE_SHARE);
+        let least = hits.first().map_or(0.0, |hit| DUPLICATE_SHARE * hit.score);
+        let others = hits.iter().filter(|hit| hit.item != item && hit.score >= least).take(MOST_COMPARED);
+        matcher.compare(&mut ranking, &others.map(|hit| hit.item).collect::<Vec<_>>(), &weights);
+        ranking.pairs.iter().filter(|pair| passes(pair)).map(|pair| pair.item).collect()
+    };
+    index.all().into_par_iter().map(similar).collect()
 }
 
 /// Pairs each item with the few before it that share its key.

@@ -1,5 +1,9 @@
 //! The numbers by which the ranker judges a candidate. None of them holds a word of any language.
 
+use crate::{
+    identity::Matches,
+    product::{lexicon::Kind, title::Token},
+};
 use strum::{EnumCount, VariantNames};
 
 /// Evidence about one title's tokens. Each exists for the row and for the item.
@@ -7,27 +11,17 @@ use strum::{EnumCount, VariantNames};
 #[strum(serialize_all = "snake_case")]
 pub(super) enum OfSide {
     Coverage,
-    NearShare,
     OpeningCoverage,
-    FirstWordMissing,
-    NothingMissing,
     MissingWeight,
-    /// Weighted by rarity in the feed as well as in the catalog.
-    MissingRareWeight,
-    /// Of words that the other file uses elsewhere.
-    MissingKnownWeight,
     RarestMissing,
     MissingTelling,
-    /// Of words that stand between words that were found.
-    MissingInside,
     MissingWords,
     MissingNumbers,
     MissingQuantities,
+    MissingPack,
     MissingAttributes,
     MissingCodeLetters,
     MissingCodeNumbers,
-    MissingColumns,
-    LongestMissingNumber,
     CodeFound,
     CodeLonger,
     CodeOtherLetters,
@@ -37,6 +31,8 @@ pub(super) enum OfSide {
     Qualifier,
     ModelSuffix,
     Edition,
+    Condition,
+    Extra,
 }
 
 /// Evidence about a row and one candidate, and how it stands among the row's other candidates.
@@ -51,26 +47,21 @@ pub(super) enum OfPair {
     FoundNumbers,
     FoundQuantities,
     FoundAttributes,
-    KeptOrder,
-    SameBrand,
-    SamePartNumber,
-    PriceKnown,
     PriceGap,
     QuantityConflict,
+    /// The titles agree in no value of the kind that conflicts.
+    SoleQuantityConflict,
     AttributeConflict,
+    SoleAttributeConflict,
     NumberConflict,
     PackConflict,
     SenseConflict,
     BrandConflict,
-
+    Spelling,
+    WordOrder,
     OtherWord,
-    /// The weight of a missing word of each side that stand in the same place.
-    SwapWeight,
-    /// The same where each file uses the other's word elsewhere, so that it is no synonym.
-    KnownSwapWeight,
-    TellingSwap,
-    RetrievalShare,
-    RetrievalLead,
+    FoundWeightLead,
+    ConflictLead,
     RowCoverageLead,
     ItemCoverageLead,
     /// The weight of row tokens that only this candidate has.
@@ -94,16 +85,11 @@ pub(super) enum OfPair {
 pub(super) enum OfFeed {
     FirstProbability,
     FirstLead,
-    /// The weight of missing tokens, less what this supplier habitually adds, drops or swaps.
-    RowSurprise,
-    ItemSurprise,
-    RowWorstSurprise,
-    ItemWorstSurprise,
-    RowUnexplainedShare,
-    ItemUnexplainedShare,
     RowCoverageVsUsual,
     ItemCoverageVsUsual,
     UnexplainedConflict,
+    /// How seldom this supplier's matches have the rarest of the pair's kinds of conflict.
+    ConflictSurprise,
     UsualPriceKnown,
     PriceGapVsUsual,
     PriceDeviations,
@@ -115,14 +101,103 @@ pub(super) enum OfFeed {
     RivalRowWhereSingle,
     UnclaimedWhereSingle,
     RivalRowCoverageLead,
+    RivalRowLogitLead,
+    /// What the most similar rows of the feed are matched to: this item, or another.
+    NeighboursFor,
+    NeighboursAgainst,
+    NearestNeighbourFor,
+    NearestNeighbour,
+    /// A feed's runners-up show how the best candidate of a new row scores. These set the pair beside them.
+    AboveRunnersUp,
+    BestAmongHigher,
+    BestAmongEqual,
+    /// How far the feed's best candidates stand above its runners-up, which shows how much of it the catalog holds.
+    HeldShare,
+    RowsPerItem,
+}
 
-    /// How the first pass went for the feed as a whole.
-    FeedSize,
-    UsualProbability,
-    UsualMargin,
-    UsualRunnerUp,
+/// Evidence about one word of a pair, from which the second pass learns how much the word matters.
+#[derive(Clone, Copy, Debug, EnumCount, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum OfWord {
+    Constant,
+    Rarity,
+    /// The chance that one of this supplier's matches lacks it, and the same as a logarithm.
+    ChanceMissing,
+    Surprise,
+    Telling,
+    Earliness,
+    Length,
+    IsNumber,
+    IsAmount,
+    IsQuantity,
+    IsAttribute,
+    /// The lexicon knows it for an edition, an accessory or the like.
+    IsListed,
+    IsCode,
+    IsColumn,
+    IsBrand,
+    IsUnknown,
+    FollowsFound,
+    PrecedesFound,
+    /// Found with another spelling, or swapped for a word that this supplier swaps it for.
+    IsInexact,
+    /// The share of the other rows with this word that are matched to this item, and to another.
+    RowsFor,
+    RowsAgainst,
+    /// The probability of the item's best other row, if that has the word.
+    RivalHas,
+}
 
-    LogitVsUsual,
+/// One word of the row or of the item.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WordEvidence {
+    pub side: u8,
+    pub position: u8,
+    pub is_missing: bool,
+    /// From 0 to 1, in 255 steps.
+    pub values: [u8; WordEvidence::LEN],
+}
+
+impl WordEvidence {
+    pub const LEN: usize = OfWord::COUNT;
+    /// Each side's words are found or missing.
+    pub const GROUPS: usize = 4;
+
+    /// What the title and its alignment show. The feed adds the rest.
+    pub(super) fn of(side: usize, at: usize, token: Token, matches: Matches) -> WordEvidence {
+        use OfWord::*;
+        let (kind, is_missing) = (token.kind(), matches.missing.has(at));
+        let mut word =
+            WordEvidence { side: side as u8, position: at as u8, is_missing, values: [0; WordEvidence::LEN] };
+        word.values[Telling as usize] = token.usage.telling;
+        word.set(Earliness, 3.0 / (3 + at) as f32);
+        word.set(Length, token.len() as f32 / 10.0);
+        let marks = [
+            (Constant, true),
+            (IsNumber, kind == Kind::Number),
+            (IsAmount, kind.is_amount() || kind == Kind::Capacity),
+            (IsQuantity, kind.is_quantity()),
+            (IsAttribute, kind.is_attribute()),
+            (IsListed, !kind.is_numeric() && !kind.is_attribute() && kind != Kind::Word),
+            (IsCode, token.has(Token::CODE)),
+            (IsColumn, token.has(Token::APPENDED)),
+            (IsBrand, token.has(Token::BRAND)),
+            (IsUnknown, token.usage.commonness == 0),
+            (FollowsFound, matches.found().has(at.wrapping_sub(1))),
+            (PrecedesFound, matches.found().has(at + 1)),
+        ];
+        marks.into_iter().for_each(|(feature, is_so)| word.values[feature as usize] = u8::MAX * u8::from(is_so));
+        word
+    }
+
+    pub fn group(&self) -> usize {
+        usize::from(self.side & 1) * 2 + usize::from(self.is_missing)
+    }
+
+    pub(super) fn set(&mut self, feature: OfWord, value: impl Into<f32>) {
+        self.values[feature as usize] = (value.into() * 255.0) as u8;
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -136,8 +211,13 @@ impl Evidence {
     pub const NONE: Evidence = Evidence([0.0; Evidence::ALL]);
 
     /// The names of the evidence, in its order, as runs with a prefix.
-    pub const GROUPS: &[(&str, &[&str])] =
-        &[("row_", OfSide::VARIANTS), ("item_", OfSide::VARIANTS), ("", OfPair::VARIANTS), ("", OfFeed::VARIANTS)];
+    pub const GROUPS: &[(&str, &[&str])] = &[
+        ("row_", OfSide::VARIANTS),
+        ("item_", OfSide::VARIANTS),
+        ("", OfPair::VARIANTS),
+        ("", OfFeed::VARIANTS),
+        ("word_", OfWord::VARIANTS),
+    ];
 
     pub fn names() -> Vec<String> {
         Evidence::GROUPS

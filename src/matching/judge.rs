@@ -1,11 +1,11 @@
 //! From probabilities and vetoes to a verdict.
 
 use super::{
-    Settings,
-    evidence::{OfPair, OfSide},
+    Matcher, Pass, Ranking, Settings, cases,
     exact::{Finding, Objection},
     habits::Habits,
-    ranking::Ranking,
+    leftovers, scores,
+    tuning::verdicts::*,
     weigh::Pair,
 };
 use crate::{
@@ -14,52 +14,103 @@ use crate::{
     product::{MatchType, Record, Status, Verdict, lexicon::Kind, title::Token},
 };
 
-const MOST_CANDIDATES: usize = 5;
-
 pub(super) struct Judge<'a> {
-    pub index: &'a Index,
-    pub habits: &'a Habits,
-    pub settings: &'a Settings,
-    pub row: &'a Record,
-    pub ranking: &'a Ranking<'a>,
+    matcher: &'a Matcher<'a>,
+    index: &'a Index,
+    settings: &'a Settings,
+    habits: &'a Habits<'a>,
+    /// The row's place in the feed.
+    at: usize,
+    row: &'a Record,
+    ranking: &'a Ranking<'a>,
 }
 
-impl Judge<'_> {
+/// A status with its grounds.
+struct Ruling {
+    status: Status,
+    level: MatchType,
+    reason: String,
+    /// The highest score that is in keeping with it.
+    ceiling: f32,
+}
+
+impl Ruling {
+    fn fuzzy(status: Status, reason: impl Into<String>) -> Ruling {
+        Ruling { status, level: MatchType::Fuzzy, reason: reason.into(), ceiling: 1.0 }
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        matcher: &'a Matcher,
+        habits: &'a Habits,
+        (at, row): (usize, &'a Record),
+        ranking: &'a Ranking,
+    ) -> Judge<'a> {
+        Judge { matcher, index: matcher.index, settings: &matcher.settings, habits, at, row, ranking }
+    }
+
     pub fn verdict(&self) -> Verdict {
-        let (status, level, reason) = match &self.ranking.finding {
-            Some(finding) => self.by_finding(finding),
-            None => self.by_ranker(),
+        let (mut scored, mut others) = (Vec::new(), self.ranking.unlikely.to_vec());
+        let (mut ruling, case) = if let Some(finding) = &self.ranking.finding {
+            scored.extend(self.ranking.pairs.iter().map(|pair| (pair, pair.probability)));
+            let ruling = self.by_finding(finding);
+            if ruling.status == Status::Review {
+                scored.iter_mut().for_each(|(_, score)| *score = score.min(ruling.ceiling));
+                others = self.alternatives(1.0 - scored.iter().map(|(_, score)| score).sum::<f32>());
+            }
+            (ruling, self.case_among(&scored[..scored.len().min(1)]))
+        } else {
+            scored = scores::shared(&self.ranking.pairs, self.index);
+            let ruling = self.by_ranker(scored.first().copied());
+            let case = self.case_among(&scored).filter(|_| ruling.status != Status::Matched);
+            (ruling, case)
         };
-        let ranked = self
-            .ranking
-            .pairs
-            .iter()
-            .map(|pair| (pair.item, pair.probability))
-            .chain(self.ranking.unlikely.iter().copied());
-        // The ranker has met too few of these to know how plainly they rule an item out.
-        let is_ruled_out = |best: &Pair| {
-            best.conflicts.iter().any(|conflict| {
-                matches!(conflict.kind, ConflictKind::Condition | ConflictKind::Negation | ConflictKind::Accessory)
-            })
-        };
-        let mut ceiling =
-            if self.ranking.is_fuzzy() && self.ranking.pairs.first().is_some_and(is_ruled_out) { 0.5 } else { 1.0 };
-        let candidate = |(item, probability): (ItemNo, f32)| {
-            ceiling = probability.min(ceiling);
+        if let Some((place, size)) = case {
+            scored[..=place].rotate_right(1);
+            (ruling.status, ruling.reason) = (Status::Review, format!("a case of {size} of the item"));
+        }
+        let limited = scored.iter().map(|&(pair, score)| {
+            let is_vetoed = self.ranking.is_fuzzy() && pair.stated_conflicts().next().is_some();
+            (pair.item, if is_vetoed { score.min(CONFLICT_CEILING) } else { score })
+        });
+        let mut ceiling = ruling.ceiling;
+        let candidate = |(item, score): (ItemNo, f32)| {
+            ceiling = score.min(ceiling);
             self.index.item(item).as_candidate((ceiling * 1e4).round() / 1e4)
         };
-        let match_type = matches!(status, Status::Matched | Status::Review).then_some(level);
         Verdict {
-            status,
-            match_type,
+            status: ruling.status,
+            match_type: matches!(ruling.status, Status::Matched | Status::Review).then_some(ruling.level),
             confirmed: false,
-            reason,
-            candidates: ranked.take(MOST_CANDIDATES).map(candidate).collect(),
-            pack: None,
+            reason: ruling.reason,
+            candidates: limited.chain(others).take(MOST_CANDIDATES).map(candidate).collect(),
+            pack: case.map(|(_, size)| size),
         }
     }
 
-    fn by_finding(&self, finding: &Finding) -> (Status, MatchType, String) {
+    /// The place of the item that the row is a case of, and the size of that case. A likely match comes first.
+    fn case_among(&self, scored: &[(&Pair, f32)]) -> Option<(usize, u32)> {
+        let is_likely =
+            |(pair, score): &(&Pair, f32)| *score >= CONFLICT_CEILING && pair.stated_conflicts().next().is_none();
+        let sizes =
+            (0..).zip(scored).filter_map(|(place, (pair, _))| Some((place, cases::size(self.ranking.title, pair)?)));
+        let leftovers =
+            |(place, _): &(usize, u32)| scored[*place].0.missing(ROW).size() + scored[*place].0.missing(ITEM).size();
+        sizes.min_by_key(leftovers).filter(|_| !scored.iter().any(is_likely))
+    }
+
+    /// Other items that a row may be whose exact match is in doubt. They share the probability that is `left`.
+    fn alternatives(&self, left: f32) -> Vec<(ItemNo, f32)> {
+        let mut ranking = Ranking::new(self.ranking.title, self.ranking.price);
+        let mut items = self.matcher.retrieve(ranking.title, self.habits.weights, Pass::SecondOfAll);
+        items.retain(|item| self.ranking.pairs.iter().all(|pair| pair.item != *item));
+        items.truncate(MOST_CANDIDATES - self.ranking.pairs.len());
+        self.matcher.compare(&mut ranking, &items, self.habits.weights);
+        ranking.pairs.iter().map(|pair| (pair.item, pair.probability * left.max(0.0))).collect()
+    }
+
+    fn by_finding(&self, finding: &Finding) -> Ruling {
         let key = |level| match level {
             MatchType::Sku => "SKU",
             MatchType::Barcode => "barcode",
@@ -85,104 +136,129 @@ impl Judge<'_> {
             Some(Objection::Differs(Difference::Barcode)) => Some(format!("same {same}, but another barcode")),
         };
         match objection {
-            Some(reason) => (Status::Review, finding.level, reason),
-            None => (Status::Matched, finding.level, format!("same {same}")),
+            Some(reason) => Ruling { status: Status::Review, level: finding.level, reason, ceiling: CONFLICT_CEILING },
+            None => {
+                Ruling { status: Status::Matched, level: finding.level, reason: format!("same {same}"), ceiling: 1.0 }
+            }
         }
     }
 
-    fn by_ranker(&self) -> (Status, MatchType, String) {
-        let say = |status, reason: &str| (status, MatchType::Fuzzy, reason.to_owned());
-        let tokens = self.ranking.title.tokens;
-        if tokens.iter().all(|token| token.has(Token::APPENDED) && !token.has(Token::MPN)) {
-            return say(
-                Status::Incomplete,
-                if self.row.gtins().is_empty() {
-                    "no name and no barcode"
-                } else {
-                    "no name, and no item has this barcode"
-                },
-            );
+    fn by_ranker(&self, best: Option<(&Pair, f32)>) -> Ruling {
+        if let Some(reason) = self.incompleteness(best.map(|(pair, _)| pair)) {
+            return Ruling::fuzzy(Status::Incomplete, reason);
         }
-        let best = self.ranking.pairs.first();
+        let Some((best, score)) = best else { return Ruling::fuzzy(Status::New, "nothing in the catalog is like it") };
         let known: f32 = self.ranking.pairs.iter().map(|pair| pair.probability).sum();
-        let says_little = tokens.iter().filter(|token| !token.kind().is_connective()).count() <= 2
-            && tokens.iter().all(|token| !token.kind().is_numeric());
-        let fits_many =
-            self.ranking.containing >= 5 && best.is_some_and(|best| best.evidence[(ITEM, OfSide::Coverage)] < 0.5);
-        if (says_little && self.ranking.containing >= 2) || fits_many {
-            return say(Status::Incomplete, "the name is too vague: it fits several items and names none");
-        }
-        let Some(best) = best else {
-            let is_bare_number = tokens
-                .iter()
-                .all(|token| token.kind().is_numeric() && (token.kind() != Kind::Number || token.len() < 5));
-            return if is_bare_number {
-                say(Status::Incomplete, "the name has no words")
-            } else {
-                say(Status::New, "nothing in the catalog is like it")
-            };
-        };
         // `new` creates a product, so an item that has the whole row, or most of it and nothing against it, rules that out.
         let is_close =
-            best.conflicts.is_empty() && [ROW, ITEM].iter().all(|side| best.evidence[(*side, OfSide::Coverage)] >= 0.7);
+            best.conflicts.is_empty() && best.facts.coverage.iter().all(|coverage| *coverage >= CLOSE_COVERAGE);
         let is_new = 1.0 - known >= self.settings.new_from && self.ranking.containing == 0 && !is_close;
-        if is_new && best.evidence[(ROW, OfSide::Coverage)] < 0.5 {
-            return say(Status::New, "nothing in the catalog is close");
+        if is_new {
+            return match best.conflicts.first() {
+                _ if best.facts.coverage[ROW] < FAR_COVERAGE => {
+                    Ruling::fuzzy(Status::New, "nothing in the catalog is close")
+                }
+                Some(conflict) => Ruling::fuzzy(
+                    Status::New,
+                    format!("the closest item differs: {}", self.describe(*conflict, best.item)),
+                ),
+                None => Ruling::fuzzy(Status::New, "the closest item is another product"),
+            };
         }
         match self.veto(best) {
-            Some(veto) if is_new => say(Status::New, &format!("the closest item differs: {veto}")),
-            None if is_new => say(Status::New, "the closest item is another product"),
-            Some(veto) => say(Status::Review, &veto),
-            None if best.has_same_words => {
-                (Status::Matched, MatchType::Name, "same words, written another way".to_owned())
+            Some(veto) => Ruling { ceiling: VETO_CEILING, ..Ruling::fuzzy(Status::Review, veto) },
+            None if best.facts.has_same_words => {
+                Ruling { level: MatchType::Name, ..Ruling::fuzzy(Status::Matched, "same words, written another way") }
             }
-            None if best.probability >= self.settings.matched_from => say(Status::Matched, &self.agreement(best)),
-            None => say(Status::Review, &self.hesitation(best)),
+            None if score < self.needed_score(best) => Ruling::fuzzy(Status::Review, self.hesitation(best)),
+            None if best.facts.shares_code => Ruling::fuzzy(Status::Matched, "same model code and a similar name"),
+            None => Ruling::fuzzy(Status::Matched, "nearly the same name, and no conflict"),
         }
+    }
+
+    /// Where the titles are only loosely alike, the odds must be twice as good.
+    fn needed_score(&self, best: &Pair) -> f32 {
+        let has_other_word = best.conflicts.iter().any(|conflict| conflict.kind == ConflictKind::OtherWord);
+        let is_loose = has_other_word
+            || (best.facts.coverage.iter().any(|coverage| *coverage < LOOSE_COVERAGE) && self.habits.has_own_wording());
+        let usual = self.settings.matched_from;
+        if is_loose { 2.0 * usual / (1.0 + usual) } else { usual }
+    }
+
+    /// Why the row says too little to tell, if it does.
+    fn incompleteness(&self, best: Option<&Pair>) -> Option<&'static str> {
+        let (tokens, containing) = (self.ranking.title.tokens, self.ranking.containing);
+        if tokens.iter().all(|token| token.has(Token::APPENDED) && !token.has(Token::MPN)) {
+            return Some(if self.row.gtins().is_empty() {
+                "no name and no barcode"
+            } else {
+                "no name, and no item has this barcode"
+            });
+        }
+        let Some(best) = best else {
+            let is_bare = |token: &Token| {
+                token.kind().is_numeric() && (token.kind() != Kind::Number || token.len() < CODE_DIGITS)
+            };
+            return tokens.iter().all(is_bare).then_some("the name has no words");
+        };
+        let says_little = tokens.iter().filter(|token| !token.kind().is_connective()).count() <= VAGUE_WORDS
+            && tokens.iter().all(|token| !token.kind().is_numeric());
+        let fits_many = containing >= VAGUE_CANDIDATES && best.facts.coverage[ITEM] < VAGUE_COVERAGE;
+        ((says_little && containing >= 2) || fits_many)
+            .then_some("the name is too vague: it fits several items and names none")
     }
 
     /// What keeps a row from being matched, whatever its score.
     fn veto(&self, best: &Pair) -> Option<String> {
-        if let Some(conflict) =
-            best.conflicts.first().filter(|conflict| !conflict.is_tentative() || best.open_sibling.is_none())
-        {
-            return Some(self.describe(*conflict, best.item));
-        }
-        let gtins = self.row.gtins();
-        if !gtins.is_empty() {
-            let theirs = self.index.item(best.item).gtins();
-            let comparison = Comparison::of(self.ranking.title, self.index.title(best.item));
-            if let Some(Difference::Barcode) = Identity::of(&comparison, [&gtins, &theirs]).difference() {
-                let is_case = gtins.iter().any(|ours| theirs.iter().any(|theirs| ours.is_other_packaging_of(*theirs)));
-                return Some(
-                    if is_case {
-                        "the barcode is that of another packaging of the item"
-                    } else {
-                        "the item has another barcode"
-                    }
-                    .to_owned(),
-                );
-            }
-        }
-        let sibling = best.open_sibling.map(|sibling| {
+        let sibling = |sibling| {
             format!("the row does not say whether it is {} or {}", self.label(best.item), self.label(sibling))
-        });
-        // Prices of one model vary widely between sellers, and only its code can outweigh that.
-        sibling.or_else(|| self.unusual_price(best).filter(|_| best.evidence[OfPair::OwnCode] < 0.75))
+        };
+        (best.stated_conflicts().next().map(|conflict| self.describe(conflict, best.item)))
+            .or_else(|| self.other_barcode(best.item).map(str::to_owned))
+            .or_else(|| best.open_sibling.map(sibling))
+            .or_else(|| self.unexplained(best).map(|conflict| self.describe(conflict, best.item)))
+            // Prices of one model vary widely between sellers, and only its code can outweigh that.
+            .or_else(|| self.unusual_price(best).filter(|_| !best.facts.has_own_code))
+    }
+
+    fn unexplained(&self, pair: &Pair) -> Option<Conflict> {
+        let (title, has_own_wording) = (self.ranking.title, self.habits.has_own_wording());
+        leftovers::unexplained(
+            [title, self.index.title(pair.item)],
+            pair,
+            &self.habits.others(self.at, title),
+            has_own_wording,
+        )
+    }
+
+    /// All that speaks against a candidate, plainest first.
+    pub fn conflicts(&self, pair: &Pair) -> Vec<String> {
+        let wording = self
+            .ranking
+            .is_fuzzy()
+            .then(|| self.unexplained(pair))
+            .flatten()
+            .filter(|conflict| conflict.is_tentative());
+        pair.stated_conflicts().chain(wording).map(|conflict| self.describe(conflict, pair.item)).collect()
+    }
+
+    fn other_barcode(&self, item: ItemNo) -> Option<&'static str> {
+        let ours = Some(self.row.gtins()).filter(|gtins| !gtins.is_empty())?;
+        let (theirs, comparison) =
+            (self.index.item(item).gtins(), Comparison::of(self.ranking.title, self.index.title(item)));
+        let is_case = ours.iter().any(|ours| theirs.iter().any(|theirs| ours.is_other_packaging_of(*theirs)));
+        matches!(Identity::of(&comparison, [&ours, &theirs]), Identity::Different(Difference::Barcode)).then_some(
+            if is_case {
+                "the barcode is that of another packaging of the item"
+            } else {
+                "the item has another barcode"
+            },
+        )
     }
 
     fn unusual_price(&self, pair: &Pair) -> Option<String> {
         let times = self.habits.unusual_price(pair)?;
         Some(format!("the price is {times:.1} times what this supplier's other prices suggest"))
-    }
-
-    fn agreement(&self, best: &Pair) -> String {
-        if best.evidence[(ROW, OfSide::CodeFound)].max(best.evidence[(ITEM, OfSide::CodeFound)]) >= 0.5 {
-            "same model code and a similar name"
-        } else {
-            "nearly the same name, and no conflict"
-        }
-        .to_owned()
     }
 
     /// Names the rarest word that only one side has.

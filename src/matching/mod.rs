@@ -1,47 +1,39 @@
 //! A feed and an index in, verdicts out. No files and no database.
 //!
-//! The `exact` levels settle what they can. Each other row gets candidates from the index, a `comparison` with
-//! each, and a first pass by the `ranker`. The confident rows then show the supplier's `habits`, a second pass
-//! weighs those too, and the `judge` applies cut-offs and vetoes.
+//! The `exact` levels settle what they can. Each other row gets candidates from the index and a first score from the
+//! `ranker`. The likely matches then show the supplier's `habits`, the second of the `passes` searches and scores again by those, and
+//! the `judge` applies cut-offs and vetoes.
 
+mod cases;
 mod duplicates;
+mod earlier;
 mod evidence;
 mod exact;
 mod habits;
 mod judge;
+mod leftovers;
+mod passes;
 pub(crate) mod ranker;
 mod ranking;
 mod rivalry;
+mod scores;
+#[cfg(test)]
+mod tests;
+mod tuning;
 mod weigh;
 
 pub(crate) use duplicates::{Group, close_pairs, group_duplicates};
-pub(crate) use evidence::Evidence;
+pub(crate) use habits::Habits;
+pub(crate) use passes::{Feed, Pass};
 pub use ranker::Model;
 pub(crate) use ranking::Ranking;
 
 use crate::{
-    identity::{ROW, describe},
-    index::{Hits, Index, ItemNo, Vocabulary},
-    product::{
-        Candidate, Record, Verdict,
-        title::{Title, TitleRef},
-        without_fillers,
-    },
+    index::{Index, ItemNo},
+    product::{Candidate, Record, Verdict, without_fillers},
 };
-use exact::{Exact, Objection};
-use habits::Habits;
 use judge::Judge;
 use rayon::prelude::*;
-use rust_decimal::prelude::ToPrimitive;
-use weigh::Weights;
-
-const MOST_COMPARED: usize = 10;
-/// Retrieval goes on while an item not yet seen could reach this share of the best score.
-const SEARCH_SHARE: f32 = 0.85;
-/// The same for an item's twins, where the best score is the item's own.
-const DUPLICATE_SEARCH_SHARE: f32 = 0.6;
-/// Candidates less likely than this get no second pass.
-const UNLIKELY: f32 = 0.01;
 
 /// The choices that matching leaves to its user.
 #[derive(Clone, Debug)]
@@ -112,14 +104,12 @@ pub struct Matcher<'a> {
     model: Option<&'a Model>,
     settings: Settings,
     on_progress: &'a (dyn Fn(Stage, usize) + Sync),
-    /// The rows are the index's own items, in its order, and none is a candidate for itself.
-    is_self_match: bool,
 }
 
 impl<'a> Matcher<'a> {
     /// A matcher with the built-in model and the default settings.
     pub fn new(index: &'a Index) -> Matcher<'a> {
-        Matcher { index, model: None, settings: Settings::default(), on_progress: &|_, _| {}, is_self_match: false }
+        Matcher { index, model: None, settings: Settings::default(), on_progress: &|_, _| {} }
     }
 
     /// Ranks with other weights.
@@ -148,19 +138,25 @@ impl<'a> Matcher<'a> {
 
     /// One verdict for each row, in their order. Pass a whole feed: the rows teach the ranker about each other.
     pub fn match_rows(&self, rows: &[Record]) -> Vec<Verdict> {
-        self.match_knowing(&without_fillers(rows), Experience::default()).0
+        self.verdicts(Feed::of(&without_fillers(rows)), rows.len())
     }
 
     /// Also returns what this list and the earlier ones show of the supplier's wording, to be stored with it.
     pub(crate) fn match_knowing(&self, rows: &[Record], experience: Experience) -> (Vec<Verdict>, Vec<u8>) {
-        self.rank_rows(rows, Pass::Second, |mut rankings, habits| {
-            ranker::adapt(&mut rankings, experience.answers);
-            let judge = |(ranking, row)| {
-                Judge { index: self.index, habits, settings: &self.settings, row, ranking: &ranking }.verdict()
-            };
-            let verdicts = rankings.into_par_iter().zip(rows).map(judge).collect();
-            (self.on_progress)(Stage::Verdicts, rows.len());
-            (verdicts, experience.wording.to_vec())
+        let all = earlier::added_to(rows, experience.wording);
+        let feed = Feed { rows: &all, answers: experience.answers, accepted: experience.accepted };
+        (self.verdicts(feed, rows.len()), earlier::encode(&all, rows.len()))
+    }
+
+    /// For the first `count` rows. The others only show the supplier's wording.
+    fn verdicts(&self, feed: Feed, count: usize) -> Vec<Verdict> {
+        self.rank_rows(feed, Pass::Second, |mut rankings, habits| {
+            rankings.truncate(count);
+            ranker::adapt(&mut rankings, feed.answers);
+            let judge = |(at, ranking)| Judge::new(self, habits, (at, &feed.rows[at]), &ranking).verdict();
+            let verdicts = rankings.into_par_iter().enumerate().map(judge).collect();
+            (self.on_progress)(Stage::Verdicts, count);
+            verdicts
         })
     }
 
@@ -175,121 +171,24 @@ impl<'a> Matcher<'a> {
 
     /// The verdict on one row, and the evidence for each of its candidates.
     pub fn explain(&self, row: &Record) -> (Verdict, Vec<Explanation>) {
-        self.rank_rows(std::slice::from_ref(row), Pass::SecondOfAll, |rankings, habits| {
-            let ranking = &rankings[0];
-            let verdict = Judge { index: self.index, habits, settings: &self.settings, row, ranking }.verdict();
-            let explain = |(pair, candidate): (&weigh::Pair, &Candidate)| {
-                let (titles, names) =
-                    ([ranking.title, self.index.title(pair.item)], [&*row.full_name(), &candidate.name]);
+        self.rank_rows(Feed::of(std::slice::from_ref(row)), Pass::SecondOfAll, |rankings, habits| {
+            let judge = Judge::new(self, habits, (0, row), &rankings[0]);
+            let verdict = judge.verdict();
+            let effects = |pair: &weigh::Pair| {
+                let titles = [rankings[0].title, self.index.title(pair.item)];
+                self.model().effects(&pair.evidence, &habits.words(0, titles[0], pair), titles)
+            };
+            let explain = |candidate: &Candidate| {
+                let pair = rankings[0].pairs.iter().find(|pair| self.index.item(pair.item).id == candidate.id);
+                let ranked = pair.filter(|_| rankings[0].is_fuzzy());
                 Explanation {
                     candidate: candidate.clone(),
-                    conflicts: pair.conflicts.iter().map(|conflict| describe(*conflict, titles, names)).collect(),
-                    evidence: if ranking.is_fuzzy() { self.model().effects(&pair.evidence) } else { Vec::new() },
+                    conflicts: pair.map(|pair| judge.conflicts(pair)).unwrap_or_default(),
+                    evidence: ranked.map(effects).unwrap_or_default(),
                 }
             };
-            let explanations = ranking.pairs.iter().zip(&verdict.candidates).map(explain).collect();
+            let explanations = verdict.candidates.iter().map(explain).collect();
             (verdict, explanations)
         })
     }
-
-    /// Takes the rows as far as `pass`, and hands over their rankings. Training sees what matching sees through this.
-    pub(crate) fn rank_rows<T>(&self, rows: &[Record], pass: Pass, then: impl FnOnce(Vec<Ranking>, &Habits) -> T) -> T {
-        const BATCH: usize = 256;
-        let mut titles: Vec<Title> = rows.par_iter().map(Title::of).collect();
-        let vocabulary = Vocabulary::of(&mut titles, self.index);
-        let weights = Weights::new(self.index, &vocabulary);
-        (self.on_progress)(Stage::Analysis, rows.len());
-        let open = |at: usize| {
-            let exact = Exact {
-                index: self.index,
-                row: &rows[at],
-                title: titles[at].view(),
-                shared_skus: self.settings.shared_skus,
-            };
-            let ranking = self.first_pass(at, &exact, &weights, pass);
-            if at.is_multiple_of(BATCH) {
-                (self.on_progress)(Stage::Candidates, BATCH.min(rows.len() - at));
-            }
-            ranking
-        };
-        let mut rankings: Vec<Ranking> = (0..rows.len()).into_par_iter().with_max_len(BATCH).map(open).collect();
-        let habits = if pass == Pass::First { Habits::default() } else { Habits::of(&rankings, self.index) };
-        if pass != Pass::First {
-            rankings.par_iter_mut().enumerate().filter(|(_, ranking)| ranking.is_fuzzy()).for_each(|(at, ranking)| {
-                habits.weigh(at, ranking, &weights);
-                ranking.pairs.iter_mut().for_each(|pair| pair.logit = self.model().second_pass(&pair.evidence));
-                ranking.rank();
-            });
-        }
-        (self.on_progress)(Stage::Ranking, rows.len());
-        then(rankings, &habits)
-    }
-
-    /// The items that are worth comparing with the row.
-    fn hits(&self, at: usize, title: TitleRef, vocabulary: &Vocabulary, pass: Pass) -> Hits {
-        let mut hits = self.index.search(
-            title,
-            vocabulary,
-            if self.is_self_match { DUPLICATE_SEARCH_SHARE } else { SEARCH_SHARE },
-        );
-        let best = hits.first().map_or(0.0, |hit| hit.score);
-        if self.is_self_match {
-            hits.retain(|hit| hit.item as usize != at && hit.score >= DUPLICATE_SEARCH_SHARE * best);
-        } else if pass != Pass::SecondOfAll {
-            // The better the best, the less the others matter.
-            hits.retain(|hit| hit.score >= (0.3 + 0.42 * best.min(1.0)) * best);
-        }
-        hits.truncate(MOST_COMPARED);
-        hits
-    }
-
-    fn first_pass<'t>(&self, at: usize, exact: &Exact<'_, 't>, weights: &Weights, pass: Pass) -> Ranking<'t> {
-        let Exact { row, title, .. } = *exact;
-        let price = row.charged().or(row.price).and_then(|price| price.amount.to_f32()).unwrap_or(0.0);
-
-        let finding = if self.is_self_match { None } else { exact.find() };
-        let mut ranking =
-            Ranking { title, finding, pairs: Vec::new(), unlikely: Default::default(), containing: 0, runner_up: 0.0 };
-        if let Some(finding) = &ranking.finding {
-            let probability = match finding.objection {
-                None => 1.0,
-                Some(Objection::Tie | Objection::Split(_)) => 1.0 / finding.items.len() as f32,
-                Some(_) => 0.5,
-            };
-            ranking.pairs = finding
-                .items
-                .iter()
-                .take(5)
-                .map(|item| weigh::Pair { probability, ..weights.pair(title, price, *item) })
-                .collect();
-            return ranking;
-        }
-        let hits = self.hits(at, title, weights.vocabulary, pass);
-        // Touched in one tight loop, so that the cache misses overlap.
-        std::hint::black_box(
-            hits.iter().filter_map(|hit| self.index.tokens(hit.item).last()).fold(0, |all, token| all ^ token.id),
-        );
-        ranking.pairs = hits.iter().map(|hit| weights.pair(title, price, hit.item)).collect();
-        rivalry::weigh(title, &hits, &mut ranking.pairs, weights);
-        ranking.containing = ranking.pairs.iter().filter(|pair| pair.alignment.sides[ROW].missing.is_empty()).count();
-        ranking.pairs.iter_mut().for_each(|pair| pair.logit = self.model().first_pass(&pair.evidence));
-        ranking.rank();
-        if pass == Pass::Second {
-            let likely =
-                ranking.pairs.partition_point(|pair| pair.probability >= UNLIKELY).max(1).min(ranking.pairs.len());
-            ranking.unlikely =
-                ranking.pairs.drain(likely..).take(4).map(|pair| (pair.item, pair.probability)).collect();
-            ranking.pairs.shrink_to_fit();
-        }
-        ranking
-    }
-}
-
-/// How far the ranker goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pass {
-    First,
-    Second,
-    /// The second pass, at unlikely candidates too.
-    SecondOfAll,
 }

@@ -3,8 +3,15 @@
 use super::{exact::Finding, weigh::Pair};
 use crate::{index::ItemNo, product::title::TitleRef};
 
+/// The log-odds that stand for an exact match, and against a row without candidates.
+const CERTAIN: f32 = 9.0;
+/// A runner-up that retrieval did not offer would be about this far behind.
+const FAR_BEHIND: f32 = 6.5;
+
 pub(crate) struct Ranking<'a> {
     pub(super) title: TitleRef<'a>,
+    /// What the supplier charges, or zero.
+    pub(super) price: f32,
     /// What the exact levels found, if they settled anything.
     pub(super) finding: Option<Finding>,
     /// The candidates still in the running, best first.
@@ -13,14 +20,31 @@ pub(crate) struct Ranking<'a> {
     pub(super) unlikely: smallvec::SmallVec<[(ItemNo, f32); 4]>,
     /// How many candidates have every word of the row.
     pub(super) containing: usize,
-    /// The log-odds of the second candidate, or the least that counts.
+    /// The log-odds of the second candidate.
     pub(super) runner_up: f32,
 }
 
-impl Ranking<'_> {
+impl<'a> Ranking<'a> {
+    pub(super) fn new(title: TitleRef<'a>, price: f32) -> Ranking<'a> {
+        let unlikely = smallvec::SmallVec::new();
+        Ranking {
+            title,
+            price,
+            finding: None,
+            pairs: Vec::new(),
+            unlikely,
+            containing: 0,
+            runner_up: -CERTAIN - FAR_BEHIND,
+        }
+    }
+
     /// Whether the ranker has the say.
     pub fn is_fuzzy(&self) -> bool {
         self.finding.is_none()
+    }
+
+    pub(super) fn best_logit(&self) -> f32 {
+        if self.is_fuzzy() { self.pairs.first().map_or(-CERTAIN, |best| best.logit) } else { CERTAIN }
     }
 
     /// Turns logits into probabilities that leave room for "none of these", and sorts by them.
@@ -30,7 +54,17 @@ impl Ranking<'_> {
         let total = self.pairs.iter().map(|pair| pair.probability).sum::<f32>() + (-top).exp();
         self.pairs.iter_mut().for_each(|pair| pair.probability /= total);
         self.pairs.sort_unstable_by(|a, b| b.logit.total_cmp(&a.logit).then(a.item.cmp(&b.item)));
-        const LEAST: f32 = -8.0;
-        self.runner_up = self.pairs.get(1).map_or(LEAST, |second| second.logit.max(LEAST));
+        self.runner_up = self.pairs.get(1).map_or(self.best_logit() - FAR_BEHIND, |second| second.logit);
+    }
+
+    /// Leaves in the running the best candidate and those that pass, given their place and the best.
+    pub(super) fn narrow(&mut self, passes: impl Fn(usize, &Pair, &Pair) -> bool) {
+        let stays: u64 =
+            (0..).zip(&self.pairs).map(|(at, pair)| u64::from(at == 0 || passes(at, pair, &self.pairs[0])) << at).sum();
+        let mut places = 0..;
+        let dropped = self.pairs.extract_if(.., |_| places.next().is_some_and(|at| stays >> at & 1 == 0));
+        self.unlikely = dropped.map(|pair| (pair.item, pair.probability)).collect();
+        self.unlikely.truncate(self.unlikely.inline_size());
+        self.pairs.shrink_to_fit();
     }
 }

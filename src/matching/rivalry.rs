@@ -6,18 +6,21 @@ use super::{
 };
 use crate::{
     identity::{ITEM, Positions, ROW},
-    index::{Hit, ItemNo},
+    index::ItemNo,
     product::title::{TitleRef, Token},
 };
 
-/// `hits` are in the order of `pairs`.
-pub(super) fn weigh(row: TitleRef, hits: &[Hit], pairs: &mut [Pair], weights: &Weights) {
+/// The least [`OfPair::OwnCode`] of a code that is long enough, and whole enough, to name one item.
+const OWN_CODE: f32 = 0.75;
+
+pub(super) fn weigh(row: TitleRef, pairs: &mut [Pair], weights: &Weights) {
     for at in 0..pairs.len() {
         let candidate = AmongOthers { weights, pairs, at, title: weights.index.title(pairs[at].item) };
-        let (open_sibling, values) = (candidate.open_sibling(), candidate.evidence(row, hits));
+        let (open_sibling, values) = (candidate.open_sibling(), candidate.evidence(row));
         values.into_iter().for_each(|(feature, value)| pairs[at].evidence[feature] = value);
         pairs[at].evidence[OfPair::HasOpenSibling] = f32::from(open_sibling.is_some());
         pairs[at].open_sibling = open_sibling;
+        pairs[at].facts.has_own_code = pairs[at].evidence[OfPair::OwnCode] >= OWN_CODE;
     }
 }
 
@@ -42,8 +45,7 @@ impl AmongOthers<'_> {
     /// Another item that fits the row as well, unless it is just this one with something added.
     fn open_sibling(&self) -> Option<ItemNo> {
         let ours = &self.pairs[self.at];
-        let missing = |pair: &Pair, side: usize| pair.alignment.sides[side].missing;
-        let plain_conflicts = |pair: &Pair| pair.conflicts.iter().filter(|conflict| !conflict.is_tentative()).count();
+        let (missing, plain_conflicts) = (Pair::missing, |pair: &Pair| pair.stated_conflicts().count());
         let fits_as_well = |other: &&Pair| {
             missing(other, ROW).without(missing(ours, ROW)).is_empty()
                 && plain_conflicts(other) <= plain_conflicts(ours)
@@ -59,7 +61,7 @@ impl AmongOthers<'_> {
         (value(self.at) - self.others().map(&value).fold(0.0, f32::max)).clamp(-0.5, 0.5)
     }
 
-    fn evidence(&self, row: TitleRef, hits: &[Hit]) -> [(OfPair, f32); 11] {
+    fn evidence(&self, row: TitleRef) -> [(OfPair, f32); 11] {
         use OfPair::*;
         let (pairs, ours, title) = (self.pairs, &self.pairs[self.at], self.title);
         let [row_side, item_side] = ours.alignment.sides;
@@ -73,8 +75,11 @@ impl AmongOthers<'_> {
         let close_rivals = self.others().filter(|other| coverage(ROW, *other) > coverage(ROW, self.at) - 0.05).count();
         let weight = |title, tokens| saturate(self.weights.sum(title, tokens), 1.0);
         [
-            (RetrievalShare, hits[self.at].score / hits[0].score.max(f32::EPSILON)),
-            (RetrievalLead, self.lead(|of| hits[of].score)),
+            (FoundWeightLead, 2.0 * self.lead(|of| pairs[of].evidence[FoundWeight])),
+            (
+                ConflictLead,
+                self.lead(|of| pairs[of].facts.coverage[ROW] / (1 + pairs[of].stated_conflicts().count()) as f32),
+            ),
             (RowCoverageLead, self.lead(|of| coverage(ROW, of))),
             (ItemCoverageLead, self.lead(|of| coverage(ITEM, of))),
             (FoundOnlyHere, weight(row, only_here)),

@@ -2,11 +2,11 @@
 
 use super::evidence::{Evidence, OfPair, OfSide, raise, saturate};
 use crate::{
-    identity::{Alignment, CodeMatch, Comparison, ConflictKind, Conflicts, ITEM, Positions, ROW},
+    identity::{Alignment, CodeMatch, Comparison, Conflict, ConflictKind, Conflicts, ITEM, Positions, ROW},
     index::{Index, ItemNo, Vocabulary},
     product::{
         lexicon::Kind,
-        title::{TitleRef, Token},
+        title::{TitleRef, Token, Usage},
     },
 };
 
@@ -20,19 +20,42 @@ pub(crate) struct Pair {
     pub(super) price_ratio: Option<f32>,
     /// Another candidate that fits the row as well and differs in something that the row does not say.
     pub(super) open_sibling: Option<ItemNo>,
-    pub(super) has_same_words: bool,
+    pub(super) facts: Facts,
     pub evidence: Evidence,
     pub logit: f32,
     pub probability: f32,
+}
+
+/// What the judge needs to know of a pair, whatever the ranker makes of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Facts {
+    pub has_same_words: bool,
+    /// The share of each side's words that the other has, by their weight.
+    pub coverage: [f32; 2],
+    /// Both have one model code, whole.
+    pub shares_code: bool,
+    /// No other candidate has that code.
+    pub has_own_code: bool,
+    /// One title is the other word for word, with something added.
+    pub is_extension: bool,
+}
+
+impl Pair {
+    pub(super) fn missing(&self, side: usize) -> Positions {
+        self.alignment.sides[side].missing
+    }
+
+    /// The differences that the titles state.
+    pub(super) fn stated_conflicts(&self) -> impl Iterator<Item = Conflict> {
+        self.conflicts.iter().copied().filter(|conflict| !conflict.is_tentative())
+    }
 }
 
 /// Weighs tokens by their rarity, on a scale that means the same for 30 items and for a million.
 pub(super) struct Weights<'a> {
     pub index: &'a Index,
     pub vocabulary: &'a Vocabulary,
-    log_items: f32,
-    /// The weight in the feed of a word that so many rows have.
-    feed_weights: Vec<f32>,
+    by_commonness: [f32; 256],
 }
 
 /// Keeps weights sane where a file is tiny.
@@ -40,13 +63,16 @@ const PADDING: f32 = 30.0;
 
 impl<'a> Weights<'a> {
     pub fn new(index: &'a Index, vocabulary: &'a Vocabulary) -> Weights<'a> {
-        let log_rows = (vocabulary.rows() as f32 + PADDING).log2();
-        let feed_weights = (0..=vocabulary.rows()).map(|rows| 1.0 - (rows as f32).max(1.0).log2() / log_rows).collect();
-        Weights { index, vocabulary, log_items: (index.len() as f32 + PADDING).log2(), feed_weights }
+        let log_items = (index.len() as f32 + PADDING).log2();
+        let weight = |commonness: usize| {
+            let usage = Usage { commonness: commonness as u8, telling: 0 };
+            (1.0 - (usage.log_items() - 1.0).max(0.0) / log_items).max(0.05)
+        };
+        Weights { index, vocabulary, by_commonness: std::array::from_fn(weight) }
     }
 
     pub fn weight(&self, token: Token) -> f32 {
-        (1.0 - (token.usage.log_items() - 1.0).max(0.0) / self.log_items).max(0.05)
+        self.by_commonness[usize::from(token.usage.commonness)]
     }
 
     pub fn sum(&self, title: TitleRef, tokens: Positions) -> f32 {
@@ -70,18 +96,20 @@ impl<'a> Weights<'a> {
         let item_price = self.index.price(item);
         let price_ratio = (price > 0.0 && item_price > 0.0).then(|| (price / item_price).ln());
         let mut evidence = Evidence::NONE;
-        for side in [ROW, ITEM] {
-            self.weigh_side(&comparison, side, &mut evidence);
+        let coverage = [ROW, ITEM].map(|side| {
             weigh_codes(&comparison, side, &mut evidence);
-        }
+            self.weigh_side(&comparison, side, &mut evidence)
+        });
         self.weigh_shared(&comparison, &mut evidence);
-        weigh_conflicts(&comparison.conflicts, &mut evidence);
-        if let Some(ratio) = price_ratio {
-            evidence[OfPair::PriceKnown] = 1.0;
-
-            evidence[OfPair::PriceGap] = saturate(ratio.abs(), 0.5);
-        }
-        let has_same_words = comparison.has_same_words();
+        weigh_conflicts(&comparison, &mut evidence);
+        evidence[OfPair::PriceGap] = price_ratio.map_or(0.0, |ratio| saturate(ratio.abs(), 0.5));
+        let facts = Facts {
+            has_same_words: comparison.has_same_words(),
+            coverage,
+            shares_code: comparison.shares_a_model_code(),
+            has_own_code: false,
+            is_extension: comparison.is_extension(),
+        };
         let (alignment, conflicts) = (comparison.alignment, comparison.conflicts);
         Pair {
             item,
@@ -89,131 +117,88 @@ impl<'a> Weights<'a> {
             conflicts,
             price_ratio,
             open_sibling: None,
-            has_same_words,
+            facts,
             evidence,
             logit: 0.0,
             probability: 0.0,
         }
     }
 
-    fn weigh_side(&self, comparison: &Comparison, side: usize, evidence: &mut Evidence) {
+    /// Returns the side's coverage.
+    fn weigh_side(&self, comparison: &Comparison, side: usize, evidence: &mut Evidence) -> f32 {
         use OfSide::*;
-        let (tokens, matches) = (comparison.titles[side].tokens, comparison.side(side));
-        let (mut total, mut opening_total, mut opening_missing) = (f32::EPSILON, f32::EPSILON, 0.0);
-        let mut sums = [0.0; <OfSide as strum::EnumCount>::COUNT];
-        let found = matches.found();
-        let has_rival_code = comparison.titles[1 - side].tokens.iter().any(|token| token.has(Token::MPN));
-        for at in found.or(matches.missing) {
-            let (token, weight) = (tokens[at], self.weight(tokens[at]));
-            // A column that the other file does not have is not missing from it.
-            if token.has(Token::APPENDED) && !found.has(at) && !(token.has(Token::MPN) && has_rival_code) {
-                sums[MissingColumns as usize] += weight;
-                continue;
-            }
-            let opening_weight = weight * 4.0 / (4.0 + (at * at) as f32 / 4.0);
-            (total, opening_total) = (total + weight, opening_total + opening_weight);
-            if found.has(at) {
-                sums[NearShare as usize] += if matches.exact.has(at) { 0.0 } else { weight };
-                continue;
-            }
-            opening_missing += opening_weight;
-            let rows = self.vocabulary.rows_with(token.id);
-            let rare_weight = weight.min(self.feed_weights[rows as usize]);
-            let is_known = if side == ROW { token.usage.commonness > 0 } else { rows > 0 };
-            let kind = token.kind();
-            let class = match kind {
-                _ if token.has(Token::CODE) => {
-                    if kind.is_numeric() {
-                        MissingCodeNumbers
-                    } else {
-                        MissingCodeLetters
-                    }
-                }
-                Kind::Number => MissingNumbers,
-                _ if kind.is_quantity() => MissingQuantities,
-                _ if kind.is_attribute() => MissingAttributes,
-                _ => MissingWords,
-            };
-            let is_inside = found.has(at.wrapping_sub(1)) && found.has(at + 1);
-            let shares = [
-                (class, rare_weight),
-                (MissingWeight, weight),
-                (MissingRareWeight, rare_weight),
-                (MissingTelling, f32::from(token.usage.telling) / 255.0),
-            ];
-            shares.into_iter().for_each(|(feature, amount)| sums[feature as usize] += amount);
-            sums[MissingKnownWeight as usize] += if is_known { rare_weight } else { 0.0 };
-            sums[MissingInside as usize] += if is_inside { rare_weight } else { 0.0 };
-            raise(&mut evidence[(side, RarestMissing)], rare_weight);
-            if kind == Kind::Number {
-                raise(&mut evidence[(side, LongestMissingNumber)], saturate(token.len() as f32, 4.0));
-            }
-        }
-        let summed = [
+        const SUMMED: [OfSide; 9] = [
             MissingWeight,
-            MissingRareWeight,
-            MissingKnownWeight,
             MissingTelling,
-            MissingInside,
             MissingWords,
             MissingNumbers,
             MissingQuantities,
+            MissingPack,
             MissingAttributes,
             MissingCodeLetters,
             MissingCodeNumbers,
-            MissingColumns,
         ];
-        summed.into_iter().for_each(|feature| evidence[(side, feature)] = saturate(sums[feature as usize], 1.5));
-
-        evidence[(side, Coverage)] = 1.0 - sums[MissingWeight as usize] / total;
-        evidence[(side, NearShare)] = sums[NearShare as usize] / total;
-        evidence[(side, OpeningCoverage)] = 1.0 - opening_missing / opening_total;
-        evidence[(side, FirstWordMissing)] = f32::from(matches.missing.has(0));
-        evidence[(side, NothingMissing)] = f32::from(matches.missing.is_empty());
+        let (tokens, matches) = (comparison.titles[side].tokens, comparison.side(side));
+        let opening_share = |at: usize| 16.0 / (16 + at * at) as f32;
+        let (mut found, mut opening_found, mut opening_missing) = (f32::EPSILON, f32::EPSILON, 0.0);
+        for at in matches.found() {
+            found += self.weight(tokens[at]);
+            opening_found += self.weight(tokens[at]) * opening_share(at);
+        }
+        let has_rival_code = || comparison.titles[1 - side].tokens.iter().any(|token| token.has(Token::MPN));
+        for at in matches.missing {
+            let (token, weight) = (tokens[at], self.weight(tokens[at]));
+            // A column that the other file does not have is not missing from it.
+            if token.has(Token::APPENDED) && !(token.has(Token::MPN) && has_rival_code()) {
+                continue;
+            }
+            let class = match token.kind() {
+                kind if token.has(Token::CODE) && kind.is_numeric() => MissingCodeNumbers,
+                _ if token.has(Token::CODE) => MissingCodeLetters,
+                Kind::Number => MissingNumbers,
+                Kind::Pack => MissingPack,
+                kind if kind.is_quantity() => MissingQuantities,
+                kind if kind.is_attribute() => MissingAttributes,
+                _ => MissingWords,
+            };
+            opening_missing += weight * opening_share(at);
+            evidence[(side, class)] += weight;
+            evidence[(side, MissingWeight)] += weight;
+            evidence[(side, MissingTelling)] += f32::from(token.usage.telling) / 255.0;
+            raise(&mut evidence[(side, RarestMissing)], weight);
+        }
+        evidence[(side, Coverage)] = found / (found + evidence[(side, MissingWeight)]);
+        evidence[(side, OpeningCoverage)] = opening_found / (opening_found + opening_missing);
+        SUMMED.into_iter().for_each(|feature| evidence[(side, feature)] = saturate(evidence[(side, feature)], 1.5));
+        evidence[(side, Coverage)]
     }
 
     fn weigh_shared(&self, comparison: &Comparison, evidence: &mut Evidence) {
         use OfPair::*;
-        let found = comparison.side(ITEM).found();
-        for token in found.map(|at| comparison.token(ITEM, at)) {
+        let mut rarest = None::<Token>;
+        for token in comparison.side(ITEM).found().map(|at| comparison.token(ITEM, at)) {
             let (weight, kind) = (self.weight(token), token.kind());
             evidence[FoundWeight] += weight;
-            raise(&mut evidence[RarestFound], weight);
-            raise(&mut evidence[Uniqueness], 1.0 / token.usage.log_items().max(1.0));
+            rarest = rarest.filter(|rarest| rarest.usage.commonness <= token.usage.commonness).or(Some(token));
             if kind == Kind::Number {
                 evidence[FoundNumbers] += weight;
-                raise(&mut evidence[LongestFoundNumber], saturate(token.len() as f32, 4.0));
+                raise(&mut evidence[LongestFoundNumber], token.len() as f32);
             }
             evidence[FoundQuantities] += f32::from(kind.is_quantity());
             evidence[FoundAttributes] += f32::from(kind.is_attribute());
         }
-        for (feature, half) in [(FoundWeight, 4.0), (FoundNumbers, 1.0), (FoundQuantities, 1.0), (FoundAttributes, 1.0)]
-        {
+        for (feature, half) in [
+            (FoundWeight, 4.0),
+            (FoundNumbers, 1.0),
+            (LongestFoundNumber, 4.0),
+            (FoundQuantities, 1.0),
+            (FoundAttributes, 1.0),
+        ] {
             evidence[feature] = saturate(evidence[feature], half);
         }
-        for (ours, theirs) in comparison.swaps() {
-            let (ours, theirs) = (comparison.token(ROW, ours), comparison.token(ITEM, theirs));
-            let weight = self.weight(ours).min(self.weight(theirs));
-            raise(&mut evidence[SwapWeight], weight);
-            raise(
-                &mut evidence[KnownSwapWeight],
-                weight
-                    * 0.5
-                    * (f32::from(ours.usage.commonness > 0) + f32::from(self.vocabulary.rows_with(theirs.id) > 0)),
-            );
-            raise(
-                &mut evidence[TellingSwap],
-                (f32::from(ours.usage.telling) + f32::from(theirs.usage.telling)) / 510.0,
-            );
-        }
-        evidence[KeptOrder] =
-            f32::from(comparison.alignment.kept_neighbours) / (comparison.side(ROW).exact.size() as f32).max(1.0);
-        for (feature, flag) in [(SameBrand, Token::BRAND), (SamePartNumber, Token::MPN)] {
-            let agrees = |side: usize| {
-                let flagged = Positions::of(comparison.titles[side].tokens, |token| token.has(flag));
-                !flagged.is_empty() && flagged.and(comparison.side(side).missing).is_empty()
-            };
-            evidence[feature] = f32::from(agrees(ROW) || agrees(ITEM));
+        if let Some(rarest) = rarest {
+            evidence[RarestFound] = self.weight(rarest);
+            evidence[Uniqueness] = 1.0 / rarest.usage.log_items().max(1.0);
         }
     }
 }
@@ -239,10 +224,20 @@ fn weigh_codes(comparison: &Comparison, side: usize, evidence: &mut Evidence) {
     }
 }
 
-fn weigh_conflicts(conflicts: &Conflicts, evidence: &mut Evidence) {
-    for conflict in conflicts {
+fn weigh_conflicts(comparison: &Comparison, evidence: &mut Evidence) {
+    for conflict in &comparison.conflicts {
         let side = usize::from(conflict.at[ROW].is_none());
+        let is_sole = || {
+            let kind = conflict.at[ROW].map(|at| comparison.token(ROW, at.into()).kind());
+            comparison.side(ROW).exact.all(|at| Some(comparison.token(ROW, at).kind()) != kind)
+        };
         let value = match conflict.kind {
+            ConflictKind::Quantity if is_sole() => &mut evidence[OfPair::SoleQuantityConflict],
+            ConflictKind::Attribute if is_sole() => &mut evidence[OfPair::SoleAttributeConflict],
+            ConflictKind::Spelling => &mut evidence[OfPair::Spelling],
+            ConflictKind::WordOrder => &mut evidence[OfPair::WordOrder],
+            ConflictKind::Extra => &mut evidence[(side, OfSide::Extra)],
+            ConflictKind::Condition => &mut evidence[(side, OfSide::Condition)],
             ConflictKind::Quantity | ConflictKind::Dimensions => &mut evidence[OfPair::QuantityConflict],
             ConflictKind::Attribute => &mut evidence[OfPair::AttributeConflict],
             ConflictKind::Number => &mut evidence[OfPair::NumberConflict],
@@ -256,7 +251,7 @@ fn weigh_conflicts(conflicts: &Conflicts, evidence: &mut Evidence) {
                 &mut evidence[(ITEM, OfSide::CodeOtherNumber)]
             }
             ConflictKind::OtherWord => &mut evidence[OfPair::OtherWord],
-            ConflictKind::Edition | ConflictKind::Condition => &mut evidence[(side, OfSide::Edition)],
+            ConflictKind::Edition => &mut evidence[(side, OfSide::Edition)],
             ConflictKind::Qualifier => &mut evidence[(side, OfSide::Qualifier)],
             ConflictKind::ModelSuffix => &mut evidence[(side, OfSide::ModelSuffix)],
             ConflictKind::ModelNumber

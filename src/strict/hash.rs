@@ -8,7 +8,7 @@ use crate::{
     product::{
         Record, item_ids,
         lexicon::Kind,
-        title::{Title, Token, analysis_version, plain_words, spell},
+        title::{Title, Token, plain_words, spell, strict_analysis_version},
     },
     store::Store,
     workflow::Supplier,
@@ -81,7 +81,7 @@ impl Key {
     }
 
     fn file(&self, records: Vec<Hashed>) -> HashFile {
-        HashFile::new(self.id(), Digest::from(blake3::hash(analysis_version().as_bytes())), records)
+        HashFile::new(self.id(), Digest::from(blake3::hash(strict_analysis_version().as_bytes())), records)
     }
 }
 
@@ -91,7 +91,7 @@ fn name_and_size(record: &Record) -> [Vec<u8>; 2] {
     let (sizes, others): (Vec<_>, Vec<_>) =
         record.options.iter().cloned().partition(|option| is_size_axis(&option.name));
     let name = Record { options: others, ..Record::named(&record.name) }.full_name().into_owned();
-    let title = Title::of(&Record { options: sizes, ..Record::named(&name) });
+    let title = Title::strict(&Record { options: sizes, ..Record::named(&name) });
     let is_size = |token: &Token| {
         token.kind().is_quantity() || token.kind() == Kind::Size || token.has(Token::OPTION | Token::DIMENSION)
     };

@@ -15,3 +15,4 @@ mod strict;
 mod training;
 mod vetoes;
 mod week;
+mod wording;

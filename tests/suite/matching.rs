@@ -46,6 +46,10 @@ fn a_barcode_that_fills_a_column_is_no_evidence() {
         .fold("sku,name,ean\n".to_owned(), |list, (name, sku)| list + &format!("F{sku},{name},7649988000379\n"));
     assert_eq!(Shop::with_catalog(CATALOG).verdicts(&list, ""), ["new", "new", "new", "new", "matched 77"]);
 
+    let shop = Shop::with_catalog(&list);
+    assert_eq!(shop.verdicts("name,ean\nBird Feeder,7649988000379\n", ""), ["matched F2"]);
+    assert!(shop.rows("duplicates").is_empty());
+
     let records = names.map(|name| Record { barcode: "7649988000379".into(), ..Record::named(name) });
     let folder = tempfile::tempdir().unwrap();
     let verdicts = Matcher::new(&Index::create(&folder, &records).unwrap()).match_rows(&records[1..2]);

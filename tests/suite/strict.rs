@@ -125,3 +125,13 @@ fn one_stale_proposal_stops_a_good_batch() {
     shop.refuses(&format!("{APPLY} --yes --save"), "has got a twin");
     assert!(shop.rows("export offers").is_empty());
 }
+
+/// The fixture was hashed by version 0.1.0, from titles that matching has since learned to read in other ways.
+#[test]
+fn hashes_are_those_of_the_first_release() {
+    let fixture = |name| std::fs::read_to_string(crate::shop::project("tests/fixtures/strict-1").join(name)).unwrap();
+    let shop = Shop::new();
+    shop.write("catalog.csv", fixture("catalog.csv")).write("key", fixture("key"));
+    shop.ok("strict hash catalog.csv --key-file key --out items.jsonl");
+    assert_eq!(shop.read("items.jsonl"), fixture("items.jsonl"));
+}

@@ -59,13 +59,13 @@ const DIFFERENT: &[(&str, &str)] = &[
 
 /// An item, and a row that is that item.
 const SAME: &[(&str, &str)] = &[
-    ("Terra Ceramic Flower Pot 15 cm White", "flower pots, ceramic, white, 150mm - TERRA"),
+    ("Terra Ceramic Flower Pot 15 cm White", "flower pot, ceramic, white, 150mm - TERRA"),
     ("Terra Watering Can Galvanised 5 L", "Terra Galvanized Watring Can 5 litres"),
     ("Boreal XT-4500 Chainsaw Petrol", "BOREAL chain saw XT4500"),
     ("Boreal Work Gloves Leather XL", "Boreal Leather Work Gloves Extra Large"),
     ("Citra Orange Juice 4 x 1 L", "Citra Orange Juice 1000 ml (pack of 4)"),
     ("Citra Maple Syrup 12 fl oz", "Citra Maple Syrup 355 ml"),
-    ("Гель для стирки Снежка концентрат 1,5 л", "Гель для стирки СНЕЖКА конц. 1500мл"),
+    ("Гель для стирки Снежка концентрат 1,5 л", "Гель д/стирки СНЕЖКА конц. 1500мл"),
 ];
 
 fn verdicts(settings: Settings, pairs: &[(&str, &str)]) -> Vec<skumatch::Verdict> {

@@ -11,6 +11,9 @@ use super::{
 use crate::product::title::Token;
 use smallvec::SmallVec;
 
+/// Where so few tokens differ in all, each of them matters.
+const NEARLY_ALIKE: usize = 4;
+
 /// The kinds of conflict, from the plainest to the most tentative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ConflictKind {
@@ -33,16 +36,22 @@ pub(crate) enum ConflictKind {
     Order,
     /// One is something for the other.
     Accessory,
+    /// A word such as "kit", "refill" or "lid" on one side.
+    Extra,
     Brand,
     PartNumber,
     ModelLetters,
     /// A title was too long to compare whole.
     Unread,
-    // From here on, a supplier's habits can explain a conflict away.
+    // From here on, a conflict is no stated difference. The ranker weighs it, and a habit can explain it.
     /// One model code has a part that the other lacks.
     ModelSuffix,
     /// A further colour, a version, a word such as "case" or "without" on one side.
     Qualifier,
+    /// A plural, a zero after the point or a preposition differs: "Alien" and "Aliens", "6.1" and "6.10".
+    Spelling,
+    /// Two neighbours have changed places: "Table Lamp" and "Lamp Table".
+    WordOrder,
     /// Alike but for a word on each side.
     OtherWord,
     /// One side lacks a word that tells this catalog's siblings apart.
@@ -59,6 +68,10 @@ pub(crate) struct Conflict {
 pub(crate) type Conflicts = SmallVec<[Conflict; 4]>;
 
 impl Conflict {
+    pub fn on_side(kind: ConflictKind, side: usize, at: usize) -> Conflict {
+        Conflict { kind, at: [ROW, ITEM].map(|this| (this == side).then_some(at as u8)) }
+    }
+
     pub fn is_tentative(self) -> bool {
         self.kind >= ConflictKind::ModelSuffix
     }
@@ -66,7 +79,7 @@ impl Conflict {
 
 /// All conflicts, plainest first.
 pub(super) fn find(overlap: &Overlap) -> Conflicts {
-    let is_nearly_alike = overlap.side(ROW).missing.size() + overlap.side(ITEM).missing.size() <= 4;
+    let is_nearly_alike = overlap.side(ROW).missing.size() + overlap.side(ITEM).missing.size() <= NEARLY_ALIKE;
     let mut finder =
         Finder { overlap, is_anchored: overlap.shares_a_long_code(), is_nearly_alike, found: Conflicts::new() };
     finder.values();
@@ -78,7 +91,9 @@ pub(super) fn find(overlap: &Overlap) -> Conflicts {
     finder.other_words();
     finder.near_words();
     finder.direction();
+    finder.spellings();
     finder.compounds();
+    finder.word_order();
     finder.labels();
     for side in [ROW, ITEM] {
         finder.one_sided(side);
@@ -108,7 +123,7 @@ impl Finder<'_> {
     }
 
     fn add_on(&mut self, kind: ConflictKind, side: usize, at: usize) {
-        self.add(kind, if side == ROW { [Some(at), None] } else { [None, Some(at)] });
+        self.found.push(Conflict::on_side(kind, side, at));
     }
 
     /// Whether each side has a token that passes and that the other lacks; if so, the first of each.

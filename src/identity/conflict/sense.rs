@@ -37,6 +37,25 @@ impl Finder<'_> {
         }
     }
 
+    /// The last of two nouns is the product. A brand may stand on either side of one.
+    pub(super) fn word_order(&mut self) {
+        let [row, item] = self.overlap.titles;
+        let is_plain = |word: &Token| matches!(word.kind(), Kind::Word | Kind::Accessory | Kind::Part);
+        let is_phrase = |pair: &[Token]| {
+            !pair[1].has(Token::AFTER_BREAK)
+                && pair.iter().all(|word| is_plain(word) && !word.has(Token::BRAND | Token::CODE | Token::BIGRAM))
+        };
+        for (ours, pair) in row.tokens.windows(2).enumerate().filter(|(_, pair)| is_phrase(pair)) {
+            let place = |ids| {
+                item.tokens.windows(2).position(|theirs| [theirs[0].id, theirs[1].id] == ids && is_phrase(theirs))
+            };
+            if let Some(theirs) = place([pair[1].id, pair[0].id]).filter(|_| place([pair[0].id, pair[1].id]).is_none())
+            {
+                return self.add(ConflictKind::WordOrder, [Some(ours), Some(theirs)]);
+            }
+        }
+    }
+
     /// "W34 L32" and "W32 L34" have the same words, but their values have changed labels.
     pub(super) fn labels(&mut self) {
         let [row, item] = self.overlap.titles.map(|title| title.tokens);

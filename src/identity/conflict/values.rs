@@ -42,7 +42,7 @@ impl Finder<'_> {
                 );
             }
         }
-        let is_amount = |token: Token| matches!(token.kind(), Kind::Volume | Kind::Weight);
+        let is_amount = |token: Token| token.kind().is_amount();
         if let Some(at) = self.on_both_sides(is_amount).filter(|_| !self.has_found(ROW, is_amount))
             && self.found.iter().all(|conflict| conflict.kind != ConflictKind::Quantity)
         {

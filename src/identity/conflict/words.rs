@@ -2,9 +2,15 @@
 
 use super::{ConflictKind, Finder};
 use crate::{
-    identity::alignment::{ITEM, ROW, is_near},
-    product::{lexicon::Kind, title::Token},
+    identity::alignment::{ITEM, Positions, ROW, is_near},
+    product::{
+        lexicon::Kind,
+        title::{Token, is_abbreviation},
+    },
 };
+
+/// A word this long is seldom another word once a letter is added, as "bear" is.
+const LONG_WORD: usize = 7;
 
 impl Finder<'_> {
     /// Every pair is a conflict of its own, so that explaining one word away leaves the others.
@@ -41,11 +47,43 @@ impl Finder<'_> {
                 self.is_nearly_alike
                     && !short.has(Token::DOTTED)
                     && is_near(self.overlap.titles, tokens)
-                    && !is_slip(short, part, whole)
+                    && !is_slip(short, [part, whole], self.overlap.side(ROW).near.size() > 1)
             };
             if is_doubtful {
                 return self.add(ConflictKind::OtherWord, [Some(ours), Some(theirs)]);
             }
+        }
+    }
+
+    /// Tokens that count as one, or as nothing, and yet may be what tells two products apart.
+    pub(super) fn spellings(&mut self) {
+        let [row, item] = self.overlap.titles;
+        for ours in self.overlap.side(ROW).exact {
+            let token = row.tokens[ours];
+            let is_written_alike = |other: &Token| {
+                token.has(Token::PADDED) == other.has(Token::PADDED)
+                    && (other.has(Token::RESPELLED)
+                        || token.len() == other.len()
+                        || !is_plural(row.bytes(token), item.bytes(*other)))
+            };
+            let mut same = (0..).zip(item.tokens).filter(|(_, other)| other.id == token.id);
+            if let Some((theirs, _)) = same.next().filter(|(_, first)| !is_written_alike(first))
+                && !same.any(|(_, other)| is_written_alike(other))
+                && matches!(token.kind(), Kind::Word | Kind::Number)
+                && !token.has(Token::RESPELLED)
+            {
+                self.add(ConflictKind::Spelling, [Some(ours), Some(theirs)]);
+            }
+        }
+        // "In Ear" and "On Ear".
+        let [row, item] = [ROW, ITEM].map(|side| {
+            let is_function_word = |token: Token| token.kind().is_connective() && token.kind() != Kind::Filler;
+            Positions::of(self.overlap.titles[side].tokens, is_function_word).without(self.overlap.side(side).exact)
+        });
+        if let Some((ours, theirs)) =
+            row.pairs_with(item).find(|&(ours, theirs)| self.overlap.share_a_neighbour(ours, theirs))
+        {
+            self.add(ConflictKind::Spelling, [Some(ours), Some(theirs)]);
         }
     }
 
@@ -63,6 +101,12 @@ impl Finder<'_> {
         let (token, before) = (title.tokens[at], title.tokens.get(at.wrapping_sub(1)));
         let other_has_own = || !self.overlap.missing(1 - side, |other| other.kind() == token.kind()).is_empty();
         let follows_found = matches.found().has(at.wrapping_sub(1)) && !token.has(Token::AFTER_BREAK);
+        let is_included = before.is_some_and(|before| matches!(before.kind(), Kind::Stop | Kind::Company));
+        // A "Stand Blender" is no stand.
+        let describes_next = matches.found().has(at + 1)
+            && title.tokens[at + 1].kind() == Kind::Word
+            && !title.tokens[at + 1].has(Token::CODE | Token::BRAND)
+            && at > 0;
         let precedes_found = matches.found().has(at + 1);
         let is_beside_name = follows_found || (precedes_found && !token.has(Token::GLUED));
         // "Console 2" and "Vitamin D": a short token inside the name, or right after it.
@@ -81,17 +125,14 @@ impl Finder<'_> {
             }
             Kind::Edition if is_beside_name && (!self.is_anchored || self.is_nearly_alike) => ConflictKind::Edition,
             Kind::Condition => ConflictKind::Condition,
+            Kind::Package => ConflictKind::Extra,
+            Kind::Accessory if !is_included && (self.is_nearly_alike || at == 0) => ConflictKind::Extra,
             Kind::Negation if other_has_own() => return None,
             Kind::Negation if precedes_found && title.word(token) != "free" => ConflictKind::Negation,
             Kind::Negation | Kind::Accessory | Kind::Numeral if !self.is_anchored || matches.missing.size() <= 3 => {
                 ConflictKind::Qualifier
             }
-            Kind::Part
-                if matches.missing.size() <= 2
-                    && before.is_none_or(|before| !matches!(before.kind(), Kind::Stop | Kind::Company)) =>
-            {
-                ConflictKind::Qualifier
-            }
+            Kind::Part if matches.missing.size() <= 2 && !is_included && !describes_next => ConflictKind::Qualifier,
             kind if kind.is_attribute() && self.has_found(side, |found| found.kind() == kind) => {
                 ConflictKind::Qualifier
             }
@@ -102,15 +143,21 @@ impl Finder<'_> {
     }
 }
 
-/// Whether the shorter of two like words is the longer with an ending, an abbreviation or one slip of the hand.
-fn is_slip(short: Token, part: &[u8], whole: &[u8]) -> bool {
+/// Of two spellings of one word.
+fn is_plural(a: &[u8], b: &[u8]) -> bool {
+    a.ends_with(b"s") != b.ends_with(b"s") || (a.len() != b.len() && (a.ends_with(b"sses") || b.ends_with(b"sses")))
+}
+
+/// Whether the shorter of two like words is the longer with one slip of the hand, or abbreviated. Only a title that
+/// `abbreviates` other words too can show that "Lamp" stands for "Lampshade".
+fn is_slip(short: Token, [part, whole]: [&[u8]; 2], abbreviates: bool) -> bool {
     let start = part.iter().zip(whole).take_while(|(a, b)| a == b).count();
     let end = part[start..].iter().rev().zip(whole.iter().rev()).take_while(|(a, b)| a == b).count();
+    let lacks_vowels = || !part.iter().skip(1).any(|letter| b"aeiou".contains(letter)) && part.is_ascii();
     match (&part[start..part.len() - end], &whole[start..whole.len() - end]) {
-        ([], [_]) | (b"s", b"z") | (b"z", b"s") => true,
+        ([], [_]) if end > 0 || part.len() >= LONG_WORD => true,
+        (b"s", b"z") | (b"z", b"s") => true,
         ([a, b], [c, d]) if (a, b) == (d, c) => true,
-        // "Lamp" is not short for "lampshade" in a catalog that has lamps.
-        ([], added) if end == 0 => added.len() < 3 || short.usage.commonness == 0,
-        (ours, theirs) => part.len() <= 4 || (end == 0 && ours.len().max(theirs.len()) <= 4),
+        _ => short.usage.commonness == 0 && is_abbreviation(part, whole) && (abbreviates || lacks_vowels()),
     }
 }

@@ -1,7 +1,7 @@
 //! Corrects the ranker's log-odds by a shop's own decisions, where that helps on decisions held out.
 
 use super::network::Present;
-use crate::matching::{Answer, Evidence, Ranking};
+use crate::matching::{Answer, Ranking, evidence::Evidence};
 use rayon::prelude::*;
 
 const FEWEST_ANSWERS: usize = 20;

@@ -7,18 +7,21 @@ mod train;
 pub(super) use adapt::adapt;
 pub(crate) use train::Example;
 
-use super::Evidence;
-use crate::error::{Error, Result};
+use super::evidence::{Evidence, WordEvidence};
+use crate::{
+    error::{Error, Result},
+    product::title::TitleRef,
+};
 use network::{Network, Present};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
 /// The second pass is the mean of this many networks, which disagree most where the evidence is unfamiliar.
-const SECOND_NETWORKS: u64 = 3;
+const SECOND_NETWORKS: u64 = 2;
 
 /// On sets that it has not seen, the trained ranker's log-odds are too low by about this much.
-const UNSEEN_SET_OFFSET: f32 = 0.35;
+const UNSEEN_SET_OFFSET: f32 = 0.4;
 
 const SHIPPED: &[u8] = include_bytes!("../../../data/ranker.json");
 
@@ -71,9 +74,9 @@ impl Model {
         let retrain = "Train it again with this version";
         let model: Model = serde_json::from_slice(json)
             .map_err(|error| Error::refused(format!("it is not a model ({error})"), retrain))?;
-        let fits = model.first.inputs.len() == Evidence::FIRST
+        let fits = model.first.fits(Evidence::FIRST)
             && !model.second.is_empty()
-            && model.second.iter().all(|network| network.inputs.len() == Evidence::ALL);
+            && model.second.iter().all(|network| network.fits(Evidence::ALL));
         if !fits || model.evidence != Evidence::names() {
             return Err(Error::refused("the model was trained by another version of skumatch", retrain));
         }
@@ -82,8 +85,11 @@ impl Model {
 
     /// Where training starts: every candidate is as likely as none.
     pub(crate) fn blank() -> Model {
-        let network = |inputs| Network { inputs: vec![Default::default(); inputs], ..Network::default() };
-        Model { evidence: Evidence::names(), first: network(Evidence::FIRST), second: vec![network(Evidence::ALL)] }
+        Model {
+            evidence: Evidence::names(),
+            first: Network::zero(Evidence::FIRST),
+            second: vec![Network::zero(Evidence::ALL)],
+        }
     }
 
     pub(crate) fn learn_first_pass(&mut self, examples: &[&Example]) {
@@ -91,28 +97,42 @@ impl Model {
     }
 
     pub(crate) fn learn_second_pass(&mut self, examples: &[&Example]) {
-        self.second =
-            (1..=SECOND_NETWORKS).into_par_iter().map(|seed| train::train(examples, Evidence::ALL, seed)).collect();
+        let seeds = (1..=SECOND_NETWORKS).into_par_iter();
+        self.second = seeds.map(|seed| train::train(examples, Evidence::ALL, seed)).collect();
         self.second.iter_mut().for_each(|network| network.offset += UNSEEN_SET_OFFSET);
     }
 
     pub(super) fn first_pass(&self, evidence: &Evidence) -> f32 {
-        self.first.logit(Present::of(&evidence.0[..Evidence::FIRST]).entries())
+        self.first.logit(Present::of(&evidence.0[..Evidence::FIRST]).entries(), &[])
     }
 
-    pub(super) fn second_pass(&self, evidence: &Evidence) -> f32 {
+    pub(super) fn second_pass(&self, evidence: &Evidence, words: &[WordEvidence]) -> f32 {
         let present = Present::of(&evidence.0);
-        self.second.iter().map(|network| network.logit(present.entries())).sum::<f32>() / self.second.len() as f32
+        self.second.iter().map(|network| network.logit(present.entries(), words)).sum::<f32>()
+            / self.second.len() as f32
     }
 
-    /// Each piece of evidence with its value and what the log-odds would lose without it, strongest first.
-    pub(super) fn effects(&self, evidence: &Evidence) -> Vec<(String, f32, f32)> {
-        let effect = |&(place, value): &(u32, f32)| {
+    /// Each piece of evidence and each word, with its value and what the log-odds would lose without it, strongest first.
+    pub(super) fn effects(
+        &self,
+        evidence: &Evidence,
+        words: &[WordEvidence],
+        titles: [TitleRef; 2],
+    ) -> Vec<(String, f32, f32)> {
+        let logit = self.second_pass(evidence, words);
+        let of_evidence = |&(place, value): &(u32, f32)| {
             let mut without = evidence.clone();
             without.0[place as usize] = 0.0;
-            (self.evidence[place as usize].clone(), value, self.second_pass(evidence) - self.second_pass(&without))
+            (self.evidence[place as usize].clone(), value, logit - self.second_pass(&without, words))
         };
-        let mut effects: Vec<_> = Present::of(&evidence.0).entries().iter().map(effect).collect();
+        let of_word = |(at, word): (usize, &WordEvidence)| {
+            let (title, without) = (titles[usize::from(word.side)], [&words[..at], &words[at + 1..]].concat());
+            let group = ["row_shares", "only_row_has", "item_shares", "only_item_has"][word.group()];
+            let name = format!("{group}_{}", title.word(title.tokens[usize::from(word.position)]));
+            (name, 1.0, logit - self.second_pass(evidence, &without))
+        };
+        let mut effects: Vec<_> = Present::of(&evidence.0).entries().iter().map(of_evidence).collect();
+        effects.extend(words.iter().enumerate().map(of_word));
         effects.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
         effects
     }

@@ -3,35 +3,59 @@
 //! Boosting crates have no such loss, and a tensor library would dwarf these few lines and tie the result to the
 //! processor. Plain sequential arithmetic gives the same weights on every run.
 
-use super::network::{Layer, Network, Present, UNITS, add_scaled};
+use super::network::{
+    Activations, HALF_SUM, Layer, Network, Present, WORD_UNITS, WordLayer, add_scaled, dot, squashed, word_inputs,
+};
 use crate::{
     index::ItemNo,
-    matching::{Ranking, evidence::OfPair},
+    matching::{
+        Habits, Ranking,
+        evidence::{OfPair, WordEvidence},
+        weigh::Pair,
+    },
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
+use smallvec::SmallVec;
 
-const EPOCHS: usize = 8;
-const BATCH: usize = 64;
-const RATE: f32 = 0.005;
-const DECAY: f32 = 0.1;
+const EPOCHS: usize = 5;
+const BATCH: usize = 128;
+const RATE: f32 = 0.012;
+const DECAY: f32 = 0.12;
+/// A candidate that teaches less than this is not worth the arithmetic.
+const LEAST_SLOPE: f32 = 3e-3;
 
 /// A row that the answers call new, although one item alone has its model code, is often just unlabelled.
 const UNLABELLED_WITH_CODE: f32 = 0.1;
 
 /// One row with its answer.
 pub(crate) struct Example {
-    /// Each candidate's evidence, and whether it is right.
-    candidates: Vec<(Vec<(u32, f32)>, bool)>,
+    candidates: Vec<Choice>,
     weight: f32,
     /// If no candidate is marked right: the chance that one is all the same.
     unlabelled: f32,
 }
 
+struct Choice {
+    evidence: Vec<(u32, f32)>,
+    words: Vec<WordEvidence>,
+    is_right: bool,
+}
+
 impl Example {
-    /// `None` for a row that teaches the ranker nothing.
-    pub fn of(ranking: &Ranking, is_right: impl Fn(ItemNo) -> bool, weight: f32, unlabelled: f32) -> Option<Example> {
-        let candidates =
-            ranking.pairs.iter().map(|pair| (Present::of(&pair.evidence.0).entries().to_vec(), is_right(pair.item)));
+    /// `None` for a row that teaches the ranker nothing. The second pass has `habits`, with the row's place in them.
+    pub fn of(
+        ranking: &Ranking,
+        habits: Option<(&Habits, usize)>,
+        is_right: impl Fn(ItemNo) -> bool,
+        weight: f32,
+        unlabelled: f32,
+    ) -> Option<Example> {
+        let choice = |pair: &Pair| Choice {
+            evidence: Present::of(&pair.evidence.0).entries().to_vec(),
+            words: habits.map(|(habits, row)| habits.words(row, ranking.title, pair)).unwrap_or_default(),
+            is_right: is_right(pair.item),
+        };
+        let candidates = ranking.pairs.iter().map(choice);
         let own_code = ranking.pairs.iter().map(|pair| pair.evidence[OfPair::OwnCode]).fold(0.0, f32::max);
         (ranking.is_fuzzy() && !ranking.pairs.is_empty()).then(|| Example {
             candidates: candidates.collect(),
@@ -43,9 +67,9 @@ impl Example {
 
 pub(super) fn train(examples: &[&Example], inputs: usize, seed: u64) -> Network {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let zero = Network { inputs: vec![[0.0; UNITS]; inputs], ..Network::default() };
+    let zero = Network::zero(inputs);
     let mut network = zero.clone();
-    network.weights().for_each(|weight| *weight = random.random_range(-0.15..0.15));
+    network.weights().flatten().for_each(|weight| *weight = random.random_range(-0.15..0.15));
     let (mut mean, mut square) = (zero.clone(), zero.clone());
     let mut order = examples.to_vec();
     let steps = EPOCHS * order.len().div_ceil(BATCH);
@@ -58,39 +82,83 @@ pub(super) fn train(examples: &[&Example], inputs: usize, seed: u64) -> Network 
             // AdamW, with a rate that rises briefly and then falls to zero.
             let rate = RATE * (step as f32 / 100.0).min(1.0 - step as f32 / steps as f32);
             let moments = mean.weights().zip(square.weights());
-            for ((weight, slope), (mean, square)) in network.weights().zip(gradient.weights()).zip(moments) {
-                let slope = std::mem::take(slope) + 1e-9;
-                *mean += 0.1 * (slope - *mean);
-                *square += 0.01 * (slope * slope - *square);
-                *weight -= rate * (*mean / (square.sqrt() + 1e-3) + DECAY * *weight);
+            for ((weights, slopes), (means, squares)) in network.weights().zip(gradient.weights()).zip(moments) {
+                descend(weights, slopes, [means, squares], rate);
             }
         }
     }
-    network.weights().for_each(|weight| *weight = (*weight * 1e4).round() / 1e4);
+    network.weights().flatten().for_each(|weight| *weight = (*weight * 1e4).round() / 1e4);
     network
 }
 
+/// One step against the slopes, which it sets back to zero.
+fn descend(weights: &mut [f32], slopes: &mut [f32], [means, squares]: [&mut [f32]; 2], rate: f32) {
+    for ((weight, slope), (mean, square)) in weights.iter_mut().zip(slopes).zip(means.iter_mut().zip(squares)) {
+        let slope = std::mem::take(slope) + 1e-9;
+        *mean += 0.1 * (slope - *mean);
+        *square += 0.01 * (slope * slope - *square);
+        *weight -= rate * (*mean / (square.sqrt() + 1e-3) + DECAY * *weight);
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn add_gradient(network: &Network, example: &Example, gradient: &mut Network) {
-    let hidden: smallvec::SmallVec<[Layer; 8]> =
-        example.candidates.iter().map(|(evidence, _)| network.hidden(evidence)).collect();
-    let odds: smallvec::SmallVec<[f32; 8]> =
-        hidden.iter().map(|hidden| network.output(hidden).clamp(-30.0, 30.0).exp()).collect();
-    let total = 1.0 + odds.iter().sum::<f32>();
-    let right_total: f32 =
-        odds.iter().zip(&example.candidates).filter(|(_, (_, is_right))| *is_right).map(|(odds, _)| odds).sum();
+    let (mut activations, mut odds) = (SmallVec::<[Activations; 10]>::new(), SmallVec::<[f32; 10]>::new());
+    let (mut candidates_total, mut right_total) = (0.0, 0.0);
+    for choice in &example.candidates {
+        let activated = network.activate(&choice.evidence, &choice.words);
+        let its_odds = network.output(&activated.hidden).clamp(-30.0, 30.0).exp();
+        candidates_total += its_odds;
+        right_total += if choice.is_right { its_odds } else { 0.0 };
+        activations.push(activated);
+        odds.push(its_odds);
+    }
     // How far the answer allows each candidate, and "none".
     let (unmarked, none) = if right_total == 0.0 { (example.unlabelled, 1.0) } else { (0.0, 0.0) };
-    let allowed_total = none + right_total + unmarked * (total - 1.0);
-    for (((evidence, is_right), hidden), odds) in example.candidates.iter().zip(&hidden).zip(odds) {
-        let slope = example.weight * odds * (1.0 / total - if *is_right { 1.0 } else { unmarked } / allowed_total);
-        if slope.abs() < 1e-4 {
-            continue;
+    let allowed_total = none + right_total + unmarked * candidates_total;
+    for ((choice, activated), odds) in example.candidates.iter().zip(&activations).zip(odds) {
+        let against_none =
+            1.0 / (1.0 + candidates_total) - if choice.is_right { 1.0 } else { unmarked } / allowed_total;
+        // Where "none" wins by far, that hardly teaches which candidate is best.
+        let among_candidates =
+            if right_total > 0.0 { 1.0 / candidates_total - f32::from(choice.is_right) / right_total } else { 0.0 };
+        let slope = example.weight * odds * (against_none + among_candidates);
+        if slope.abs() >= LEAST_SLOPE {
+            propagate(network, choice, activated, slope, gradient);
         }
-        gradient.offset += slope;
-        add_scaled(&mut gradient.outputs, hidden, slope);
-        let back: Layer =
-            std::array::from_fn(|unit| if hidden[unit] > 0.0 { slope * network.outputs[unit] } else { 0.0 });
-        add_scaled(&mut gradient.biases, &back, 1.0);
-        evidence.iter().for_each(|&(place, value)| add_scaled(&mut gradient.inputs[place as usize], &back, value));
     }
+}
+
+/// Adds to the gradient what follows from the `slope` of the loss at one candidate's log-odds.
+#[inline(always)]
+fn propagate(network: &Network, choice: &Choice, activated: &Activations, slope: f32, gradient: &mut Network) {
+    gradient.offset += slope;
+    add_scaled(&mut gradient.outputs, &activated.hidden, slope);
+    let back: Layer = where_active(&activated.hidden, &network.outputs, slope);
+    add_scaled(&mut gradient.biases, &back, 1.0);
+    for &(place, value) in &choice.evidence {
+        add_scaled(&mut gradient.inputs[place as usize], &back, value);
+    }
+    let mut sum_slopes = [[0.0; WORD_UNITS]; WordEvidence::GROUPS];
+    for (group, (weights, sums)) in network.words.iter().zip(activated.sums).enumerate() {
+        for (unit, value) in squashed(sums).into_iter().enumerate() {
+            add_scaled(&mut gradient.words[group].sums[unit], &back, value);
+            sum_slopes[group][unit] = dot(&back, &weights.sums[unit]) * HALF_SUM / (sums[unit] + HALF_SUM).powi(2);
+        }
+    }
+    for word in &choice.words {
+        let back: WordLayer = where_active(&network.words[word.group()].units(word), &sum_slopes[word.group()], 1.0);
+        for (slopes, input) in gradient.words[word.group()].inputs.iter_mut().zip(word_inputs(word)) {
+            add_scaled(slopes, &back, input);
+        }
+    }
+}
+
+#[inline(always)]
+fn where_active<const N: usize>(units: &[f32; N], slopes: &[f32; N], scale: f32) -> [f32; N] {
+    let mut back = [0.0; N];
+    for unit in 0..N {
+        back[unit] = if units[unit] > 0.0 { scale * slopes[unit] } else { 0.0 };
+    }
+    back
 }

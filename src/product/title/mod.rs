@@ -1,5 +1,7 @@
 //! The one analysis of a title, shared by matching, duplicate detection, merging and strict hashing.
 
+mod function_words;
+mod letters;
 mod number;
 mod scan;
 #[cfg(test)]
@@ -7,22 +9,28 @@ mod tests;
 mod token;
 
 pub(crate) use super::text::{fold, plain_words, squash, text_id, word_id};
+pub(crate) use letters::{consonants, is_abbreviation, spelling};
 pub(crate) use token::{Token, Usage};
 
 use super::{
-    Record,
+    Record, UnitOfSale,
     lexicon::{Kind, Unit},
 };
-use scan::Scanner;
+use scan::{Rules, Scanner};
 use std::io::Write;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Raise it with any change to the tokens of a title: indexes hold them.
-const ANALYSIS_VERSION: u32 = 1;
+const ANALYSIS_VERSION: u32 = 2;
 
 /// Differs between two programs that may analyse a title differently.
 pub(crate) fn analysis_version() -> String {
-    format!("{ANALYSIS_VERSION}.{:x}", super::lexicon::fingerprint())
+    format!("{ANALYSIS_VERSION}.{:x}", Rules::Current.lexicon().fingerprint)
+}
+
+/// The same for [`Title::strict`], and the same in every release.
+pub(crate) fn strict_analysis_version() -> String {
+    format!("1.{:x}", Rules::Strict.lexicon().fingerprint)
 }
 
 /// A set of a title's tokens fits in one `u64`.
@@ -58,8 +66,28 @@ impl Title {
 
     /// A column's value counts like the same words in the name, and is not repeated where the name has it.
     pub fn of(record: &Record) -> Title {
-        let mut scanner = Scanner::default();
+        let mut title = Title::by(Rules::Current, record);
+        // Columns that state the case make the same count in the name a repetition.
+        if let Some(UnitOfSale::Case(count)) = record.terms.unit_of_sale {
+            let is_count = |token: &&mut Token| token.pieces() == Some(count.get());
+            title.tokens.iter_mut().rfind(is_count).into_iter().for_each(|token| token.flags |= Token::APPENDED);
+        }
+        let padded = title.tokens.iter().filter(|token| token.has(Token::PADDED) && !token.has(Token::APPENDED));
+        title.name_key ^= padded.fold(0, |marks: u64, token| marks.rotate_left(7) ^ u64::from(token.id));
+        title
+    }
+
+    /// The analysis that strict hashes are made of.
+    pub fn strict(record: &Record) -> Title {
+        Title::by(Rules::Strict, record)
+    }
+
+    fn by(rules: Rules, record: &Record) -> Title {
+        let mut scanner = Scanner::new(rules);
         scanner.scan(&record.name);
+        if rules == Rules::Current {
+            function_words::settle(&record.name, &scanner.text, &mut scanner.tokens);
+        }
         let unscanned = if scanner.is_cut { xxh3_64(record.name.as_bytes()) } else { 0 };
         let beyond = scanner.tokens.get(MOST_NAME_TOKENS..).map_or(0, |tokens| name_key(&scanner.text, tokens));
         keep_first(&mut scanner, MOST_NAME_TOKENS);
@@ -99,6 +127,13 @@ impl<'a> TitleRef<'a> {
         self.word(token).trim_end_matches(|c: char| !c.is_ascii_digit())
     }
 
+    /// The tokens at these positions, each only where the title first has it.
+    pub fn distinct(self, positions: impl Iterator<Item = usize>) -> impl Iterator<Item = (usize, Token)> {
+        let is_first =
+            move |(at, token): &(usize, Token)| self.tokens[..*at].iter().all(|earlier| earlier.id != token.id);
+        positions.map(move |at| (at, self.tokens[at])).filter(is_first)
+    }
+
     /// The model codes, each with the position of its first token.
     pub fn codes(self) -> impl Iterator<Item = (usize, &'a [Token])> {
         let runs = self.tokens.chunk_by(|_, next| next.is_attached());
@@ -110,7 +145,7 @@ impl<'a> TitleRef<'a> {
 /// The unit that `word` spells, if any.
 pub(crate) fn unit_named(word: &str) -> Option<Unit> {
     let word = fold(word);
-    number::unit(&word)
+    number::unit(&word, Rules::Current.lexicon())
         .filter(|(_, _, rest)| matches!(*rest, "" | ".") || (*rest == word && !word.contains(' ')))
         .map(|(unit, ..)| unit)
 }

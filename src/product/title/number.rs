@@ -1,7 +1,7 @@
 //! Reads one number, and the unit after it, from folded text.
 
 use crate::product::{
-    lexicon::{Entry, Kind, Unit, look_up},
+    lexicon::{Entry, Kind, Lexicon, Unit},
     text::{is_letter, is_unspaced, word_id},
 };
 
@@ -14,15 +14,18 @@ pub(super) struct Measure<'a> {
     /// The value of a fraction such as "1/2", which `whole` and `fraction` do not show.
     pub ratio: Option<f64>,
     pub unit: Option<(Unit, &'a str)>,
+    /// Whether zeros follow the fraction, as in "6.10".
+    pub is_padded: bool,
     /// The text after it.
     pub rest: &'a str,
+    lexicon: &'static Lexicon,
 }
 
 impl<'a> Measure<'a> {
     /// `text` starts with a digit, or with the point of ".5".
-    pub fn read(text: &'a str) -> Measure<'a> {
+    pub fn read(text: &'a str, lexicon: &'static Lexicon) -> Measure<'a> {
         let (whole, rest) = digits(text);
-        let mut measure = Measure { whole, fraction: "", ratio: None, unit: None, rest };
+        let mut measure = Measure { whole, fraction: "", ratio: None, unit: None, is_padded: false, rest, lexicon };
         if let Some((ratio, rest)) = common_fraction(text) {
             (measure.ratio, measure.rest) = (Some(ratio), rest);
         } else if let Some((ratio, rest)) =
@@ -34,9 +37,10 @@ impl<'a> Measure<'a> {
         {
             (measure.fraction, measure.rest) = (fraction.trim_end_matches('0'), after);
             let may_be_thousands = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
-            if may_be_thousands && unit(after).map_or(rest.starts_with(','), |(unit, ..)| !unit.is_large) {
+            if may_be_thousands && unit(after, lexicon).map_or(rest.starts_with(','), |(unit, ..)| !unit.is_large) {
                 (measure.whole, measure.fraction) = (&text[..text.len() - after.len()], "");
             }
+            measure.is_padded = (1..fraction.len()).contains(&measure.fraction.len());
         } else if let Some(after) =
             rest.strip_prefix(" 000").filter(|after| whole.len() <= 3 && digits(after).0.is_empty())
         {
@@ -46,7 +50,7 @@ impl<'a> Measure<'a> {
     }
 
     pub fn with_unit(self) -> Measure<'a> {
-        match unit(self.rest).filter(|_| self.whole.len() <= 9) {
+        match unit(self.rest, self.lexicon).filter(|_| self.whole.len() <= 9) {
             Some((unit, spelling, rest)) => Measure { unit: Some((unit, spelling)), rest, ..self },
             None => self,
         }
@@ -96,24 +100,27 @@ fn common_fraction(text: &str) -> Option<(f64, &str)> {
 }
 
 /// The lexicon's entry for the two words that start `text`, with the text after them.
-pub(super) fn phrase<'a>(first: &str, rest: &'a str) -> Option<(Entry, &'a str)> {
-    let (second, rest) = letters(rest.strip_prefix(". ").or(rest.strip_prefix([' ', '-', '.', '/']))?);
-    (!second.is_empty()).then(|| (look_up(word_id(&[first, second].concat())), rest))
+pub(super) fn phrase<'a>(first: &str, rest: &'a str, lexicon: &Lexicon) -> Option<(Entry, &'a str)> {
+    // Hebrew abbreviates with quotes inside the word.
+    let quoted = || rest.strip_prefix('"').or(rest.strip_prefix("''")).filter(|_| !first.is_ascii());
+    let (second, rest) = letters(rest.strip_prefix(". ").or_else(quoted).or(rest.strip_prefix([' ', '-', '.', '/']))?);
+    (!second.is_empty()).then(|| (lexicon.look_up(word_id(&[first, second].concat())), rest))
 }
 
 /// The unit that starts `text`, its spelling, and the text after it.
-pub(super) fn unit(text: &str) -> Option<(Unit, &str, &str)> {
+pub(super) fn unit<'a>(text: &'a str, lexicon: &Lexicon) -> Option<(Unit, &'a str, &'a str)> {
     let start = text.strip_prefix([' ', '-']).unwrap_or(text);
     let touches = start.len() == text.len();
     for (sign, name) in [("%", "percent"), ("\"", "inch"), ("''", "inch"), ("\\\"", "inch")] {
         if let Some(rest) = start.strip_prefix(sign).filter(|rest| touches || !rest.starts_with(is_letter)) {
-            return Some((look_up(word_id(name)).unit?, "", rest));
+            return Some((lexicon.look_up(word_id(name)).unit?, "", rest));
         }
     }
     if start.starts_with(is_unspaced) {
         let mut ends =
             start.char_indices().take(2).map(|(at, c)| at + c.len_utf8()).collect::<Vec<_>>().into_iter().rev();
-        return ends.find_map(|end| Some((look_up(word_id(&start[..end])).unit?, &start[..end], &start[end..])));
+        return ends
+            .find_map(|end| Some((lexicon.look_up(word_id(&start[..end])).unit?, &start[..end], &start[end..])));
     }
     let (mut word, mut rest) = letters(start);
     // The "x" of "40cmx60cm" is a sign.
@@ -123,8 +130,10 @@ pub(super) fn unit(text: &str) -> Option<(Unit, &str, &str)> {
     if word.is_empty() {
         return None;
     }
-    let entry = look_up(word_id(word));
-    if let Some((Entry { unit: Some(unit), .. }, rest)) = entry.starts_phrase.then(|| phrase(word, rest)).flatten() {
+    let entry = lexicon.look_up(word_id(word));
+    if let Some((Entry { unit: Some(unit), .. }, rest)) =
+        entry.starts_phrase.then(|| phrase(word, rest, lexicon)).flatten()
+    {
         return Some((unit, word, rest));
     }
     // Letters with digits on both sides are part of a code: "5W30", "5W-30", "2in1".

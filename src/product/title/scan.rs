@@ -7,7 +7,7 @@ use super::{
 };
 use crate::product::{
     Quantity,
-    lexicon::{Entry, Kind, Unit, look_up},
+    lexicon::{self, CaseWord, Entry, Kind, Lexicon, Unit},
     text::{fold, is_letter, is_unspaced, text_id, word_id},
 };
 
@@ -15,8 +15,26 @@ use crate::product::{
 const LONGEST_TOKEN: usize = 120;
 const LONGEST_TEXT: usize = 4000;
 
+/// A larger number after "BX" or "CS" is a model's.
+const LARGEST_CASE: f64 = 200.0;
+
+/// Which rules a title is read by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Rules {
+    #[default]
+    Current,
+    /// Those that strict hashes were released with. Any later rule must leave them as they are.
+    Strict,
+}
+
+impl Rules {
+    pub(super) fn lexicon(self) -> &'static Lexicon {
+        if self == Rules::Strict { &lexicon::STRICT } else { &lexicon::CURRENT }
+    }
+}
+
 /// Tokens, and their text run together without separators.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Scanner {
     pub text: String,
     pub tokens: Vec<Token>,
@@ -24,9 +42,15 @@ pub(super) struct Scanner {
     pub is_cut: bool,
     /// The flags that the next token gets for what stands before it.
     gap: u16,
+    rules: Rules,
+    lexicon: &'static Lexicon,
 }
 
 impl Scanner {
+    pub fn new(rules: Rules) -> Scanner {
+        Scanner { text: String::new(), tokens: Vec::new(), is_cut: false, gap: 0, rules, lexicon: rules.lexicon() }
+    }
+
     pub fn scan(&mut self, text: &str) {
         let folded = fold(text);
         let first = self.tokens.len();
@@ -76,13 +100,16 @@ impl Scanner {
             {
                 self.push_word("sharp", (Kind::Edition, word_id("sharp")));
             }
-            '<' | '>' if leading_number(after.trim_start_matches(['=', ' '])).is_some() => {
+            '<' | '>' if self.leading_number(after.trim_start_matches(['=', ' '])).is_some() => {
                 let word = if c == '<' { "under" } else { "over" };
                 self.gap &= Token::AFTER_BREAK;
                 self.push_word(word, (Kind::Bound, word_id(word)));
                 self.gap = 0;
             }
-            '\'' if is_glued && letters(after).0 == "s" => return &after[1..],
+            '\'' if is_glued && letters(after).0 == "s" => {
+                self.tokens.last_mut().into_iter().for_each(|owner| owner.flags |= Token::RESPELLED);
+                return &after[1..];
+            }
             '-' | '/' | '.' | '_' | '\'' if is_glued => self.gap = Token::LINKED,
             ',' | ';' | '(' | ')' | '[' | ']' | '|' | '-' | '/' | ':' => self.gap = Token::AFTER_BREAK,
             _ => self.gap &= Token::AFTER_BREAK,
@@ -93,14 +120,14 @@ impl Scanner {
     fn word<'a>(&mut self, text: &'a str) -> &'a str {
         let (word, rest) = letters(text);
         let id = word_id(word);
-        let entry = look_up(id);
+        let entry = self.lexicon.look_up(id);
         if let Some((Entry { meaning: Some(meaning), .. }, after)) =
-            entry.starts_phrase.then(|| phrase(word, rest)).flatten()
+            entry.starts_phrase.then(|| phrase(word, rest, self.lexicon)).flatten()
         {
             if meaning.0 != Kind::Container {
                 self.push_word(&text[..text.len() - after.len()].replace([' ', '-'], ""), meaning);
                 return after;
-            } else if let Some(count) = leading_number(after.trim_start()).map(Measure::with_unit) {
+            } else if let Some(count) = self.leading_number(after.trim_start()).map(Measure::with_unit) {
                 self.push_measure(count, Some(count.unit.map_or(Unit::PIECES, |(unit, _)| unit)), "", 0);
                 return count.rest;
             }
@@ -108,12 +135,22 @@ impl Scanner {
         // "x6" is a pack only after an amount, as in "330 ml x6": "Nokia X6" is a model.
         let before = self.tokens.last().map(|token| token.kind());
         if word == "x"
-            && matches!(before, Some(Kind::Volume | Kind::Weight))
-            && let Some(count) = leading_number(rest.trim_start())
+            && before.is_some_and(Kind::is_amount)
+            && let Some(count) = self.leading_number(rest.trim_start())
         {
             self.gap = 0;
             self.push_measure(count, Some(Unit::PIECES), "", 0);
             return count.rest;
+        }
+        if let Some(count) = entry.case.and_then(|place| self.case_size(place, rest)) {
+            let start = self.text.len();
+            self.text.push_str(word);
+            count.write(&mut self.text);
+            self.push(start, (Kind::Pack, quantity_id(Quantity::new(count.value(), Unit::PIECES))));
+            return count.rest;
+        }
+        if self.rules == Rules::Current && word == "x" && !self.is_attached() && self.opens_with_amount(rest) {
+            return rest;
         }
         let introduces_number =
             || rest.trim_start_matches(['.', ':', ' ', '#']).starts_with(|c: char| c.is_ascii_digit());
@@ -123,14 +160,62 @@ impl Scanner {
                 return self.skip_service_word(rest);
             }
             Some((Kind::Negation, _)) if word == "no" && introduces_number() => return self.skip_service_word(rest),
-            Some((Kind::Service | Kind::Container, _)) | None => (Kind::Word, id),
+            Some((Kind::Service | Kind::Container | Kind::Particle, _)) | None => (Kind::Word, id),
             Some(_) if word.len() <= 3 && is_in_code() && !self.follows_count() => (Kind::Word, id),
             Some((Kind::Size, _)) if word.len() == 1 && rest.starts_with('-') => (Kind::Word, id),
             Some(meaning) => meaning,
         };
         self.gap |= if rest.starts_with('.') { Token::DOTTED } else { 0 };
+        // Model codes are written in Latin letters, so a word of another script only lost its spaces.
+        let stands_alone = self.rules == Rules::Current && !word.is_ascii();
+        self.gap &= if stands_alone { !(Token::GLUED | Token::LINKED) } else { u16::MAX };
         self.push_word(word, meaning);
+        self.gap &= if stands_alone { 0 } else { u16::MAX };
         rest
+    }
+
+    /// The count in "BX6" or "CS/24", from the text after the word.
+    fn case_size<'a>(&self, place: CaseWord, rest: &'a str) -> Option<Measure<'a>> {
+        let after_slash = rest.trim_start().strip_prefix('/');
+        let number = after_slash.unwrap_or(rest).trim_start_matches([' ', '.', ':']);
+        let count = self.leading_number(number)?.with_unit();
+        let is_count = count.unit.is_none_or(|(unit, _)| unit.kind == Kind::Pack)
+            && count.fraction.is_empty()
+            && count.ratio.is_none()
+            && count.value() <= LARGEST_CASE;
+        let is_last = !count.rest.contains(char::is_alphanumeric);
+        let is_placed = match place {
+            _ if after_slash.is_some() => true,
+            CaseWord::Anywhere => is_last || count.rest.starts_with([' ', ',', ')']),
+            CaseWord::Last => is_last,
+            CaseWord::Slash => false,
+        };
+        (is_count && is_placed && !self.is_attached()).then_some(count)
+    }
+
+    /// The text after the "/CS" of "24/CS", or the "per box" of "6 per box".
+    fn after_case_word<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let (word, rest) = letters(text.strip_prefix('/').or(text.strip_prefix(" per "))?);
+        let is_case = self.lexicon.look_up(word_id(word)).case.is_some_and(|place| place != CaseWord::Slash);
+        (is_case && digits(rest).0.is_empty()).then_some(rest)
+    }
+
+    /// "x400g" is an amount, but the "X3 L" of a car mat is not.
+    fn opens_with_amount(&self, text: &str) -> bool {
+        self.leading_number(text.trim_start()).is_some_and(|bare| {
+            let is_clear = |spelling: &str| spelling.len() > 1 || bare.whole.len() > 1 || !bare.rest.starts_with(' ');
+            bare.with_unit().unit.is_some_and(|(unit, spelling)| unit.kind.is_amount() && is_clear(spelling))
+        })
+    }
+
+    fn leading_number<'a>(&self, text: &'a str) -> Option<Measure<'a>> {
+        text.starts_with(|c: char| c.is_ascii_digit()).then(|| Measure::read(text, self.lexicon))
+    }
+
+    /// The measure after a multiplication sign.
+    fn next_factor<'a>(&self, text: &'a str) -> Option<Measure<'a>> {
+        self.leading_number(text.trim_start_matches(' ').strip_prefix(['x', '*'])?.trim_start_matches(' '))
+            .map(Measure::with_unit)
     }
 
     fn skip_service_word<'a>(&mut self, rest: &'a str) -> &'a str {
@@ -148,7 +233,7 @@ impl Scanner {
         let bounds: Vec<usize> = [0].into_iter().chain(end).collect();
         let (run, rest) = text.split_at(bounds[bounds.len() - 1]);
         self.gap &= Token::AFTER_BREAK;
-        if let Some(meaning) = look_up(word_id(run)).meaning {
+        if let Some(meaning) = self.lexicon.look_up(word_id(run)).meaning {
             self.gap |= Token::BIGRAM;
             self.push_word(run, meaning);
         } else {
@@ -156,7 +241,10 @@ impl Scanner {
                 self.gap =
                     self.gap & Token::AFTER_BREAK | Token::BIGRAM | if pair[0] > 0 { Token::OVERLAPS } else { 0 };
                 let pair = &run[pair[0]..pair[pair.len() - 1]];
-                self.push_word(pair, look_up(word_id(pair)).meaning.unwrap_or((Kind::Word, word_id(pair))));
+                self.push_word(
+                    pair,
+                    self.lexicon.look_up(word_id(pair)).meaning.unwrap_or((Kind::Word, word_id(pair))),
+                );
             }
         }
         self.gap = 0;
@@ -164,7 +252,7 @@ impl Scanner {
     }
 
     fn number<'a>(&mut self, text: &'a str, sign: &str) -> &'a str {
-        let bare = Measure::read(text);
+        let bare = Measure::read(text, self.lexicon);
         if self.gap == Token::GLUED
             && let Some(before) = self.tokens.last().filter(|before| !before.kind().is_quantity())
         {
@@ -177,19 +265,28 @@ impl Scanner {
         }
         let (suffix, after) = letters(bare.rest);
         if suffix.starts_with('x')
-            && let Some(meaning) = look_up(word_id(&text[..text.len() - after.len()])).meaning
+            && let Some(meaning) = self.lexicon.look_up(word_id(&text[..text.len() - after.len()])).meaning
         {
             self.push_word(&text[..text.len() - after.len()], meaning);
             return after;
         }
+        if let Some(rest) = self.after_case_word(bare.rest).filter(|_| bare.fraction.is_empty()) {
+            self.push_measure(bare, Some(Unit::PIECES), "", 0);
+            return rest;
+        }
         let first = bare.with_unit();
-        let Some(second) = next_factor(first.rest) else {
+        // "300x 16GB" is a speed and a capacity.
+        let is_rating = self.rules == Rules::Current && first.value() > LARGEST_CASE && first.rest.starts_with("x ");
+        let Some(second) = self
+            .next_factor(first.rest)
+            .filter(|second| !is_rating || second.unit.is_none_or(|(unit, _)| unit.kind != Kind::Capacity))
+        else {
             self.push_measure(first, first.unit.map(|(unit, _)| unit), sign, 0);
             return first.rest;
         };
         let factors: Vec<Measure> = [first]
             .into_iter()
-            .chain(std::iter::successors(Some(second), |last| next_factor(last.rest)))
+            .chain(std::iter::successors(Some(second), |last| self.next_factor(last.rest)))
             .take(4)
             .collect();
         self.push_product(&factors);
@@ -220,6 +317,7 @@ impl Scanner {
         measure.write(&mut self.text);
         self.gap |= flags;
         let Some(unit) = unit else {
+            self.gap |= if measure.is_padded { Token::PADDED } else { 0 };
             return self.push(start, (Kind::Number, text_id(&self.text.as_bytes()[start..])));
         };
         self.text.push_str(measure.unit.map_or("", |(_, spelling)| spelling));
@@ -250,16 +348,6 @@ impl Scanner {
         });
         self.gap = Token::GLUED;
     }
-}
-
-fn leading_number(text: &str) -> Option<Measure<'_>> {
-    text.starts_with(|c: char| c.is_ascii_digit()).then(|| Measure::read(text))
-}
-
-/// The measure after a multiplication sign.
-fn next_factor(text: &str) -> Option<Measure<'_>> {
-    leading_number(text.trim_start_matches(' ').strip_prefix(['x', '*'])?.trim_start_matches(' '))
-        .map(Measure::with_unit)
 }
 
 /// A run of attached tokens with a number in it is a model code, and so is a long number alone.

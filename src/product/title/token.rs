@@ -58,7 +58,7 @@ impl Token {
     pub const BRAND: u16 = 1 << 6;
     pub const MPN: u16 = 1 << 7;
     pub const OPTION: u16 = 1 << 8;
-    /// Comes from the brand or part number column and not from the name.
+    /// Comes from a column and not from the name, or only repeats a column. The other side need not have it.
     pub const APPENDED: u16 = 1 << 9;
     /// Two characters of a script without spaces.
     pub const BIGRAM: u16 = 1 << 10;
@@ -66,6 +66,12 @@ impl Token {
     pub const OVERLAPS: u16 = 1 << 12;
     /// A point follows it, as one does an abbreviation.
     pub const DOTTED: u16 = 1 << 11;
+    /// A bare number with a zero at the end of its fraction: shade "6.10" is not 6.1.
+    pub const PADDED: u16 = 1 << 13;
+    /// One small letter that is probably a function word, as in "Sal y Pimienta".
+    pub const PARTICLE: u16 = 1 << 14;
+    /// Its text is not its whole spelling: it lost an "'s", or a person's decision showed it to stand for another word.
+    pub const RESPELLED: u16 = 1 << 15;
 
     pub fn has(self, any_of: u16) -> bool {
         self.flags & any_of != 0
@@ -79,12 +85,24 @@ impl Token {
         Kind::from_repr(self.kind).unwrap_or(Kind::Word)
     }
 
+    /// Gives it the meaning of `other`.
+    pub fn respell(&mut self, other: Token) {
+        (self.id, self.kind, self.flags) = (other.id, other.kind, self.flags | Token::RESPELLED);
+    }
+
     pub fn len(self) -> usize {
         usize::from(self.len)
     }
 
     pub fn span(self) -> std::ops::Range<usize> {
         usize::from(self.start)..usize::from(self.start) + usize::from(self.len)
+    }
+
+    /// The count of a pack.
+    pub fn pieces(self) -> Option<u32> {
+        self.quantity()
+            .filter(|count| count.kind == Kind::Pack && count.value.fract() == 0.0)
+            .map(|count| count.value as u32)
     }
 
     pub fn quantity(self) -> Option<Quantity> {

@@ -1,0 +1,92 @@
+//! Words that are written almost alike.
+
+use crate::product::title::{consonants, is_abbreviation, spelling};
+
+/// Jaro-Winkler similarity from which two words may be one. Typos of one letter in five pass it.
+const SIMILAR_FROM: f64 = 0.88;
+
+/// Whether one word may be the other with a typo, an ending, or letters left out.
+pub(super) fn are_similar_words(a: &[u8], b: &[u8]) -> bool {
+    match (a.first().is_some_and(u8::is_ascii), b.first().is_some_and(u8::is_ascii)) {
+        (true, true) => are_similar_letters(a, b),
+        (false, false) => {
+            let (a, b) = (spelling(a), spelling(b));
+            are_similar_letters(&a, &b) || differ_in_vowels_or_prefix(&consonants(&a), &consonants(&b))
+        }
+        _ => false,
+    }
+}
+
+/// Hebrew and Arabic write vowels at will, and join "and", "the" and "in" to the next word.
+fn differ_in_vowels_or_prefix(a: &[u8], b: &[u8]) -> bool {
+    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    short.len() >= 2 && (short == long || (short.len() >= 3 && short == &long[1..]))
+}
+
+fn are_similar_letters(a: &[u8], b: &[u8]) -> bool {
+    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    // Compounds, and words that an export ran together.
+    if short.len() >= 5
+        && long.len() >= short.len() + 4
+        && long.windows(short.len()).any(|part| part[0] == short[0] && part == short)
+    {
+        return true;
+    }
+    if short.len() < 3
+        || (short[0] != long[0] && (short.len() < 5 || short[short.len() - 3..] != long[long.len() - 3..]))
+    {
+        return false;
+    }
+    let shared = short.iter().zip(long).take_while(|(a, b)| a == b).count();
+    if shared == short.len() {
+        return true;
+    }
+    // A prefix makes another word: "unscented", "female".
+    if shared == 0 && long.ends_with(short) && long.len() > short.len() + 1 {
+        return false;
+    }
+    if short.last() == long.last() && is_abbreviation(short, long) {
+        return true;
+    }
+    let letters = |word: &[u8]| word.iter().fold(0_u32, |set, letter| set | 1 << (letter & 31));
+    let is_worth_measuring = short.len() >= 4
+        && long.len() - short.len() <= 4
+        && (letters(a) ^ letters(b)).count_ones() as usize <= 2 + long.len() / 5;
+    is_worth_measuring && strsim::generic_jaro_winkler(&Letters(a), &Letters(b)) >= SIMILAR_FROM
+}
+
+struct Letters<'a>(&'a [u8]);
+
+impl<'a> IntoIterator for &Letters<'a> {
+    type Item = &'a u8;
+    type IntoIter = std::slice::Iter<'a, u8>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn typos_endings_and_abbreviations_are_similar() {
+        for (a, b) in [
+            ("skilet", "skillet"),
+            ("immers", "immersion"),
+            ("crtdge", "cartridge"),
+            ("porcelain", "pocrelain"),
+            ("sredstvo", "credstvo"),
+            ("כייף", "כיף"),
+            ("ושברי", "שברי"),
+        ] {
+            assert!(are_similar_words(a.as_bytes(), b.as_bytes()), "{a} {b}");
+        }
+        for (a, b) in
+            [("scented", "unscented"), ("indoor", "outdoor"), ("mug", "jug"), ("shampoo", "shower"), ("שמפו", "שמנת")]
+        {
+            assert!(!are_similar_words(a.as_bytes(), b.as_bytes()), "{a} {b}");
+        }
+    }
+}
