@@ -16,11 +16,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Source`] reads records from a file in any supported format. [`workflow`] remembers decisions from week to
-//! week, [`merge`] makes one shop import of several suppliers, and [`strict`] matches on hashes alone.
+//! [`Source`] reads records from a file in any supported format. A [`Project`] remembers decisions from week to week
+//! and turns confirmed offers into an update of the shop. [`merge`] makes one shop import of several suppliers, and
+//! [`strict`] matches on hashes alone.
 
 #![deny(missing_docs)]
 
+mod config;
+mod drafts;
 mod error;
 pub mod evaluation;
 mod identity;
@@ -29,19 +32,29 @@ mod input;
 mod matching;
 pub mod merge;
 mod output;
+mod pricing;
 mod product;
+mod project;
 mod store;
 pub mod strict;
+mod supplier;
+pub mod update;
 pub mod web;
-pub mod workflow;
 
+pub use config::Config;
+pub use drafts::Draft;
 pub use error::{Error, Fix, Result};
 pub use index::{Index, IndexChanges, Item};
 pub use input::{Fault, Field, FieldColumn, MissingField, ReadOptions, SheetSummary, Source, Warning};
 pub use matching::{Explanation, Matcher, Model, Settings, Stage};
 pub use output::{Cell, Destination, Format, Platform, Table, write_records};
+pub use pricing::{Blocker, Offer, Step};
 pub use product::{
     Candidate, Condition, Currency, DecimalMark, Gtin, MatchType, Money, ProductOption, Record, Status, Stock, Terms,
     UnitOfSale, Verdict,
 };
-pub use store::{Batch, Store};
+pub use project::{
+    DraftImport, DuplicateGroup, Event, Export, Feed, ListOptions, Project, Update, UpdateOptions, Week,
+};
+pub use store::{Batch, ItemRule};
+pub use supplier::{Blockers, CategoryMapping, Change, ChangeKind, Choice, Progress, Run, Summary, Supplier, Worth};

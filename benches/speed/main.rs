@@ -5,14 +5,16 @@ mod generator;
 mod matching;
 mod review;
 mod strict;
+mod update;
 
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, criterion_group, criterion_main, measurement::WallTime};
 use generator::{catalog, csv, feed, read};
-use skumatch::{
-    Index, Matcher, ReadOptions, Store,
-    workflow::{Recording, Run},
+use skumatch::{Index, ListOptions, Project, ReadOptions, Run};
+use std::{
+    path::{Path, PathBuf},
+    sync::LazyLock,
+    time::Duration,
 };
-use std::{path::PathBuf, sync::LazyLock, time::Duration};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -39,14 +41,17 @@ impl Shop {
         }
     }
 
-    fn record(&self, store: &Store) -> Run {
-        Run::recorded(
-            &read(&self.feed),
-            &Matcher::new(&self.index),
-            Recording { store, supplier: "Acme", options: &ReadOptions::default(), force: false },
-        )
-        .unwrap()
+    /// A project on this index, with an empty store in `folder`.
+    fn project(&self, folder: &Path) -> Project {
+        std::fs::write(folder.join("feed.csv"), &self.feed).unwrap();
+        Project::in_folder(folder).unwrap().with_index(&self.home)
     }
+}
+
+/// Records the feed in `folder` as Acme's.
+fn record(project: &Project, folder: &Path) -> Run {
+    let feed = project.read_feed(folder.join("feed.csv"), "Acme", &ReadOptions::default()).unwrap();
+    project.record(&feed, ListOptions::default(), None).unwrap()
 }
 
 /// A group whose runs are too long for criterion's usual hundred samples.
@@ -64,6 +69,7 @@ criterion_group!(
     benches,
     matching::core,
     matching::weekly,
+    update::week,
     files::reading,
     files::merging,
     review::page,

@@ -1,13 +1,10 @@
 use crate::{
     LARGE, MEDIUM, Shop,
     generator::{catalog, csv, read},
-    slow_group,
+    record, slow_group,
 };
 use criterion::{BatchSize, Criterion};
-use skumatch::{
-    Destination, Index, Matcher, Store,
-    workflow::{Run, Scope, Supplier, find_duplicates},
-};
+use skumatch::{Destination, Index, Matcher, Run};
 use tempfile::{TempDir, tempdir};
 
 fn write(run: &Run, shop: &Shop, folder: &TempDir) {
@@ -42,7 +39,7 @@ pub fn weekly(criterion: &mut Criterion) {
     let mut group = slow_group(criterion, "weekly");
     let empty_store = || {
         let folder = tempdir().unwrap();
-        (&*MEDIUM, Store::open_or_create(folder.path().join("store")).unwrap(), folder)
+        (&*MEDIUM, MEDIUM.project(folder.path()), folder)
     };
     group.bench_function("plain match", |bencher| {
         bencher.iter_batched_ref(empty_store, |(shop, _, folder)| plain_match(shop, folder), BatchSize::PerIteration)
@@ -50,26 +47,26 @@ pub fn weekly(criterion: &mut Criterion) {
     group.bench_function("recorded match", |bencher| {
         bencher.iter_batched_ref(
             empty_store,
-            |(shop, store, folder)| write(&shop.record(store), shop, folder),
+            |(shop, project, folder)| write(&record(project, folder.path()), shop, folder),
             BatchSize::PerIteration,
         );
     });
     group.bench_function("rerun, all confirmed", |bencher| {
-        let (shop, store, folder) = empty_store();
-        let run = shop.record(&store);
+        let (shop, project, folder) = empty_store();
+        let run = record(&project, folder.path());
         let decisions =
             run.keys.iter().zip(&run.verdicts).map(|(key, verdict)| {
                 format!("{key},{}\n", verdict.candidates.first().map_or("ignore", |best| &best.id))
             });
         std::fs::write(folder.path().join("table.csv"), "key,decision\n".to_owned() + &decisions.collect::<String>())
             .unwrap();
-        Supplier::decide_from(&store, &shop.index, "Acme", &folder.path().join("table.csv"), "bench").unwrap();
-        bencher.iter(|| write(&shop.record(&store), shop, &folder));
+        project.decide_from("Acme", &folder.path().join("table.csv"), "bench").unwrap();
+        bencher.iter(|| write(&record(&project, folder.path()), shop, &folder));
     });
     group.bench_function("duplicates in 100k", |bencher| {
         bencher.iter_batched(
-            || Scope::Catalog(&MEDIUM.index),
-            |scope| find_duplicates(scope, None).unwrap(),
+            empty_store,
+            |(_, project, _folder)| project.duplicates(None).unwrap(),
             BatchSize::PerIteration,
         )
     });

@@ -1,14 +1,16 @@
-use crate::LARGE;
+use crate::{LARGE, record};
 use criterion::{BatchSize, Criterion};
-use skumatch::{Store, web::Server};
+use skumatch::web::Server;
 use std::{path::Path, sync::LazyLock};
 
 /// A page with 1,000,000 items and 50,000 rows behind it.
 static ADDRESS: LazyLock<String> = LazyLock::new(|| {
-    let store = Path::new(env!("CARGO_TARGET_TMPDIR")).join("review.db");
-    std::fs::remove_file(&store).ok();
-    LARGE.record(&Store::open_or_create(&store).unwrap());
-    let server = Server::bind(0, &store, &LARGE.home, "bench").unwrap();
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("review");
+    std::fs::remove_dir_all(&folder).ok();
+    std::fs::create_dir(&folder).unwrap();
+    let project = LARGE.project(&folder);
+    record(&project, &folder);
+    let server = Server::bind(project, 0, "bench").unwrap();
     let address = server.address();
     std::thread::spawn(|| server.run());
     address
@@ -30,8 +32,9 @@ pub fn page(criterion: &mut Criterion) {
     let look = || {
         let html = get(at("row", "status=all"));
         let attribute =
-            |name: &str| html.split(&format!("data-{name}=\"")).nth(1).unwrap().split('"').next().unwrap().to_owned();
-        serde_json::json!({"key": attribute("row"), "stamp": attribute("stamp"), "choice": "accept", "item": attribute("item")})
+            |name: &str, nth| html.split(&format!("data-{name}=\"")).nth(nth).unwrap().split('"').next().unwrap();
+        serde_json::json!({"key": attribute("row", 1), "fingerprint": attribute("fingerprint", 1), "choice": "accept",
+                           "item": attribute("item", 1), "itemFingerprint": attribute("fingerprint", 2)})
     };
     group.bench_function("decision", |bencher| {
         bencher.iter_batched(

@@ -4,9 +4,8 @@ use crate::{
 };
 use criterion::Criterion;
 use skumatch::{
-    Index, Matcher, ReadOptions, Store,
+    Index, ListOptions, Project, ReadOptions,
     strict::{Key, Plan, Report, hash_catalog},
-    workflow::{Recording, Run, Supplier},
 };
 
 fn key() -> Key {
@@ -41,25 +40,19 @@ pub fn quality(criterion: &mut Criterion) {
             .map(|(at, item)| item.dearer_by(if at % 10 == 3 { 7 } else { 0 }).with_sku(format!("known-I{at}")));
         let new = (0..ITEMS / 4)
             .map(|at| Product::numbered(if at % 20 == 1 { at } else { ITEMS + at }).with_sku(format!("new-{at}")));
-        let (feed, key, folder) = (read(&csv(known.chain(new))), key(), tempfile::tempdir().unwrap());
+        let rows = csv(known.chain(new));
+        let (feed, key, folder) = (read(&rows), key(), tempfile::tempdir().unwrap());
         let (row_hashes, item_hashes) = (hash_catalog(&feed, &key), hash_catalog(&items, &key));
         let classify = || Report::classify(&row_hashes, &item_hashes).unwrap();
         printed.call_once(|| {
-            let (index, store) = (
-                Index::create(&folder, &items.records()).unwrap(),
-                &Store::open_or_create(folder.path().join("store")).unwrap(),
-            );
-            Run::recorded(
-                &feed,
-                &Matcher::new(&index),
-                Recording { store, supplier: "Acme", options: &ReadOptions::default(), force: false },
-            )
-            .unwrap();
-            Plan::verify(classify(), &row_hashes, &item_hashes, &key)
-                .unwrap()
-                .apply(store, &index, "Acme", Some("bench"))
-                .unwrap();
-            let supplier = Supplier::load(store, &index, "Acme").unwrap();
+            let project = Project::in_folder(&folder).unwrap();
+            Index::create(folder.path().join("index"), &items.records()).unwrap();
+            std::fs::write(folder.path().join("list.csv"), &rows).unwrap();
+            let list = project.read_feed(folder.path().join("list.csv"), "Acme", &ReadOptions::default()).unwrap();
+            project.record(&list, ListOptions::default(), None).unwrap();
+            let plan = Plan::verify(classify(), &row_hashes, &item_hashes, &key).unwrap();
+            plan.apply(project.supplier("Acme").unwrap(), Some("bench")).unwrap();
+            let supplier = project.supplier("Acme").unwrap();
             let confirmed =
                 || supplier.run().keys.iter().zip(&supplier.run().verdicts).filter(|(_, verdict)| verdict.confirmed);
             let right = confirmed()

@@ -1,9 +1,5 @@
-use super::{
-    flags::{MatchFlags, Places},
-    index::CatalogFlags,
-    reading::ReadFlags,
-};
-use skumatch::{Destination, Error, Result, Stage, workflow::Run};
+use super::{flags::MatchFlags, index::CatalogFlags, reading::ReadFlags};
+use skumatch::{Destination, Error, Project, Result, Run, Stage};
 use std::{path::PathBuf, sync::Mutex, time::Instant};
 
 /// Time a match, stage by stage
@@ -21,8 +17,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
-        self.catalog.update(places)?;
+    pub fn run(self, project: &Project) -> Result<()> {
+        self.catalog.update(project)?;
         let scratch = tempfile::tempdir().map_err(|error| Error::unwritable(&std::env::temp_dir(), error))?;
         let (start, ends) = (Instant::now(), Mutex::new(Vec::<(String, f64)>::new()));
         // A stage ends when it last reports.
@@ -32,7 +28,7 @@ impl Args {
             ends.push((stage, start.elapsed().as_secs_f64()));
         };
         let feed = self.read.open(&self.feed)?;
-        self.matching.with_matcher(places, |matcher| {
+        self.matching.with_matcher(project, |matcher| {
             end("reading".to_owned());
             let on_progress = |stage: Stage, _| end(stage.to_string());
             let run = Run::once(&feed, &matcher.with_progress(&on_progress));

@@ -1,8 +1,8 @@
 use super::{
-    flags::{Author, OutFlags, Places},
+    flags::{Author, OutFlags},
     terminal::report_batch,
 };
-use skumatch::{Cell, Result, Table, workflow::Supplier};
+use skumatch::{Cell, Project, Result, Table};
 
 /// List a supplier's categories with suggestions, or map them to the shop's
 #[derive(clap::Args)]
@@ -26,13 +26,14 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
-        let ((store, index), destination) = (places.open()?, self.out.destination(places, &[])?);
+    pub fn run(self, project: &Project) -> Result<()> {
+        let destination = self.out.destination(project, &[])?;
         let mut all = Vec::new();
-        for mut supplier in Supplier::load_some(&store, &index, self.supplier.as_deref())? {
+        for name in project.chosen_suppliers(self.supplier.as_deref())? {
+            let mut supplier = project.supplier(&name)?;
             let open = self
                 .accept_suggestions
-                .then(|| supplier.categories(&index))
+                .then(|| supplier.categories())
                 .into_iter()
                 .flatten()
                 .filter(|category| category.mapped_to.is_none());
@@ -40,9 +41,9 @@ impl Args {
             let pairs: Vec<_> =
                 suggested.chain(self.map.as_chunks().0.iter().cloned().map(|[theirs, ours]| (theirs, ours))).collect();
             if !pairs.is_empty() {
-                report_batch(&supplier.map_categories(&store, &index, &pairs, &self.author.name())?);
+                report_batch(&supplier.map_categories(&pairs, &self.author.name())?);
             }
-            all.extend(supplier.categories(&index).into_iter().map(|category| (supplier.name().to_owned(), category)));
+            all.extend(supplier.categories().into_iter().map(|category| (supplier.name().to_owned(), category)));
         }
         let table = Table::of(
             ["supplier", "category", "rows", "mapped_to", "suggestion", "reason"],

@@ -1,5 +1,5 @@
-use super::flags::{OutFlags, Places};
-use skumatch::{Cell, Result, Store, Table, workflow::Change};
+use super::flags::OutFlags;
+use skumatch::{Cell, Project, Result, Table};
 
 /// Compare a supplier's last two lists
 #[derive(clap::Args)]
@@ -13,11 +13,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
-        let (store, destination) = (Store::open(&places.db)?, self.out.destination(places, &[])?);
+    pub fn run(self, project: &Project) -> Result<()> {
+        let destination = self.out.destination(project, &[])?;
         let mut all = Vec::new();
-        for supplier in self.supplier.map_or_else(|| store.supplier_names(), |name| Ok(vec![name]))? {
-            let Some(changes) = Change::of_supplier(&store, &supplier)? else {
+        for supplier in project.chosen_suppliers(self.supplier.as_deref())? {
+            let Some(changes) = project.changes(&supplier)? else {
                 tell!("{supplier}: no changes, since no two different lists are recorded yet.");
                 continue;
             };

@@ -1,12 +1,6 @@
-use super::{
-    flags::{Author, Places},
-    terminal::report_batch,
-};
+use super::{flags::Author, terminal::report_batch};
 use clap::ArgGroup;
-use skumatch::{
-    Index, Result, Store,
-    workflow::{Choice, Supplier},
-};
+use skumatch::{Choice, Project, Result};
 use std::{num::NonZeroU32, path::PathBuf};
 
 /// Decide a row, or many from a table
@@ -22,7 +16,7 @@ pub struct Args {
     /// The row's key or SKU
     #[arg(required_unless_present = "from", conflicts_with = "from")]
     key: Option<String>,
-    /// The row is this item, by its id or SKU
+    /// The row is this item, by its SKU or id; sku: or id: before it says which
     #[arg(long, value_name = "ITEM", group = "choice")]
     accept: Option<String>,
     /// The row is not this item
@@ -45,11 +39,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
+    pub fn run(self, project: &Project) -> Result<()> {
         let by = self.author.name();
         if let Some(table) = &self.from {
-            let index = Index::open(&places.index)?;
-            match Supplier::decide_from(&Store::open_or_create(&places.db)?, &index, &self.supplier, table, &by)? {
+            match project.decide_from(&self.supplier, table, &by)? {
                 Some(batch) => report_batch(&batch),
                 None => tell!(
                     "The table decides nothing new. Write accept, reject, new, ignore or a SKU in its decision column."
@@ -63,14 +56,7 @@ impl Args {
             _ if self.new => Choice::New,
             _ => Choice::Ignore,
         };
-        let (store, index) = places.open()?;
-        report_batch(&Supplier::load(&store, &index, &self.supplier)?.decide(
-            &store,
-            &index,
-            &self.key.unwrap_or_default(),
-            &choice,
-            &by,
-        )?);
+        report_batch(&project.supplier(&self.supplier)?.decide(&self.key.unwrap_or_default(), &choice, &by)?);
         Ok(())
     }
 }

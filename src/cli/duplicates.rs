@@ -1,12 +1,9 @@
 use super::{
-    flags::{Author, OutFlags, Places},
+    flags::{Author, OutFlags},
     reading::ReadFlags,
     terminal::{counted, progress, report_batch},
 };
-use skumatch::{
-    Cell, Index, Result, Store, Table,
-    workflow::{DuplicateGroup, Scope, Supplier, find_duplicates, find_duplicates_among, keep_apart},
-};
+use skumatch::{Cell, DuplicateGroup, Project, Result, Table};
 use std::path::PathBuf;
 
 /// Find one product under several SKUs, in the catalog or in a feed
@@ -33,9 +30,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
-        let destination = self.out.destination(places, self.feed.as_deref().as_slice())?;
-        let Some(groups) = self.groups(places)? else { return Ok(()) };
+    pub fn run(self, project: &Project) -> Result<()> {
+        let destination = self.out.destination(project, self.feed.as_deref().as_slice())?;
+        let Some(groups) = self.groups(project)? else { return Ok(()) };
         let count = groups.len();
         let members = (1..)
             .zip(groups)
@@ -54,22 +51,18 @@ impl Args {
     }
 
     /// `None` if the call only kept some apart.
-    fn groups(&self, places: &Places) -> Result<Option<Vec<DuplicateGroup>>> {
+    fn groups(&self, project: &Project) -> Result<Option<Vec<DuplicateGroup>>> {
         let rows = self.feed.as_ref().map(|feed| self.read.open(feed)).transpose()?.map(|feed| feed.records());
         let spinner = progress("Comparing", None);
         if let Some(rows) = rows {
-            return find_duplicates_among(&rows).map(Some);
+            return DuplicateGroup::among(&rows).map(Some);
         }
-        let index = Index::open(&places.index)?;
-        let supplier =
-            self.supplier.as_ref().map(|name| Supplier::load(&Store::open(&places.db)?, &index, name)).transpose()?;
-        let scope = supplier.as_ref().map_or(Scope::Catalog(&index), Scope::List);
+        let supplier = self.supplier.as_ref().map(|name| project.supplier(name)).transpose()?;
         if self.not.is_empty() {
-            return find_duplicates(scope, places.db.exists().then(|| Store::open(&places.db)).transpose()?.as_ref())
-                .map(Some);
+            return project.duplicates(supplier.as_ref()).map(Some);
         }
         drop(spinner);
-        report_batch(&keep_apart(scope, &Store::open_or_create(&places.db)?, &self.not, &self.author.name())?);
+        report_batch(&project.keep_apart(supplier.as_ref(), &self.not, &self.author.name())?);
         Ok(None)
     }
 }

@@ -1,11 +1,6 @@
-use super::{
-    flags::{MatchFlags, Places},
-    index::CatalogFlags,
-    reading::ReadFlags,
-    terminal::refused,
-};
+use super::{flags::MatchFlags, index::CatalogFlags, reading::ReadFlags, terminal::refused};
 use skumatch::{
-    Result,
+    Project, Result,
     evaluation::{Evaluation, Gold},
 };
 use std::path::PathBuf;
@@ -34,10 +29,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
+    pub fn run(self, project: &Project) -> Result<()> {
         let (rows, gold) = (self.read.open(&self.feed)?.records(), Gold::read(&self.gold)?);
-        self.catalog.update(places)?;
-        let verdicts = self.matching.with_matcher(places, |matcher| Ok(matcher.match_rows(&rows)))?;
+        self.catalog.update(project)?;
+        let verdicts = self.matching.with_matcher(project, |matcher| Ok(matcher.match_rows(&rows)))?;
         let evaluation = Evaluation::new(&rows, &verdicts, &gold);
         if evaluation.known() == 0 {
             return Err(refused(

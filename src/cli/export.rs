@@ -1,12 +1,8 @@
 use super::{
-    flags::{OutFlags, Places},
+    flags::OutFlags,
     terminal::{counted, refused},
 };
-use skumatch::{
-    Platform, Result,
-    merge::write_drafts,
-    workflow::{Export, Supplier, drafts},
-};
+use skumatch::{Export, Platform, Project, Result};
 
 /// Write mappings, offers or drafts of new products
 #[derive(clap::Args)]
@@ -28,27 +24,25 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
-        let ((store, index), destination) = (places.open()?, self.out.destination(places, &[])?);
-        let suppliers = Supplier::load_some(&store, &index, self.supplier.as_deref())?;
+    pub fn run(self, project: &Project) -> Result<()> {
+        let (destination, supplier) = (self.out.destination(project, &[])?, self.supplier.as_deref());
         let Some(platform) = self.shop else {
-            let table = self.what.table(&suppliers, &index)?;
-            table.write(&destination)?;
-            tell!("Wrote {}.", counted(table.rows(), "row"));
+            let rows = project.export(self.what, supplier, &destination)?;
+            tell!("Wrote {}.", counted(rows, "row"));
             return Ok(());
         };
         if self.what != Export::Drafts {
             return Err(refused("only drafts can be written as a shop import", "Leave out --shop"));
         }
-        let records: Vec<_> = drafts(&suppliers)?.into_iter().map(|(_, record)| record).collect();
-        let (count, unpriced) = (records.len(), records.iter().filter(|record| record.price.is_none()).count());
-        let (files, warnings) = write_drafts(records, &index, platform, &destination)?;
-        warnings.iter().for_each(|warning| tell!("warning: {warning}"));
-        tell!(
-            "Wrote {}. Of the {}, {unpriced} have no selling price yet.",
-            counted(files, "file"),
-            counted(count, "new row")
-        );
+        let import = project.write_drafts(supplier, platform, &destination)?;
+        let (files, drafts) = (counted(import.files, "file"), counted(import.drafts, "new row"));
+        tell!("Wrote {files}. Of the {drafts}, {} have no selling price yet.", import.unpriced);
+        if import.variants > 0 {
+            let variants = counted(import.variants, "new variant");
+            tell!(
+                "Left out: {variants} of the shop's own products. `skumatch export drafts` names each under variant_of."
+            );
+        }
         Ok(())
     }
 }

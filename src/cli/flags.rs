@@ -1,27 +1,50 @@
 //! Flags that several commands share, and what they mean to the library.
 
-use skumatch::{Destination, Format, Index, Matcher, Model, Result, Settings, Store};
+use super::{advice::advice, reading::report_reading, terminal::counted};
+use skumatch::{Config, Destination, Error, Event, Fix, Format, Matcher, Model, Project, Result, Settings};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Places")]
-pub struct Places {
-    /// The folder of the index
-    #[arg(long, global = true, value_name = "DIR", default_value = "index")]
-    pub index: PathBuf,
-    /// The file that keeps decisions
-    #[arg(long, global = true, value_name = "FILE", default_value = "skumatch.db")]
-    pub db: PathBuf,
+#[command(next_help_heading = "Project")]
+pub struct ProjectFlags {
+    /// The settings [default: skumatch.toml, if it is there]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The folder of the index [default: index, beside the settings]
+    #[arg(long, global = true, value_name = "DIR")]
+    index: Option<PathBuf>,
+    /// The file that keeps decisions [default: skumatch.db, beside the settings]
+    #[arg(long, global = true, value_name = "FILE")]
+    db: Option<PathBuf>,
 }
 
-impl Places {
-    /// A file to write, which is none of `inputs` and none of the project's own.
-    pub fn output(&self, path: &Path, inputs: &[&Path]) -> Result<Destination> {
-        Destination::file(path, &[inputs, &[&self.db]].concat())
+impl ProjectFlags {
+    /// Settings that are named must be there, unless the command `may_write` them.
+    pub fn open(self, may_write: bool) -> Result<Project> {
+        if let Some(path) = self.config.clone().filter(|path| !may_write && !path.exists()) {
+            return Err(Error::File {
+                path,
+                row: None,
+                cause: "there are no settings here".to_owned(),
+                fix: Fix::WriteSettings,
+            });
+        }
+        let project = Project::new(Config::read(self.config.unwrap_or(Config::FILE.into()))?).with_events(report);
+        let project = self.index.into_iter().fold(project, Project::with_index);
+        Ok(self.db.into_iter().fold(project, Project::with_store))
     }
+}
 
-    pub fn open(&self) -> Result<(Store, Index)> {
-        Ok((Store::open(&self.db)?, Index::open(&self.index)?))
+fn report(event: Event) {
+    match event {
+        Event::Read(source) => report_reading(source),
+        Event::Warning(warning) => tell!("warning: {}", warning.with_advice(advice)),
+        Event::Indexed(changes) => {
+            let (items, skumatch::IndexChanges { added, changed, removed, .. }) =
+                (counted(changes.items, "item"), changes);
+            tell!("Indexed {items}: {added} added, {changed} changed, {removed} removed.")
+        }
+        _ => {}
     }
 }
 
@@ -49,9 +72,8 @@ pub struct OutFlags {
 }
 
 impl OutFlags {
-    pub fn destination(&self, places: &Places, inputs: &[&Path]) -> Result<Destination> {
-        let inputs: Vec<&Path> = inputs.iter().copied().chain([places.db.as_path()]).collect();
-        self.out.as_ref().map_or(Ok(Destination::stdout(self.format)), |path| Destination::file(path, &inputs))
+    pub fn destination(&self, project: &Project, inputs: &[&Path]) -> Result<Destination> {
+        self.out.as_ref().map_or(Ok(Destination::stdout(self.format)), |path| project.output(path, inputs))
     }
 }
 
@@ -69,7 +91,7 @@ pub struct MatchFlags {
     new_from: f32,
     /// Rank with these weights, from `skumatch train`
     #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
+    pub model: Option<PathBuf>,
 }
 
 fn parse_probability(text: &str) -> Result<f32, &'static str> {
@@ -78,8 +100,8 @@ fn parse_probability(text: &str) -> Result<f32, &'static str> {
 
 impl MatchFlags {
     /// Opens the index and the model, and lends a matcher that uses them.
-    pub fn with_matcher<T>(&self, places: &Places, work: impl FnOnce(Matcher) -> Result<T>) -> Result<T> {
-        let index = Index::open(&places.index)?;
+    pub fn with_matcher<T>(&self, project: &Project, work: impl FnOnce(Matcher) -> Result<T>) -> Result<T> {
+        let index = project.index()?;
         let model = self.model.as_ref().map(Model::read).transpose()?;
         let settings =
             Settings { shared_skus: self.shared_skus, matched_from: self.matched_from, new_from: self.new_from };

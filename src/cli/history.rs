@@ -1,5 +1,5 @@
-use super::flags::{OutFlags, Places};
-use skumatch::{Cell, Result, Store, Table};
+use super::flags::OutFlags;
+use skumatch::{Cell, Project, Result, Table};
 
 /// List who decided what, the newest first
 #[derive(clap::Args)]
@@ -13,8 +13,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
-        let batches = Store::open(&places.db)?.history(self.supplier.as_deref())?;
+    pub fn run(self, project: &Project) -> Result<()> {
+        let batches = project.history(self.supplier.as_deref())?;
         let table = Table::of(["batch", "at", "by", "supplier", "summary", "decisions", "undone"], batches, |batch| {
             let [at, by, summary] = [&batch.made_at, &batch.made_by, &batch.summary].map(Cell::from);
             [
@@ -27,6 +27,6 @@ impl Args {
                 Cell::Count(batch.undone.into()),
             ]
         });
-        table.write(&self.out.destination(places, &[])?)
+        table.write(&self.out.destination(project, &[])?)
     }
 }

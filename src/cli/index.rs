@@ -1,9 +1,5 @@
-use super::{
-    flags::Places,
-    reading::{ReadFlags, report_reading},
-    terminal::{counted, progress},
-};
-use skumatch::{ReadOptions, Result, workflow::index_catalog};
+use super::{reading::ReadFlags, terminal::progress};
+use skumatch::{Project, ReadOptions, Result};
 use std::path::PathBuf;
 
 /// Index the shop's catalog
@@ -12,8 +8,7 @@ use std::path::PathBuf;
     after_help = "Examples:\n  skumatch index products_export.csv\n  skumatch index part-1.csv part-2.csv --index /srv/shop/index"
 )]
 pub struct Args {
-    /// The catalog, in one file or several
-    #[arg(required = true)]
+    /// The catalog, in one file or several [default: that of the settings, or of last time]
     catalog: Vec<PathBuf>,
     /// Go on even if the catalog lacks most of the indexed items
     #[arg(long)]
@@ -23,8 +18,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
-        if !update(places, &self.catalog, &self.read.options(), self.replace)? {
+    pub fn run(self, project: &Project) -> Result<()> {
+        if !update(project, &self.catalog, &self.read.options(), self.replace)? {
             tell!("The catalog is unchanged, and so is the index.");
         }
         tell!("Next: skumatch match FEED --out result.xlsx");
@@ -33,21 +28,9 @@ impl Args {
 }
 
 /// Returns whether the index had to be built.
-pub fn update(places: &Places, files: &[PathBuf], options: &ReadOptions, replace: bool) -> Result<bool> {
-    let spinner = progress("Indexing", None);
-    let changes =
-        index_catalog(&places.index, files, options, replace, |source| spinner.suspend(|| report_reading(source)))?;
-    drop(spinner);
-    if let Some(changes) = changes {
-        tell!(
-            "Indexed {}: {} added, {} changed, {} removed.",
-            counted(changes.items, "item"),
-            changes.added,
-            changes.changed,
-            changes.removed
-        );
-    }
-    Ok(changes.is_some())
+pub fn update(project: &Project, files: &[PathBuf], options: &ReadOptions, replace: bool) -> Result<bool> {
+    let _spinner = progress("Indexing", None);
+    Ok(project.index_catalog(files, options, replace)?.is_some())
 }
 
 /// The catalog of a command that also matches.
@@ -62,12 +45,13 @@ pub struct CatalogFlags {
 }
 
 impl CatalogFlags {
-    pub fn update(&self, places: &Places) -> Result<()> {
+    pub fn update(&self, project: &Project) -> Result<()> {
         if !self.catalog.is_empty() {
-            update(places, &self.catalog, &ReadOptions::default(), self.replace).map_err(|error| match error {
+            update(project, &self.catalog, &ReadOptions::default(), self.replace).map_err(|error| match error {
                 // The reading flags of this command are the feed's.
                 skumatch::Error::File { path, row, cause, fix }
-                    if !matches!(fix, skumatch::Fix::Do(_)) && self.catalog.contains(&path) =>
+                    if !matches!(fix, skumatch::Fix::Do(_) | skumatch::Fix::ReplaceCatalog)
+                        && self.catalog.contains(&path) =>
                 {
                     skumatch::Error::File {
                         path,

@@ -1,10 +1,9 @@
 use super::{
     advice::advice,
-    flags::Places,
     reading::{ReadFlags, columns_read, first_faults},
     terminal::counted,
 };
-use skumatch::{Record, Result, Source, write_records};
+use skumatch::{Project, Record, Result, Source, write_records};
 use std::path::PathBuf;
 
 /// Show how a file is read
@@ -23,9 +22,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
+    pub fn run(self, project: &Project) -> Result<()> {
         const SHOWN: usize = 5;
-        let destination = self.out.map(|path| places.output(&path, &[&self.file])).transpose()?;
+        let destination = self.out.map(|path| project.output(&path, &[&self.file])).transpose()?;
         let source = Source::open(&self.file, &self.read.options())?;
         if let Some(destination) = destination {
             write_records(&source.records(), &destination)?;

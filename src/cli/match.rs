@@ -1,13 +1,10 @@
 use super::{
-    flags::{MatchFlags, OutFlags, Places},
+    flags::{MatchFlags, OutFlags},
     index::CatalogFlags,
-    reading::{ReadFlags, report_reading},
+    reading::ReadFlags,
     terminal::{counted, progress},
 };
-use skumatch::{
-    Result, Source, Stage, Status, Store,
-    workflow::{Recording, Run},
-};
+use skumatch::{Feed, ListOptions, Project, Result, Run, Stage, Status};
 use std::path::{Path, PathBuf};
 
 /// Say which rows of a feed the shop sells, which are new, and which need a person
@@ -24,6 +21,9 @@ pub struct Args {
     /// Record the list even if it lost most of its rows or its prices jumped a hundredfold
     #[arg(long, requires = "supplier")]
     force: bool,
+    /// The list holds only changes: the rows that it lacks stay as they were
+    #[arg(long, requires = "supplier")]
+    partial: bool,
     #[command(flatten)]
     catalog: CatalogFlags,
     #[command(flatten)]
@@ -35,34 +35,25 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
-        let inputs: Vec<&Path> = self.catalog.catalog.iter().chain([&self.feed]).map(PathBuf::as_path).collect();
-        let destination = self.out.destination(places, &inputs)?;
-        let (feed, options) = match &self.supplier {
-            Some(supplier) if places.db.exists() => {
-                Source::open_as_before(&self.feed, self.read.options(), &Store::open(&places.db)?, supplier)?
-            }
-            _ => (Source::open(&self.feed, &self.read.options())?, self.read.options()),
+    pub fn run(self, project: &Project) -> Result<()> {
+        let inputs = self.catalog.catalog.iter().chain([&self.feed]).chain(&self.matching.model);
+        let destination = self.out.destination(project, &inputs.map(PathBuf::as_path).collect::<Vec<&Path>>())?;
+        let read = |supplier: &String| project.read_feed(&self.feed, supplier, &self.read.options());
+        let recorded = self.supplier.as_ref().map(read).transpose()?;
+        let feed = match recorded.as_ref().map(Feed::source) {
+            Some(feed) => feed,
+            None => &self.read.open(&self.feed)?,
         };
-        report_reading(&feed);
-        self.catalog.update(places)?;
-        let run = self.matching.with_matcher(places, |matcher| {
+        destination.format().check_room(feed.len())?;
+        self.catalog.update(project)?;
+        let run = self.matching.with_matcher(project, |matcher| {
             let bar = progress("Matching", Some(feed.len()));
             let on_progress = |stage, rows| bar.inc(if stage == Stage::Candidates { rows as u64 } else { 0 });
             let matcher = matcher.with_progress(&on_progress);
-            let Some(supplier) = &self.supplier else { return Ok(Run::once(&feed, &matcher)) };
-            Run::recorded(
-                &feed,
-                &matcher,
-                Recording {
-                    store: &Store::open_or_create(&places.db)?,
-                    supplier,
-                    options: &options,
-                    force: self.force,
-                },
-            )
+            let Some(recorded) = &recorded else { return Ok(Run::once(feed, &matcher)) };
+            project.record(recorded, ListOptions { partial: self.partial, force: self.force }, Some(matcher))
         })?;
-        run.write(&feed, &destination)?;
+        run.write(feed, &destination)?;
         self.summarize(&run);
         // The process ends here, and freeing every row first would only take time.
         std::mem::forget(run);
@@ -101,7 +92,7 @@ impl Args {
             Some(supplier) if matched == 0 => {
                 tell!("Next: skumatch export drafts --supplier {supplier:?} --out drafts.xlsx")
             }
-            Some(supplier) => tell!("Next: skumatch export offers --supplier {supplier:?} --out offers.csv"),
+            Some(_) => tell!("Next: skumatch update"),
         }
     }
 }

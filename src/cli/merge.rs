@@ -3,7 +3,7 @@ use super::{
     terminal::{counted, progress},
 };
 use skumatch::{
-    Platform, Result,
+    Platform, Project, Result,
     merge::{Merge, MergeOptions},
 };
 use std::path::PathBuf;
@@ -32,6 +32,9 @@ pub struct Args {
     /// Import variants that have no SKU
     #[arg(long)]
     allow_missing_sku: bool,
+    /// Import variants that have no image
+    #[arg(long)]
+    allow_missing_image: bool,
     /// Take the vendor from the title's first word instead of the brand
     #[arg(long)]
     vendor_from_title: bool,
@@ -43,13 +46,31 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, project: &Project) -> Result<()> {
         let sources = self.read.open_each(&self.files)?;
-        let Args { shop: platform, fillers, cost_as_price, allow_missing_sku, vendor_from_title, publish, .. } = self;
-        let options = MergeOptions { platform, fillers, cost_as_price, allow_missing_sku, vendor_from_title, publish };
+        let Args {
+            shop: platform,
+            fillers,
+            cost_as_price,
+            allow_missing_sku,
+            allow_missing_image,
+            vendor_from_title,
+            publish,
+            ..
+        } = self;
+        let options = MergeOptions {
+            platform,
+            fillers,
+            cost_as_price,
+            allow_missing_sku,
+            allow_missing_image,
+            vendor_from_title,
+            publish,
+            config: project.config().clone(),
+        };
         let spinner = progress("Merging", None);
         let merge = Merge::new(&sources, &options)?;
-        merge.write(&self.out)?;
+        project.write_merge(&merge, &self.out)?;
         drop(spinner);
         let counts = merge.counts();
         let (products, variants) = (counted(counts.products_out, "product"), counted(counts.variants_out, "variant"));

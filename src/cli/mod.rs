@@ -16,19 +16,23 @@ mod export;
 mod flags;
 mod history;
 mod index;
+mod init;
 mod inspect;
+mod item;
 mod r#match;
 mod merge;
 mod reading;
 mod review;
+mod run;
 mod search;
 mod status;
 mod strict;
 mod train;
 mod undo;
+mod update;
 
 use clap::{Parser, Subcommand};
-use flags::Places;
+use flags::ProjectFlags;
 use skumatch::Result;
 use std::process::ExitCode;
 
@@ -39,11 +43,15 @@ pub struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    places: Places,
+    project: ProjectFlags,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
+    Run(run::Args),
+    Update(update::Args),
+    Item(item::Args),
     Index(index::Args),
     Match(r#match::Args),
     Review(review::Args),
@@ -68,28 +76,32 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> Result<ExitCode> {
-        let places = &self.places;
+        let project = &self.project.open(matches!(self.command, Command::Init(_) | Command::Review(_)))?;
         match self.command {
-            Command::Index(args) => args.run(places),
-            Command::Match(args) => args.run(places),
-            Command::Review(args) => args.run(places),
-            Command::Decide(args) => args.run(places),
-            Command::Approve(args) => args.run(places),
-            Command::History(args) => args.run(places),
-            Command::Undo(args) => args.run(places),
-            Command::Changes(args) => args.run(places),
-            Command::Categories(args) => args.run(places),
-            Command::Duplicates(args) => args.run(places),
-            Command::Export(args) => args.run(places),
-            Command::Merge(args) => args.run(),
-            Command::Strict(args) => args.run(places),
-            Command::Search(args) => args.run(places),
-            Command::Status(args) => return args.run(places),
+            Command::Init(args) => args.run(project),
+            Command::Run(args) => return args.run(project),
+            Command::Update(args) => return args.run(project),
+            Command::Item(args) => args.run(project),
+            Command::Index(args) => args.run(project),
+            Command::Match(args) => args.run(project),
+            Command::Review(args) => args.run(project),
+            Command::Decide(args) => args.run(project),
+            Command::Approve(args) => args.run(project),
+            Command::History(args) => args.run(project),
+            Command::Undo(args) => args.run(project),
+            Command::Changes(args) => args.run(project),
+            Command::Categories(args) => args.run(project),
+            Command::Duplicates(args) => args.run(project),
+            Command::Export(args) => args.run(project),
+            Command::Merge(args) => args.run(project),
+            Command::Strict(args) => args.run(project),
+            Command::Search(args) => args.run(project),
+            Command::Status(args) => return args.run(project),
             Command::Completions(args) => args.run(),
-            Command::Inspect(args) => args.run(places),
-            Command::Evaluate(args) => args.run(places),
+            Command::Inspect(args) => args.run(project),
+            Command::Evaluate(args) => args.run(project),
             Command::Train(args) => args.run(),
-            Command::Bench(args) => args.run(places),
+            Command::Bench(args) => args.run(project),
         }
         .map(|()| ExitCode::SUCCESS)
     }

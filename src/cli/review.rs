@@ -1,7 +1,7 @@
-use super::flags::{Author, Places};
-use skumatch::{Result, web::Server};
+use super::flags::Author;
+use skumatch::{Project, Result, web::Server};
 
-/// Serve the review page to this computer's browser
+/// Do the whole week in this computer's browser, from an empty folder on
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  skumatch review --by Maria")]
 pub struct Args {
@@ -13,8 +13,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
-        let server = Server::bind(self.port.unwrap_or(0), &places.db, &places.index, &self.author.name())?;
+    pub fn run(self, project: &Project) -> Result<()> {
+        let server = Server::bind(project.clone(), self.port.unwrap_or(0), &self.author.name())?;
         say!("{}", server.address());
         tell!("Open this address in a browser. Each decision is saved at once; Ctrl-C stops the page.");
         server.run()

@@ -1,5 +1,5 @@
-use super::flags::{MatchFlags, Places};
-use skumatch::Result;
+use super::flags::MatchFlags;
+use skumatch::{Project, Result};
 
 /// Show the candidates for one title, with the evidence behind each score
 #[derive(clap::Args)]
@@ -18,9 +18,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
+    pub fn run(self, project: &Project) -> Result<()> {
         let (verdict, explanations) =
-            self.matching.with_matcher(places, |matcher| Ok(matcher.search(&self.text.join(" "))))?;
+            self.matching.with_matcher(project, |matcher| Ok(matcher.search(&self.text.join(" "))))?;
         say!("{}: {}", verdict.status, verdict.reason);
         for explanation in explanations {
             let candidate = explanation.candidate;

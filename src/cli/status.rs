@@ -1,9 +1,5 @@
-use super::{flags::Places, terminal::counted};
-use serde::Serialize;
-use skumatch::{
-    Result,
-    workflow::{Blockers, Progress, Supplier},
-};
+use super::terminal::counted;
+use skumatch::{Progress, Project, Result, Summary};
 use std::process::ExitCode;
 
 /// Show what waits for a person, and what keeps rows from being ready
@@ -21,27 +17,13 @@ pub struct Args {
     exit_code: bool,
 }
 
-#[derive(Serialize)]
-struct Entry {
-    #[serde(flatten)]
-    progress: Progress,
-    waiting: usize,
-    blockers: Blockers,
-}
-
 impl Args {
-    pub fn run(self, places: &Places) -> Result<ExitCode> {
-        let (store, index) = places.open()?;
-        let entry = |supplier: &Supplier| {
-            let progress = supplier.progress();
-            Entry { waiting: progress.waiting(), progress, blockers: supplier.blockers() }
-        };
-        let entries: Vec<Entry> =
-            Supplier::load_some(&store, &index, self.supplier.as_deref())?.iter().map(entry).collect();
+    pub fn run(self, project: &Project) -> Result<ExitCode> {
+        let entries = project.status(self.supplier.as_deref())?;
         if self.json {
             say!("{:#}", serde_json::json!(entries));
         }
-        for Entry { progress, blockers, .. } in entries.iter().filter(|_| !self.json) {
+        for Summary { progress, blockers, .. } in entries.iter().filter(|_| !self.json) {
             let Progress { supplier, rows, confirmed, to_approve, review, incomplete, new, ignored, .. } = progress;
             let list = progress
                 .file
@@ -52,8 +34,14 @@ impl Args {
             say!("  waiting:  {review} to review, {incomplete} incomplete, {to_approve} to approve");
             say!("  settled:  {confirmed} confirmed, {new} new, {ignored} ignored");
             say!("  blockers: {blockers}");
+            if progress.renamed > 0 {
+                say!(
+                    "  {} with only a new SKU: `skumatch approve --renamed --supplier {supplier:?}`",
+                    counted(progress.renamed, "row")
+                );
+            }
         }
-        Ok(if self.exit_code && entries.iter().any(|entry| entry.waiting > 0) {
+        Ok(if self.exit_code && entries.iter().any(Summary::needs_a_person) {
             ExitCode::from(3)
         } else {
             ExitCode::SUCCESS

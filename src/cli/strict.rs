@@ -1,10 +1,10 @@
 use super::{
-    flags::{Author, Places},
-    reading::{ReadFlags, report_reading},
+    flags::Author,
+    reading::ReadFlags,
     terminal::{confirm, counted, report_batch},
 };
 use skumatch::{
-    Result, Source,
+    Project, Result,
     strict::{Counts, HashFile, Key, Plan, Report, hash_catalog, hash_supplier},
 };
 use std::path::PathBuf;
@@ -86,17 +86,17 @@ struct Apply {
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
+    pub fn run(self, project: &Project) -> Result<()> {
         match self.step {
             Step::Key { file } => {
                 Key::create(&file).map(|_| tell!("Wrote a key to {}. Keep it from whoever classifies.", file.display()))
             }
-            Step::Hash(hash) => hash.run(places),
+            Step::Hash(hash) => hash.run(project),
             Step::Classify { rows, items, out } => {
                 let report = Report::classify(&HashFile::read(&rows)?, &HashFile::read(&items)?)?;
-                report.write(&out, &[&rows, &items, &places.db]).map(|()| tell_counts(report.counts))
+                report.write(&out, &project.kept_files(&[&rows, &items])).map(|()| tell_counts(report.counts))
             }
-            Step::Apply(apply) => apply.run(places),
+            Step::Apply(apply) => apply.run(project),
         }
     }
 }
@@ -106,18 +106,16 @@ fn tell_counts(Counts { incomplete, proposed, tie, near, no_match }: Counts) {
 }
 
 impl Hash {
-    fn run(self, places: &Places) -> Result<()> {
+    fn run(self, project: &Project) -> Result<()> {
         let key = Key::read(&self.key_file)?;
         let hashes = match &self.supplier {
             None => hash_catalog(&self.read.open(&self.file)?, &key),
             Some(supplier) => {
-                let (store, index) = places.open()?;
-                let (feed, _) = Source::open_as_before(&self.file, self.read.options(), &store, supplier)?;
-                report_reading(&feed);
-                hash_supplier(&feed, &key, &store, &index, supplier)?
+                let recorded = project.supplier(supplier)?;
+                hash_supplier(project.read_feed(&self.file, supplier, &self.read.options())?.source(), &key, recorded)?
             }
         };
-        hashes.write(&self.out, &[&self.file, &self.key_file, &places.db])?;
+        hashes.write(&self.out, &project.kept_files(&[&self.file, &self.key_file]))?;
         let (records, incomplete) = hashes.counts();
         tell!("Hashed {}; {incomplete} lack a name, family, category, size or cost.", counted(records, "record"));
         Ok(())
@@ -125,13 +123,13 @@ impl Hash {
 }
 
 impl Apply {
-    fn run(self, places: &Places) -> Result<()> {
+    fn run(self, project: &Project) -> Result<()> {
         let (report, rows, key) =
             (Report::read(&self.report)?, HashFile::read(&self.rows)?, Key::read(&self.key_file)?);
         let counts = report.counts;
         let items = HashFile::read(&self.items)?;
         let plan = Plan::verify(report, &rows, &items, &key)?;
-        let (store, index) = places.open()?;
+        let supplier = project.supplier(&self.supplier)?;
         tell_counts(counts);
         confirm(
             &format!(
@@ -141,7 +139,7 @@ impl Apply {
             ),
             self.yes,
         )?;
-        let applied = plan.apply(&store, &index, &self.supplier, self.save.then(|| self.author.name()).as_deref())?;
+        let applied = plan.apply(supplier, self.save.then(|| self.author.name()).as_deref())?;
         say!("before: {}\nafter:  {}", applied.before, applied.after);
         match applied.batch {
             Some(batch) => report_batch(&batch),

@@ -1,11 +1,15 @@
 //! Talking to the person at the terminal.
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use skumatch::{Error, Result};
 use std::{
     io::{IsTerminal, Write},
+    sync::LazyLock,
     time::Duration,
 };
+
+/// The progress bars, which make way for a message.
+pub static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// A line of results on standard output. Returns from the function if it cannot be written.
 macro_rules! say {
@@ -17,7 +21,7 @@ macro_rules! say {
 /// A line on standard error.
 macro_rules! tell {
     ($($format:tt)*) => {
-        $crate::cli::terminal::write_line(std::io::stderr(), &format!($($format)*)).unwrap_or_default()
+        $crate::cli::terminal::BARS.suspend(|| $crate::cli::terminal::write_line(std::io::stderr(), &format!($($format)*))).unwrap_or_default()
     };
 }
 
@@ -55,7 +59,7 @@ pub fn progress(doing: &'static str, length: Option<usize>) -> ProgressBar {
         None => (ProgressBar::new_spinner(), "{msg} {spinner} {elapsed}"),
     };
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = bar.with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear);
+    let bar = BARS.add(bar).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(100));
     }

@@ -1,12 +1,11 @@
-use super::{
-    flags::{Author, Places},
-    terminal::refused,
-};
-use skumatch::{Index, Result, Store, workflow::Supplier};
+use super::flags::Author;
+use skumatch::{Project, Result};
 
-/// Take back a decision or a batch
+/// Take back a decision, a batch or a list
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  skumatch undo\n  skumatch undo 12\n  skumatch undo --supplier Acme --row A17")]
+#[command(
+    after_help = "Examples:\n  skumatch undo\n  skumatch undo 12\n  skumatch undo --supplier Acme --row A17\n  skumatch undo --supplier Acme --list"
+)]
 pub struct Args {
     /// The batch, by its number in `history` [default: the newest that is in force]
     #[arg(conflicts_with = "supplier")]
@@ -17,30 +16,31 @@ pub struct Args {
     /// Only the last decision on this row, even if it was part of a batch
     #[arg(long, value_name = "KEY", requires = "supplier")]
     row: Option<String>,
+    /// The supplier's newest list instead, so that the one before it counts again
+    #[arg(long, requires = "supplier", conflicts_with = "row")]
+    list: bool,
     #[command(flatten)]
     author: Author,
 }
 
 impl Args {
-    pub fn run(self, places: &Places) -> Result<()> {
-        let (store, by) = (Store::open(&places.db)?, self.author.name());
-        if let Some((supplier, key)) = self.supplier.as_ref().zip(self.row.as_ref()) {
-            let batch = Supplier::load(&store, &Index::open(&places.index)?, supplier)?.undo_row(&store, key, &by)?;
-            tell!("Took back the decision on {key} from batch {}.", batch.id);
-            return Ok(());
+    pub fn run(self, project: &Project) -> Result<()> {
+        let by = self.author.name();
+        match (self.supplier.as_deref(), &self.row) {
+            (Some(supplier), Some(key)) => {
+                let batch = project.supplier(supplier)?.undo_row(key, &by)?;
+                tell!("Took back the decision on {key} from batch {}.", batch.id);
+            }
+            (Some(supplier), None) if self.list => {
+                let file = project.undo_list(supplier, &by)?;
+                tell!("Took back the list {file}.");
+            }
+            (supplier, _) => {
+                let batch =
+                    self.batch.map_or_else(|| project.undo_newest(supplier, &by), |batch| project.undo(batch, &by))?;
+                tell!("Took back batch {}: {}.", batch.id, batch.summary);
+            }
         }
-        let newest = store
-            .history(self.supplier.as_deref())?
-            .into_iter()
-            .find(|batch| batch.undone < batch.decisions)
-            .map(|batch| batch.id);
-        let batch = store.undo(
-            self.batch
-                .or(newest)
-                .ok_or_else(|| refused("there is nothing to undo", "`skumatch history` shows what was decided"))?,
-            &by,
-        )?;
-        tell!("Took back batch {}: {}.", batch.id, batch.summary);
         Ok(())
     }
 }

@@ -10,11 +10,13 @@ mod conflict;
 mod overlap;
 mod policy;
 mod reason;
+mod rewording;
 mod spelling;
 
 pub(crate) use alignment::{Alignment, ITEM, Matches, Positions, ROW, is_near};
 pub(crate) use codes::CodeMatch;
 pub(crate) use comparison::Comparison;
 pub(crate) use conflict::{Conflict, ConflictKind, Conflicts};
-pub(crate) use policy::{Description, Difference, Ground, Identity, barcodes_differ, conflict_despite_identifier};
+pub(crate) use policy::{Description, Difference, Ground, Identity};
 pub(crate) use reason::{as_written, describe, mark_differences};
+pub(crate) use rewording::Change;

@@ -4,7 +4,6 @@ use super::{
     alignment::{ITEM, ROW},
     comparison::Comparison,
     conflict::{Conflict, ConflictKind},
-    reason::describe,
 };
 use crate::product::{Gtin, Record, lexicon::Kind, title::Title};
 
@@ -111,7 +110,6 @@ pub(crate) fn conflict_despite_identifier(comparison: &Comparison) -> Option<Con
 
 /// A product as someone wrote it down, analysed once.
 pub(crate) struct Description {
-    pub name: String,
     pub title: Title,
     pub barcodes: Vec<Gtin>,
 }
@@ -119,11 +117,11 @@ pub(crate) struct Description {
 impl Description {
     /// `barcode` is a cell that was screened when its file was read.
     pub fn new(name: &str, barcode: &str) -> Description {
-        Description { name: name.to_owned(), title: Title::of_text(name), barcodes: Gtin::parse_all(barcode) }
+        Description { title: Title::of_text(name), barcodes: Gtin::parse_all(barcode) }
     }
 
     pub fn of(record: &Record) -> Description {
-        Description { name: record.full_name().into_owned(), title: Title::of(record), barcodes: record.gtins() }
+        Description { title: Title::of(record), barcodes: record.gtins() }
     }
 
     /// With `self` as the row.
@@ -133,16 +131,5 @@ impl Description {
 
     pub fn identity(&self, other: &Description) -> Identity {
         Identity::of(&self.compare(other), [&self.barcodes, &other.barcodes])
-    }
-
-    /// What tells the two apart, in their own words.
-    pub fn difference(&self, other: &Description) -> Option<String> {
-        Some(match self.identity(other) {
-            Identity::Different(Difference::Stated(conflict)) => {
-                describe(conflict, [self.title.view(), other.title.view()], [&self.name, &other.name])
-            }
-            Identity::Different(Difference::Barcode) => "the barcodes differ".to_owned(),
-            _ => return None,
-        })
     }
 }

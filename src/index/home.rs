@@ -14,7 +14,7 @@ use std::{
 
 /// Raise it with any change to the terms or to the layout of the files.
 const SCHEMA_VERSION: u32 = 3;
-const MANIFEST: &str = "skumatch-index.json";
+pub(super) const MANIFEST: &str = "skumatch-index.json";
 const LOCK: &str = ".skumatch-index.lock";
 const BUILD_PREFIX: &str = "skumatch-build-";
 

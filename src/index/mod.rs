@@ -151,6 +151,23 @@ impl Index {
         Some(Manifest::read(home).ok()??.origin)
     }
 
+    /// Notes that the catalog of the current build is now in another place.
+    pub(crate) fn set_origin(home: &Path, origin: String) -> Result<()> {
+        if Index::origin(home).is_some_and(|known| known != origin) {
+            let builder = home::Builder::wait_for_turn(home).map_err(|error| Error::unwritable(home, error))?;
+            let manifest = Manifest::read(home)?.map(|manifest| Manifest { origin, ..manifest });
+            manifest
+                .iter()
+                .try_for_each(|manifest| builder.publish(manifest))
+                .map_err(|error| Error::unwritable(home, error))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn manifest_file(home: &Path) -> std::path::PathBuf {
+        home.join(home::MANIFEST)
+    }
+
     /// Whether `home` still names the build that this index reads.
     pub(crate) fn is_current(&self, home: &Path) -> bool {
         Manifest::read(home).is_ok_and(|now| now.as_ref() == Some(&self.manifest))

@@ -88,7 +88,7 @@ pub enum Field {
 impl Field {
     pub(super) const AMOUNTS: [Field; 3] = [Field::Cost, Field::Retail, Field::Price];
 
-    pub(super) fn is_amount(self) -> bool {
+    pub(crate) fn is_amount(self) -> bool {
         Field::AMOUNTS.contains(&self)
     }
 

@@ -81,23 +81,26 @@ impl Source {
         Source::from_each(paths, paths.iter().map(|path| load(path)).collect::<Result<_>>()?, options)
     }
 
-    pub(crate) fn from_each(paths: &[PathBuf], contents: Vec<Vec<u8>>, options: &ReadOptions) -> Result<Vec<Source>> {
+    fn from_each(paths: &[PathBuf], contents: Vec<Vec<u8>>, options: &ReadOptions) -> Result<Vec<Source>> {
+        let sources = Source::read_each(paths, contents, options)?;
+        options.columns.iter().try_for_each(|(_, typed)| Source::require_column(&sources, typed)).map(|()| sources)
+    }
+
+    /// A column that `options` names may be in none of the files.
+    pub(crate) fn read_each(paths: &[PathBuf], contents: Vec<Vec<u8>>, options: &ReadOptions) -> Result<Vec<Source>> {
         let read = |(path, bytes): (&PathBuf, _)| {
             Source::understand(path, bytes, options).map_err(|problem| problem.in_file(path))
         };
-        let sources = paths.iter().zip(contents).map(read).collect::<Result<Vec<_>>>()?;
-        let tables = || sources.iter().flat_map(|source| source.tables.iter().map(move |table| (source, table)));
-        for (_, typed) in &options.columns {
-            let mut problems = tables().map(|(source, table)| {
-                columns::find_column(&table.header.labels, typed).err().map(|problem| problem.in_file(&source.path))
-            });
-            if let Some(Some(error)) = problems.next()
-                && problems.all(|problem| problem.is_some())
-            {
-                return Err(error);
-            }
-        }
-        Ok(sources)
+        paths.iter().zip(contents).map(read).collect()
+    }
+
+    /// Fails unless one of the files has a column.
+    pub(crate) fn require_column(sources: &[Source], typed: &str) -> Result<()> {
+        let tables = sources.iter().flat_map(|source| source.tables.iter().map(move |table| (source, table)));
+        let mut problems = tables.map(|(source, table)| {
+            columns::find_column(&table.header.labels, typed).err().map(|problem| problem.in_file(&source.path))
+        });
+        problems.next().flatten().filter(|_| problems.all(|problem| problem.is_some())).map_or(Ok(()), Err)
     }
 
     /// Reads the content of a file. `path` only names it in messages.
@@ -219,6 +222,11 @@ impl Source {
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
+}
+
+/// Fails if a file of this size would not be read.
+pub(crate) fn check_size(path: &Path, size: u64) -> Result<()> {
+    if size <= grid::LARGEST_TEXT as u64 { Ok(()) } else { Err(grid::too_large().in_file(path)) }
 }
 
 /// The bytes of a file, or of standard input for `-`.

@@ -127,6 +127,10 @@ impl<'a> Matcher<'a> {
         Matcher { on_progress, ..self }
     }
 
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// The index that it matches against.
     pub fn index(&self) -> &'a Index {
         self.index

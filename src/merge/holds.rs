@@ -35,10 +35,12 @@ pub(super) enum Hold {
 /// Holds variants that lack a price, an image or a SKU of their own, or whose currency is in doubt.
 pub(super) fn hold_unsellable(merge: &mut Merge) {
     let currency = |at: &usize| price(&merge.listings[*at].record, merge.options)?.currency;
-    // An import has one currency: the first that any price names, by its code if there is one.
+    // An import has one currency: the shop's, or else the first that any price names, by its code if there is one.
     let mut named = (0..merge.listings.len()).filter_map(|at| currency(&at));
-    let shop_currency = named.next().map(|first| {
-        [first].into_iter().chain(named).find(|other| other.is_code() && other.may_be(first)).unwrap_or(first)
+    let shop_currency = merge.options.config.currency().or_else(|| {
+        named.next().map(|first| {
+            [first].into_iter().chain(named).find(|other| other.is_code() && other.may_be(first)).unwrap_or(first)
+        })
     });
     let mut uses: FxHashMap<String, usize> = FxHashMap::default();
     merge.variants().for_each(|(_, variant)| *uses.entry(fold_sku(merge.text(variant, Part::Sku))).or_default() += 1);
@@ -47,7 +49,7 @@ pub(super) fn hold_unsellable(merge: &mut Merge) {
         let is_foreign = |currency: Currency| shop_currency.is_some_and(|shop| !shop.may_be(currency));
         let checks = [
             (variant.values.giver(Part::Price).is_none(), Hold::NoPrice),
-            (variant.values.giver(Part::Image).is_none(), Hold::NoImage),
+            (variant.values.giver(Part::Image).is_none() && !merge.options.allow_missing_image, Hold::NoImage),
             (sku.is_empty() && !merge.options.allow_missing_sku, Hold::NoSku),
             (!sku.is_empty() && uses[&sku] > 1, Hold::SkuCollision),
             (

@@ -94,7 +94,7 @@ impl Merge<'_> {
         ShopVariant {
             values: variant.settings.iter().map(|setting| setting.value.as_str()).collect(),
             sku: self.text(variant, Part::Sku),
-            barcode: self.text(variant, Part::Barcode),
+            barcode: self.text(variant, Part::Barcode).split("; ").next().unwrap_or_default(),
             image: self.text(variant, Part::Image),
             price: giver(Part::Price).and_then(|record| price(record, self.options)).map(|price| price.amount),
             cost: giver(Part::Cost).and_then(|record| record.cost).map(|cost| cost.amount),
@@ -104,10 +104,15 @@ impl Merge<'_> {
     }
 }
 
+/// Only Shopify names a product by its handle alone.
+fn is_from_shopify(record: &Record) -> bool {
+    !record.handle.is_empty() && record.id.is_empty()
+}
+
 /// A Shopify export keeps its handles, and with them its addresses.
 fn slug(record: &Record) -> String {
     const LONGEST: usize = 200;
-    if !record.handle.is_empty() && record.id.is_empty() {
+    if is_from_shopify(record) {
         return record.handle.clone();
     }
     let words = plain_words(&record.name).replace('+', " plus ").replace('.', " ");
@@ -119,13 +124,14 @@ fn slug(record: &Record) -> String {
     }
 }
 
-/// A shop's own description is HTML already. A supplier's is text, or HTML that must not bring scripts along.
+/// Shopify's own description is HTML already. Any other is text, or HTML that must not bring scripts along.
 fn html(record: &Record) -> String {
     let text = &record.description;
-    if !record.handle.is_empty() && text.contains('<') {
+    let is_exported_html = !record.handle.is_empty() && text.contains('<');
+    if is_exported_html && is_from_shopify(record) {
         return text.clone();
     }
-    if ["</p>", "</li>", "</div>", "<br"].iter().any(|tag| text.contains(tag)) {
+    if is_exported_html || ["</p>", "</li>", "</div>", "<br"].iter().any(|tag| text.contains(tag)) {
         return ammonia::clean(text);
     }
     let escaped = quick_xml::escape::partial_escape(text.as_str());

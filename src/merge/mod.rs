@@ -4,6 +4,8 @@
 //! again into `variants`. Each variant takes its `values` from its best listing; `holds` keeps back what cannot be
 //! sold. Nothing is averaged, estimated or invented.
 
+mod amounts;
+mod drafts;
 mod holds;
 mod import;
 mod options;
@@ -13,20 +15,22 @@ mod tables;
 mod values;
 mod variants;
 
+pub(crate) use drafts::write_drafts;
+
 use crate::{
+    config::Config,
     error::{Error, Result},
-    index::Index,
     input::Source,
-    output::{Destination, Format, Platform, Staged, part_path, refuse_to_overwrite, write_shop_files},
+    output::{Format, Platform, Staged, part_path, refuse_to_overwrite, write_shop_files},
     product::{
-        Record, fold_sku,
+        Record,
         lexicon::{entries, list},
     },
 };
 use holds::Hold;
 use options::Setting;
 use rayon::prelude::*;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use values::Values;
 
 /// The choices that a merge leaves to its user.
@@ -40,6 +44,10 @@ pub struct MergeOptions {
     pub cost_as_price: bool,
     /// Publish variants that have no SKU.
     pub allow_missing_sku: bool,
+    /// Publish variants that have no image.
+    pub allow_missing_image: bool,
+    /// The pricing, the rates and the suppliers' terms.
+    pub config: Config,
     /// Take each product's vendor from its title's first word, and not from its brand.
     pub vendor_from_title: bool,
     /// Make the products published and active, and not drafts.
@@ -57,6 +65,8 @@ impl Default for MergeOptions {
             fillers,
             cost_as_price: false,
             allow_missing_sku: false,
+            allow_missing_image: false,
+            config: Config::default(),
             vendor_from_title: false,
             publish: false,
         }
@@ -128,7 +138,7 @@ impl<'a> Merge<'a> {
     pub fn new(sources: &'a [Source], options: &'a MergeOptions) -> Result<Merge<'a>> {
         sources.iter().try_for_each(Source::require_clear_prices)?;
         let listings = (0..).zip(sources).flat_map(|(source, file)| {
-            (0..).zip(file.records()).map(move |(at, record)| Listing { source, at, record })
+            (0..).zip(amounts::records(file, options)).map(move |(at, record)| Listing { source, at, record })
         });
         let mut merge = Merge::of_listings(sources, listings.collect(), options);
         holds::hold_unsellable(&mut merge);
@@ -168,8 +178,14 @@ impl<'a> Merge<'a> {
 
     /// Writes the import, the logs and the report into `folder`. No file gets its name until all are whole.
     pub fn write(&self, folder: &Path) -> Result<()> {
+        self.write_beside(folder, &[])
+    }
+
+    /// None of the files may be one of `kept`.
+    pub(crate) fn write_beside(&self, folder: &Path, kept: &[PathBuf]) -> Result<()> {
         std::fs::create_dir_all(folder).map_err(|error| Error::unwritable(folder, error))?;
-        let inputs: Vec<&Path> = self.sources.iter().map(Source::path).collect();
+        let inputs: Vec<&Path> =
+            self.sources.iter().map(Source::path).chain(kept.iter().map(PathBuf::as_path)).collect();
         let stage = |name: &str, write: &dyn Fn(&mut dyn std::io::Write) -> std::io::Result<()>| {
             refuse_to_overwrite(&folder.join(name), &inputs)?;
             Staged::write(&folder.join(name), write)
@@ -196,52 +212,4 @@ impl<'a> Merge<'a> {
             .into_iter()
             .try_for_each(|path| std::fs::remove_file(&path).map_err(|error| Error::unwritable(&path, error)))
     }
-}
-
-/// Writes new products as a shop import of drafts, with handles that none of the `shop`'s own can have.
-///
-/// Returns the number of files, and a warning for each draft that was left out or lost its SKU.
-pub fn write_drafts(
-    mut drafts: Vec<Record>,
-    shop: &Index,
-    platform: Platform,
-    destination: &Destination,
-) -> Result<(usize, Vec<String>)> {
-    let options = MergeOptions { platform, ..MergeOptions::default() };
-    let (mut skus, mut warnings) = (rustc_hash::FxHashSet::default(), Vec::new());
-    // Suppliers' numbers clash, and an import takes an equal SKU for the same product.
-    for draft in drafts.iter_mut().filter(|draft| {
-        !draft.sku.is_empty() && (!skus.insert(fold_sku(&draft.sku)) || !shop.with_sku(&draft.sku).is_empty())
-    }) {
-        let sku = std::mem::take(&mut draft.sku);
-        warnings.push(format!("{} has no SKU, because {sku} is taken", draft.full_name()));
-    }
-    let listings = drafts.into_iter().enumerate().map(|(at, record)| Listing {
-        source: 0,
-        at,
-        record: Record { handle: String::new(), ..record },
-    });
-    let mut merge = Merge::of_listings(&[], listings.collect(), &options);
-    holds::hold_unimportable(&mut merge);
-    // An import overwrites the product whose handle it repeats, and a catalog need not show its handles. So each
-    // gets an ending of its own, and another one where the catalog shows that it is taken.
-    let taken: rustc_hash::FxHashSet<&str> = shop.all().map(|item| shop.item(item).handle()).collect();
-    let handle = |slug: String, record: &Record| {
-        let ending = |salt| {
-            xxhash_rust::xxh3::xxh3_64_with_seed([&*record.sku, &record.full_name()].concat().as_bytes(), salt) >> 32
-        };
-        (0..)
-            .map(|salt| format!("{slug}-{:08x}", ending(salt)))
-            .find(|handle| !taken.contains(handle.as_str()))
-            .unwrap_or_default()
-    };
-    let files = destination.write_shop(&merge.import(&handle).products, platform)?;
-    let held = merge.variants().filter_map(|(_, variant)| {
-        Some(format!(
-            "{} is left out: {}",
-            merge.listings[variant.listings[0]].record.full_name(),
-            variant.hold.as_ref()?
-        ))
-    });
-    Ok((files, warnings.into_iter().chain(held).collect()))
 }

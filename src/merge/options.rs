@@ -64,10 +64,7 @@ pub(super) fn settle(product: &[usize], listings: &[Listing]) -> Vec<Vec<Setting
     let mut axes = Axes::default();
     let mut chosen: Vec<Vec<(usize, u64)>> = vec![Vec::new(); product.len()];
     // Named options first, since they show where the parts of a combined one belong.
-    for (file, chosen) in product
-        .chunk_by(|a, b| listings[*a].source == listings[*b].source)
-        .scan(&mut chosen[..], |rest, file| Some((file, rest.split_off_mut(..file.len())?)))
-    {
+    for (file, chosen) in by_file(product, listings, &mut chosen) {
         let named = |at: &usize| listings[*at].record.options.iter().filter(|option| !option.name.is_empty());
         let mut places: FxHashMap<&str, usize> = FxHashMap::default();
         for (at, chosen) in file.iter().zip(chosen) {
@@ -87,19 +84,40 @@ pub(super) fn settle(product: &[usize], listings: &[Listing]) -> Vec<Vec<Setting
             }
         }
     }
-    for (&at, chosen) in product.iter().zip(&mut chosen) {
-        for option in listings[at].record.options.iter().filter(|option| option.name.is_empty()) {
-            for (place, value) in axes.place_parts(&option.value, chosen) {
-                axes.set(chosen, place, value, at);
+    for (file, chosen) in by_file(product, listings, &mut chosen) {
+        let combined = |at: &usize| listings[*at].record.options.iter().filter(|option| option.name.is_empty());
+        let columns = axes.place_columns(
+            &file.iter().flat_map(combined).map(|option| option.value.as_str()).collect::<Vec<_>>(),
+            &chosen[0],
+        );
+        for (at, chosen) in file.iter().zip(chosen) {
+            for ProductOption { value: text, .. } in combined(at) {
+                let parts = match &columns {
+                    Some(places) => {
+                        places.iter().copied().zip(split(text).into_iter().map(|part| &text[part])).collect()
+                    }
+                    None => axes.place_parts(text, chosen),
+                };
+                parts.into_iter().for_each(|(place, value)| axes.set(chosen, place, value, *at));
             }
+            chosen.sort_unstable();
         }
-        chosen.sort_unstable();
     }
     let setting = |&(place, key): &(usize, u64)| {
         let (value, listing) = axes.0[place].spellings[&key].clone();
         Setting { place, axis: axes.0[place].name.clone(), value, listing }
     };
     chosen.iter().map(|chosen| chosen.iter().map(setting).collect()).collect()
+}
+
+/// The listings of each file, with their share of `values`.
+fn by_file<'a, T>(
+    product: &'a [usize],
+    listings: &'a [Listing],
+    values: &'a mut [T],
+) -> impl Iterator<Item = (&'a [usize], &'a mut [T])> {
+    let files = product.chunk_by(|a, b| listings[*a].source == listings[*b].source);
+    files.scan(values, |rest, file| Some((file, rest.split_off_mut(..file.len())?)))
 }
 
 fn axis_id(name: &str) -> String {
@@ -163,6 +181,36 @@ impl Axes {
     fn holding(&self, value: &str) -> Option<usize> {
         let key = Meaning::of("", value).key;
         self.0.iter().position(|axis| axis.spellings.contains_key(&key))
+    }
+
+    /// One axis for each position in a file's combined values, if they all have the same parts in the same order.
+    /// A word list would put "Green" among the colours and "Peach" among the flavours.
+    fn place_columns(&mut self, texts: &[&str], chosen: &[(usize, u64)]) -> Option<Vec<usize>> {
+        let rows: Vec<Vec<&str>> =
+            texts.iter().map(|text| split(text).into_iter().map(|part| &text[part]).collect()).collect();
+        let width = rows.first()?.len();
+        let column = |nth: usize| rows.iter().map(move |parts| parts[nth]);
+        let is_whole = |text: &&str| text.contains(':') || (width > 1 && self.holding(text).is_some());
+        if rows.len() < 2 || rows.iter().any(|parts| parts.len() != width) || texts.iter().any(is_whole) {
+            return None;
+        }
+        let kinds = |nth| {
+            column(nth).map(|value| Meaning::of("", value).kind).filter(|kind| *kind != Kind::Word).collect::<Vec<_>>()
+        };
+        let kinds: Vec<Vec<Kind>> = (0..width).map(kinds).collect();
+        if (0..width)
+            .any(|nth| kinds[nth].is_empty() || kinds[..nth].iter().flatten().any(|kind| kinds[nth].contains(kind)))
+        {
+            return None;
+        }
+        let mut taken = chosen.to_vec();
+        for (nth, kinds) in kinds.iter().enumerate() {
+            let usual = kinds.iter().copied().min().unwrap_or(Kind::Word);
+            let place =
+                column(nth).find_map(|value| self.holding(value)).unwrap_or_else(|| self.place_by_kind(usual, &taken));
+            taken.push((place, 0));
+        }
+        Some(taken[chosen.len()..].iter().map(|(place, _)| *place).collect())
     }
 
     /// The parts of a combined value, each with its axis. Neighbours on one axis stay together: "Black / White".

@@ -2,7 +2,7 @@
 
 use super::Listing;
 use crate::{
-    identity::Comparison,
+    identity::{Comparison, Identity},
     product::{
         lexicon::Kind,
         title::{Title, Token, squash, text_id},
@@ -152,7 +152,9 @@ impl Grouping<'_> {
         let mut parts: Vec<(Title, Vec<usize>)> = Vec::new();
         for same_order in split_by(listings, |at| &self.wordings[at].order) {
             let title = Title::of_text(&self.listings[same_order[0]].record.name);
-            let fits = |(other, _): &&mut (Title, _)| !Comparison::of(title.view(), other.view()).has_plain_conflict();
+            let fits = |(other, _): &&mut (Title, _)| {
+                !Identity::of(&Comparison::of(title.view(), other.view()), [&[], &[]]).is_different()
+            };
             match parts.iter_mut().take(MOST_TRIED).find(fits) {
                 Some((_, part)) => part.extend(same_order),
                 None => parts.push((title, same_order)),

@@ -75,9 +75,12 @@ impl Report<'_> {
         writeln!(self.out, "# Merge report")?;
         let rows = self.merge.sources.iter().map(|source| {
             let column = match source.price_headers() {
+                _ if options.config.pricing.is_some() && source.dialect().is_none() => {
+                    "none: the pricing rules make the price".to_owned()
+                }
                 [Some(price), Some(cost)] if options.cost_as_price => format!("\"{price}\", else \"{cost}\""),
                 [Some(price), _] => format!("\"{price}\""),
-                [None, Some(cost)] if options.cost_as_price => format!("\"{cost}\", by --cost-as-price"),
+                [None, Some(cost)] if options.cost_as_price => format!("\"{cost}\", a cost that was let stand in"),
                 [None, Some(cost)] => format!("none: \"{cost}\" is a cost"),
                 [None, None] => "none".to_owned(),
             };
@@ -217,6 +220,7 @@ impl Report<'_> {
 
     fn rules(&mut self) -> Result<()> {
         let options = self.merge.options;
+        let image = if options.allow_missing_image { "" } else { ", an image" };
         let sku = if options.allow_missing_sku {
             "no SKU that another variant uses"
         } else {
@@ -230,7 +234,7 @@ impl Report<'_> {
              2. A variant is a product with its options. An equal barcode joins two rows, and different ones keep them apart.\n\
              3. The row with the most of SKU, price, image, stock, weight and description wins; then the earlier file, then the earlier row.\n\
              4. A gap is filled from the next row that has the value. Nothing is averaged, estimated or invented.\n\
-             5. A variant is imported only with a price, an image and {sku}.\n",
+             5. A variant is imported only with a price{image} and {sku}.\n",
             plain(&options.fillers.join(", "))
         )
     }

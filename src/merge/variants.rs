@@ -5,7 +5,7 @@ use super::{
     options::{self, Setting},
 };
 use crate::{
-    identity::{Comparison, ConflictKind, barcodes_differ, conflict_despite_identifier},
+    identity::{ConflictKind, Description},
     product::{Gtin, title::Title},
 };
 use rayon::prelude::*;
@@ -113,9 +113,7 @@ fn join_by_barcode(products: &mut [Product], listings: &[Listing]) {
                 .flatten()
                 .copied();
             let joins = |&(p, v): &(usize, usize)| {
-                let theirs = &products[p].variants[v];
-                !barcodes_differ(&ours, &gtins(theirs))
-                    && may_join(theirs, &products[product].variants[variant], listings)
+                may_join(&products[p].variants[v], &products[product].variants[variant], listings)
             };
             let Some((p, v)) = earlier.find(joins) else {
                 ours.iter().for_each(|gtin| holders.entry(*gtin).or_default().push((product, variant)));
@@ -135,27 +133,19 @@ fn join_by_barcode(products: &mut [Product], listings: &[Listing]) {
 }
 
 fn may_join(a: &Variant, b: &Variant, listings: &[Listing]) -> bool {
-    let [ours, theirs] = [a, b].map(|variant| Title::of(&listings[variant.listings[0]].record));
-    let comparison = Comparison::of(ours.view(), theirs.view());
-    let is_vetoed = |clash| {
-        matches!(
-            clash,
-            ConflictKind::Brand
-                | ConflictKind::Edition
-                | ConflictKind::Condition
-                | ConflictKind::ModelNumber
-                | ConflictKind::Pack
-                | ConflictKind::Accessory
-                | ConflictKind::Negation
-        )
-    };
+    let [ours, theirs] = [a, b].map(|variant| Description {
+        barcodes: variant.listings.iter().flat_map(|at| listings[*at].record.gtins()).collect(),
+        ..Description::of(&listings[variant.listings[0]].record)
+    });
+    // Neither is the shop's own, so a barcode must hold both ways, and does not join two brands.
+    let is_same = ours.identity(&theirs).is_same() && theirs.identity(&ours).is_same();
     let has_other_value = a.settings.iter().any(|ours| {
         b.settings.iter().any(|theirs| {
             ours.axis == theirs.axis
                 && Title::of_text(&ours.value).view().name_key != Title::of_text(&theirs.value).view().name_key
         })
     });
-    !has_other_value
-        && conflict_despite_identifier(&comparison).is_none()
-        && !comparison.conflicts.iter().any(|conflict| is_vetoed(conflict.kind))
+    is_same
+        && !has_other_value
+        && ours.compare(&theirs).conflicts.iter().all(|conflict| conflict.kind != ConflictKind::Brand)
 }

@@ -76,7 +76,7 @@ impl Destination {
             Format::Xlsx => write(&mut out),
             _ => write(&mut Printable(&mut out)),
         };
-        written.and_then(|()| out.flush()).map_err(Error::on_standard_output)
+        written.and_then(|()| out.flush()).map_err(|error| error.downcast().unwrap_or_else(Error::on_standard_output))
     }
 }
 

@@ -76,7 +76,7 @@ impl Staged {
             out.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
             Ok(Staged { file: file.into_temp_path(), path: path.to_owned(), folder })
         };
-        attempt().map_err(|error: io::Error| Error::unwritable(path, error))
+        attempt().map_err(|error: io::Error| error.downcast().unwrap_or_else(|error| Error::unwritable(path, error)))
     }
 
     pub fn publish(self) -> Result<()> {

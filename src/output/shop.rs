@@ -1,6 +1,6 @@
 //! Import files for shop platforms. Values stay exact: these files are for a program, not for a spreadsheet.
 
-use super::{Destination, Format, Staged, csv_lines, refuse_to_overwrite};
+use super::{Destination, Staged, csv_lines, refuse_to_overwrite};
 use crate::error::{Error, Result};
 use rayon::prelude::*;
 use rust_decimal::Decimal;
@@ -262,9 +262,6 @@ pub(crate) fn write_shop_files(
 impl Destination {
     /// Writes an import, and returns the number of its files.
     pub(crate) fn write_shop(&self, products: &[ShopProduct], platform: Platform) -> Result<usize> {
-        if self.format() != Format::Csv {
-            return Err(Error::refused("a shop import is a CSV file", "End the name with .csv"));
-        }
         let Some(path) = &self.path else {
             return self.write(|out| out.write_all(&render(products, platform, usize::MAX)?.concat())).map(|()| 1);
         };

@@ -3,11 +3,17 @@
 use super::{Record, title::plain_words};
 use rayon::prelude::*;
 use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A SKU as it is compared: without case or surrounding space.
 pub(crate) fn fold_sku(sku: &str) -> String {
     sku.trim().to_lowercase()
+}
+
+/// The name of a supplier, a brand or a category as it is compared: in one Unicode form, and without case.
+pub(crate) fn fold_name(name: &str) -> String {
+    name.trim().nfkc().flat_map(char::to_lowercase).collect()
 }
 
 impl Record {

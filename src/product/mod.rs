@@ -16,7 +16,7 @@ mod verdict;
 pub(crate) use fillers::{Fillers, without_fillers};
 pub use gtin::Gtin;
 pub(crate) use gtin::{BarcodeCheck, WrittenBarcode};
-pub(crate) use keys::{fold_sku, item_ids, make_unique, row_keys};
+pub(crate) use keys::{fold_name, fold_sku, item_ids, make_unique, row_keys};
 pub(crate) use money::WrittenAmount;
 pub use money::{Currency, DecimalMark, Money};
 pub(crate) use quantity::Quantity;

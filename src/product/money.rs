@@ -22,7 +22,7 @@ pub struct Money {
 }
 
 /// An ISO 4217 code, or a sign such as `$` that stands for several.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Currency(&'static str);
 
 #[derive(Default)]

@@ -1,89 +1,76 @@
 //! Suppliers' lists and people's decisions, in one SQLite file. Unlike the index, it is never disposable.
 
 mod decisions;
+mod history;
 mod lists;
+mod schema;
+mod suppliers;
 
-pub use decisions::Batch;
-pub(crate) use decisions::{Decision, Likeness, Ruling, Stamped};
-pub(crate) use lists::{Encoded, List, ListInfo, Proposal};
+pub use decisions::ItemRule;
+pub(crate) use decisions::{Decision, Logged, Outcome, Snapshot};
+pub use history::Batch;
+pub(crate) use lists::{Details, FormerKeys, List, ListInfo, Proposal, Wording};
+pub(crate) use suppliers::SupplierInfo;
 
-use crate::error::{Error, Result, excerpt};
-use rusqlite::{Connection, OpenFlags, TransactionBehavior, params};
+use crate::{
+    error::{Error, Fix, Result},
+    output::Staged,
+};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior};
 use serde::{Serialize, de::DeserializeOwned};
 use std::{path::Path, time::Duration};
 
-/// Step `n` takes a store from version `n` to the next. A released step never changes.
-const MIGRATIONS: [&str; 1] = [include_str!("schema-1.sql")];
-/// "SKUM", which tells the file from other SQLite databases.
-const APPLICATION_ID: i32 = 0x534b_554d;
+/// How long a command waits for another to finish writing.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 /// An open store.
-pub struct Store(Connection);
+pub(crate) struct Store(Connection);
 
-#[derive(Clone, Debug)]
-pub(crate) struct SupplierInfo {
-    pub id: i64,
-    pub name: String,
-    pub reading: String,
-    pub revision: i64,
+/// What a store keeps one of.
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Fact {
+    /// A random name, which tells this store from any other.
+    Id,
+    Catalog,
+    LastUpdate,
 }
 
 impl Store {
-    /// Opens a store, and creates it if there is none.
-    pub fn open_or_create(path: impl AsRef<Path>) -> Result<Store> {
-        Store::connect(path.as_ref(), OpenFlags::SQLITE_OPEN_CREATE)
-    }
-
-    /// Opens a store that exists.
-    pub fn open(path: impl AsRef<Path>) -> Result<Store> {
-        let path = path.as_ref();
+    pub fn open_or_create(path: &Path) -> Result<Store> {
         if !path.exists() {
-            return Err(Error::file(
-                path,
-                "no supplier is recorded here",
-                "Run `skumatch match FEED --supplier NAME` first, or pass --db",
-            ));
+            let content = schema::empty_store()?;
+            Staged::write(path, |out| out.write_all(&content))?.publish_if_absent()?;
         }
-        Store::connect(path, OpenFlags::empty())
+        Store::open(path)
     }
 
-    fn connect(path: &Path, flags: OpenFlags) -> Result<Store> {
-        let unusable = |error| {
-            Error::file(
-                path,
-                format!("cannot be opened as a store ({error})"),
-                "Check --db, or restore the file from a backup",
-            )
-        };
+    pub fn open_if_there(path: &Path) -> Result<Option<Store>> {
+        path.exists().then(|| Store::open(path)).transpose()
+    }
+
+    pub fn open(path: &Path) -> Result<Store> {
+        if !path.exists() {
+            return Err(Error::file(path, "no supplier is recorded here", Fix::AddSupplier(Vec::new())));
+        }
+        let unusable = |error| Error::file(path, format!("cannot be opened as a store ({error})"), Fix::CheckStore);
         // An absolute path is never one of SQLite's special names, such as ":memory:".
         let file = std::path::absolute(path).map_err(|error| Error::unreadable(path, error))?;
-        let mut connection = Connection::open_with_flags(
-            file,
-            flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-        )
-        .map_err(unusable)?;
-        connection.busy_timeout(Duration::from_secs(120))?;
-        connection
-            .execute_batch("PRAGMA page_size = 16384; PRAGMA foreign_keys = ON; PRAGMA cache_size = -65536")
-            .map_err(unusable)?;
-        if version(&connection, path)? < MIGRATIONS.len() {
-            let migration = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            // Another process may have migrated it while this one waited.
-            MIGRATIONS[version(&migration, path)?..].iter().try_for_each(|step| migration.execute_batch(step))?;
-            migration.pragma_update(None, "application_id", APPLICATION_ID)?;
-            migration.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
-            migration.commit()?;
-        }
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let mut connection = Connection::open_with_flags(file, flags).map_err(unusable)?;
+        connection.busy_timeout(LONGEST_WAIT)?;
+        connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA cache_size = -32768").map_err(unusable)?;
+        schema::bring_up_to_date(&mut connection, path)?;
         Ok(Store(connection))
     }
 
     /// Runs `change` as one transaction, during which no other process writes.
-    pub(crate) fn write<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn write<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
         self.within(TransactionBehavior::Immediate, change)
     }
 
     /// Runs `look` on one state of the store.
-    pub(crate) fn read<T>(&self, look: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn read<T>(&self, look: impl FnOnce() -> Result<T>) -> Result<T> {
         self.within(TransactionBehavior::Deferred, look)
     }
 
@@ -97,69 +84,25 @@ impl Store {
         Ok(outcome)
     }
 
-    /// The names of the suppliers, in order.
-    pub fn supplier_names(&self) -> Result<Vec<String>> {
-        Ok(self.suppliers()?.into_iter().map(|supplier| supplier.name).collect())
+    pub fn fact<T: DeserializeOwned>(&self, fact: Fact) -> Result<Option<T>> {
+        let query = "SELECT content FROM facts WHERE name = ?";
+        let json: Option<String> = self.0.query_row(query, [<&str>::from(fact)], |row| row.get(0)).optional()?;
+        json.map(from_json).transpose()
     }
 
-    fn suppliers(&self) -> Result<Vec<SupplierInfo>> {
-        let mut query =
-            self.0.prepare_cached("SELECT id, name, reading, revision FROM suppliers ORDER BY lower(name)")?;
-        let suppliers = query.query_map([], |row| {
-            Ok(SupplierInfo { id: row.get(0)?, name: row.get(1)?, reading: row.get(2)?, revision: row.get(3)? })
-        })?;
-        Ok(suppliers.collect::<Result<_, _>>()?)
-    }
-
-    /// Names are compared without case, so that "Acme" and "ACME" do not split a supplier's decisions.
-    pub(crate) fn find_supplier(&self, name: &str) -> Result<Option<SupplierInfo>> {
-        Ok(self.suppliers()?.into_iter().find(|supplier| supplier.name.to_lowercase() == name.trim().to_lowercase()))
-    }
-
-    pub(crate) fn supplier(&self, name: &str) -> Result<SupplierInfo> {
-        self.find_supplier(name)?.ok_or_else(|| {
-            let known = self.supplier_names().unwrap_or_default().join(", ");
-            let fix = if known.is_empty() { String::new() } else { format!("The suppliers are {known}. ") };
-            Error::refused(
-                format!("there is no supplier {}", excerpt(name)),
-                format!("{fix}`skumatch match FEED --supplier NAME` adds one"),
-            )
-        })
-    }
-
-    /// Adds the supplier unless it is there.
-    pub(crate) fn add_supplier(&self, name: &str) -> Result<SupplierInfo> {
-        if name.trim().trim_matches('.').is_empty() {
-            return Err(Error::refused("a supplier needs a name", "Pass one to --supplier"));
-        }
-        if self.find_supplier(name)?.is_none() {
-            self.0.execute("INSERT INTO suppliers (name) VALUES (?)", [name.trim()])?;
-        }
-        self.supplier(name)
-    }
-
-    pub(crate) fn set_reading(&self, supplier: i64, reading: &impl Serialize) -> Result<()> {
-        self.0.execute("UPDATE suppliers SET reading = ? WHERE id = ?", params![to_json(reading)?, supplier])?;
+    pub fn set_fact(&self, fact: Fact, content: &impl Serialize) -> Result<()> {
+        self.0.execute("REPLACE INTO facts VALUES (?, ?)", [fact.into(), to_json(content)?.as_str()])?;
         Ok(())
     }
 
-    fn touch(&self, supplier: Option<i64>) -> Result<()> {
-        self.0.execute("UPDATE suppliers SET revision = revision + 1 WHERE id = ?", [supplier])?;
+    /// Notes that the decisions typed into a sheet are stored.
+    pub fn add_sheet(&self, hash: &str) -> Result<()> {
+        self.0.execute("REPLACE INTO sheets VALUES (?)", [hash])?;
         Ok(())
     }
-}
 
-fn version(connection: &Connection, path: &Path) -> Result<usize> {
-    let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
-    match connection
-        .query_row(query, [], |row| Ok((row.get(0)?, row.get::<_, u32>(1)? as usize, row.get::<_, i64>(2)?)))?
-    {
-        (0, 0, 0) => Ok(0),
-        (APPLICATION_ID, version, _) if version <= MIGRATIONS.len() => Ok(version),
-        (APPLICATION_ID, ..) => {
-            Err(Error::file(path, "it was written by a newer skumatch", "Upgrade skumatch; the file is untouched"))
-        }
-        _ => Err(Error::file(path, "it is another program's database", "Pass another file to --db")),
+    pub fn has_sheet(&self, hash: &str) -> Result<bool> {
+        Ok(self.0.prepare("SELECT 1 FROM sheets WHERE hash = ?")?.exists([hash])?)
     }
 }
 
@@ -167,11 +110,18 @@ fn now() -> String {
     format!("{:.0}", jiff::Timestamp::now())
 }
 
-fn to_json(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string(value).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?)
+fn unstorable(error: impl std::error::Error + Send + Sync + 'static) -> Error {
+    rusqlite::Error::ToSqlConversionFailure(error.into()).into()
 }
 
-pub(crate) fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json)
-        .map_err(|error| Error::refused(format!("the store is damaged ({error})"), "Restore it from a backup"))
+fn damaged(error: impl std::fmt::Display) -> Error {
+    Error::refused(format!("the store is damaged ({error})"), "Restore it from a backup")
+}
+
+fn to_json(value: &(impl Serialize + ?Sized)) -> Result<String> {
+    serde_json::to_string(value).map_err(unstorable)
+}
+
+pub(crate) fn from_json<T: DeserializeOwned>(json: impl AsRef<str>) -> Result<T> {
+    serde_json::from_str(json.as_ref()).map_err(damaged)
 }

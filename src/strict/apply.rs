@@ -7,10 +7,11 @@ use super::{
 };
 use crate::{
     error::{Error, Result, excerpt},
+    identity::Description,
     index::{Index, ItemNo},
     product::{MatchType, item_ids},
-    store::{Batch, Decision, Ruling, Store},
-    workflow::{Blockers, Supplier, difference},
+    store::{Batch, Decision, Outcome as Decided},
+    supplier::{Blockers, Supplier},
 };
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -46,32 +47,26 @@ impl<'a> Plan<'a> {
             ));
         }
         if report.key_id != key.id() {
-            return Err(Error::refused(
-                "the files were hashed with another key",
-                "Pass the --key-file that hashed them",
-            ));
+            return Err(Error::refused("the files were hashed with another key", "Use the key that hashed them"));
         }
         Ok(Plan { report, rows, items, key })
     }
 
     /// Confirms every proposal or none, and sends ties and near matches to review. Saves only if `save_by` names who does.
-    pub fn apply(&self, store: &Store, index: &Index, supplier: &str, save_by: Option<&str>) -> Result<Applied> {
-        let mut supplier = Supplier::load(store, index, supplier)?;
+    pub fn apply(&self, mut supplier: Supplier, save_by: Option<&str>) -> Result<Applied> {
         let before = supplier.blockers();
-        let decisions = self.decisions(&supplier, index)?;
+        let decisions = self.decisions(&supplier, supplier.index())?;
         let (proposed, sent_to_review) = (self.report.counts.proposed, decisions.len() - self.report.counts.proposed);
         let mut batch = None;
         match save_by.filter(|_| !decisions.is_empty()) {
             Some(by) => {
                 batch = Some(supplier.commit(
-                    store,
-                    index,
                     by,
                     &format!("strict matches: {proposed}, sent to review: {sent_to_review}"),
                     decisions,
                 )?)
             }
-            None => supplier.pretend(index, decisions),
+            None => supplier.pretend(decisions),
         }
         Ok(Applied { before, after: supplier.blockers(), sent_to_review, batch })
     }
@@ -116,14 +111,18 @@ impl<'a> Plan<'a> {
                     _ if classified.outcome != Outcome::Proposed => {
                         Ok(supplier.on_row(at, question(classified, &found, index)))
                     }
-                    [item] if supplier.has_rejected(index, at, item) => {
-                        fault("is proposed an item that a person rejected; settle it with `skumatch decide` first")
+                    [item] if supplier.has_rejected(at, item) => {
+                        fault("is proposed an item that a person rejected; decide the row first")
                     }
                     [item] if has_unhashed_twin(item) => {
                         fault("is proposed an item that has got a twin in the catalog since")
                     }
-                    [item] if !difference([index.item(item).name, &row.full_name()], ["", ""]) => {
-                        Ok(supplier.confirming(index, at, item, MatchType::Name, 1.0))
+                    [item]
+                        if Description::new(index.item(item).name, "")
+                            .identity(&Description::new(&row.full_name(), ""))
+                            .is_same() =>
+                    {
+                        Ok(supplier.on_row(at, supplier.acceptance(at, item, None, MatchType::Name, 1.0)))
                     }
                     _ => fault("is proposed an item that the index no longer has as it was"),
                 }
@@ -148,10 +147,10 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn question(classified: &Classified, items: &[ItemNo], index: &Index) -> Ruling {
+fn question(classified: &Classified, items: &[ItemNo], index: &Index) -> Decided {
     let reason = match classified.outcome {
         Outcome::Tie => format!("strict mode: {} items are equal to it on all five fields", classified.count),
         _ => format!("strict mode: same name and family, but another {}", classified.items[0].differs.join(" and ")),
     };
-    Ruling::Question { reason, items: items.iter().map(|item| index.item(*item).id.to_owned()).collect() }
+    Decided::Question { reason, items: items.iter().map(|item| index.item(*item).id.to_owned()).collect() }
 }

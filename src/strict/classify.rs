@@ -76,10 +76,7 @@ impl Report {
     /// Compares the rows of a feed with the items of a catalog. Both must have been hashed with one key.
     pub fn classify(rows: &HashFile, items: &HashFile) -> Result<Report> {
         if rows.header.key_id != items.header.key_id {
-            return Err(Error::refused(
-                "the two files were hashed with different keys",
-                "Hash both with the same --key-file",
-            ));
+            return Err(Error::refused("the two files were hashed with different keys", "Hash both with the same key"));
         }
         if rows.header.analysis != items.header.analysis {
             return Err(Error::refused(
@@ -112,7 +109,7 @@ impl Report {
         let invalid = |_| {
             Error::file(
                 path,
-                "it is not a report as `skumatch strict classify` writes it",
+                "it is not a report as classifying writes it",
                 "Classify again, and do not edit the report",
             )
         };
@@ -120,7 +117,7 @@ impl Report {
     }
 
     /// Writes the report as JSON. `path` must not be one of `inputs`.
-    pub fn write(&self, path: &Path, inputs: &[&Path]) -> Result<()> {
+    pub fn write(&self, path: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
         refuse_to_overwrite(path, inputs)?;
         write_file(path, |out| Ok(serde_json::to_writer_pretty(out, self)?))
     }

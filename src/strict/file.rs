@@ -97,7 +97,7 @@ impl HashFile {
             path: path.to_owned(),
             row: row.map(|row| row as u32),
             cause: cause.to_owned(),
-            fix: "Make the file again with `skumatch strict hash`, and do not edit it".into(),
+            fix: "Hash the records again, and do not edit the file".into(),
         };
         let bytes = load(path)?;
         let lines: Vec<&[u8]> = bytes.trim_ascii_end().par_split(|byte| *byte == b'\n').collect();
@@ -126,7 +126,7 @@ impl HashFile {
     }
 
     /// Writes JSON Lines: a header, and then one line for each record. `path` must not be one of `inputs`.
-    pub fn write(&self, path: &Path, inputs: &[&Path]) -> Result<()> {
+    pub fn write(&self, path: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
         refuse_to_overwrite(path, inputs)?;
         write_file(path, |out| {
             write_json_lines(1, out, |_, line| serde_json::to_writer(line, &self.header))?;

@@ -3,15 +3,13 @@
 use super::file::{Digest, HashFile, Hashed};
 use crate::{
     error::{Error, Result},
-    index::Index,
     input::{Source, load, usual_axis},
     product::{
         Record, item_ids,
         lexicon::Kind,
         title::{Title, Token, plain_words, spell, strict_analysis_version},
     },
-    store::Store,
-    workflow::Supplier,
+    supplier::Supplier,
 };
 use rayon::prelude::*;
 use std::{io::Write, path::Path};
@@ -24,13 +22,8 @@ impl Key {
     pub fn read(path: impl AsRef<Path>) -> Result<Key> {
         let path = path.as_ref();
         let mut key = [0; 32];
-        let invalid = |_| {
-            Error::file(
-                path,
-                "a key file holds 64 hexadecimal digits and nothing else",
-                "Make one with `skumatch strict key FILE`",
-            )
-        };
+        let invalid =
+            |_| Error::file(path, "a key file holds 64 hexadecimal digits and nothing else", "Make a new key");
         hex::decode_to_slice(load(path)?.trim_ascii(), &mut key).map_err(invalid)?;
         Ok(Key(key))
     }
@@ -111,7 +104,7 @@ pub fn hash_catalog(source: &Source, key: &Key) -> HashFile {
 }
 
 /// Hashes the rows of a supplier's feed that have no confirmed mapping, in the shop's categories where they are mapped.
-pub fn hash_supplier(feed: &Source, key: &Key, store: &Store, index: &Index, supplier: &str) -> Result<HashFile> {
-    let rows = Supplier::unconfirmed(store, index, supplier, feed.records())?;
+pub fn hash_supplier(feed: &Source, key: &Key, supplier: Supplier) -> Result<HashFile> {
+    let rows = supplier.unsettled(feed.records())?;
     Ok(key.file(rows.par_iter().map(|(id, row)| key.hash(id, row)).collect()))
 }

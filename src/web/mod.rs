@@ -1,42 +1,58 @@
-//! The review page: pages rendered on the server, and one small script that swaps parts of them.
+//! The page: HTML rendered on the server, and a few small scripts that send decisions and swap parts of it.
+//!
+//! One file a page. Each handler is a thin caller of a [`Project`] operation, through the `session`.
 
-mod actions;
-mod desk;
+mod categories;
+mod downloads;
+mod duplicates;
+mod failure;
+mod files;
+mod filter;
+mod frame;
 mod guard;
-mod pages;
+mod history;
 mod queue;
+mod session;
+mod settings;
+mod table;
+mod update;
+mod week;
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    project::Project,
+};
 use axum::{
     Router,
+    extract::{DefaultBodyLimit, Path},
     http::{StatusCode, header},
+    middleware::{from_fn, from_fn_with_state},
     response::{IntoResponse, Response},
     routing::{get, post},
 };
-use desk::Desk;
 use guard::Guard;
-use std::{
-    net::{Ipv4Addr, TcpListener},
-    path::Path,
-    sync::{Arc, Mutex, PoisonError},
-};
+use session::Shared;
+use std::net::{Ipv4Addr, TcpListener};
 
-/// The review page, bound to a port of this computer alone.
+/// Room for the keys of the longest list that a person could tick.
+const LARGEST_REQUEST: usize = 64 << 20;
+
+/// The page, bound to a port of this computer alone.
 pub struct Server {
     listener: TcpListener,
     guard: Guard,
-    desk: Desk,
+    shared: Shared,
 }
 
 impl Server {
-    /// Opens the store and the index, and takes `port`, or any free one for 0. `reviewer` signs the decisions.
-    pub fn bind(port: u16, store: &Path, index: &Path, reviewer: &str) -> Result<Server> {
-        let desk = Desk::open(store, index, reviewer)?;
+    /// Takes `port`, or any free one for 0. `reviewer` signs the decisions. The project may still be empty.
+    pub fn bind(project: Project, port: u16, reviewer: &str) -> Result<Server> {
+        project.store_if_there()?;
         let unavailable =
-            |error| Error::refused(format!("port {port} cannot be used ({error})"), "Pass another --port, or none");
+            |error| Error::refused(format!("port {port} cannot be used ({error})"), "Choose another, or none");
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(unavailable)?;
         let guard = Guard::new(listener.local_addr().map_err(unavailable)?.port())?;
-        Ok(Server { listener, guard, desk })
+        Ok(Server { listener, guard, shared: Shared::new(project, reviewer)? })
     }
 
     /// The address to open. It holds the token without which nothing is served.
@@ -46,24 +62,37 @@ impl Server {
 
     /// Serves until the process ends.
     pub fn run(self) -> Result<()> {
-        let asset = |kind, content: &'static str| get(move || async move { ([(header::CONTENT_TYPE, kind)], content) });
         let routes = Router::new()
-            .route("/", get(pages::suppliers))
+            .route("/", get(week::page))
+            .route("/week/update", get(week::update_tasks))
+            .route("/files", get(files::page).post(files::upload))
+            .route("/files/preview", get(files::preview).post(files::take))
             .route("/review/{supplier}", get(queue::page))
             .route("/review/{supplier}/row", get(queue::row))
             .route("/review/{supplier}/search", get(queue::search))
-            .route("/review/{supplier}/decide", post(actions::decide))
-            .route("/review/{supplier}/undo", post(actions::undo))
-            .route("/approve/{supplier}", get(pages::approval).post(actions::approve))
-            .route("/categories/{supplier}", get(pages::categories).post(actions::map_categories))
-            .route("/duplicates", get(pages::duplicates).post(actions::keep_apart))
-            .route("/export/{supplier}/{what}", get(pages::export))
-            .route("/style.css", asset("text/css; charset=utf-8", include_str!("assets/style.css")))
-            .route("/script.js", asset("text/javascript; charset=utf-8", include_str!("assets/script.js")))
+            .route("/review/{supplier}/decide", post(queue::decide))
+            .route("/approve/{supplier}", get(table::page).post(table::decide))
+            .route("/categories/{supplier}", get(categories::page).post(categories::map))
+            .route("/duplicates", get(duplicates::page).post(duplicates::keep_apart))
+            .route("/duplicates/groups", get(duplicates::groups))
+            .route("/settings", get(settings::page).post(settings::save))
+            .route("/settings/example", post(settings::example))
+            .route("/update", get(update::page).post(update::write))
+            .route("/update/plan", get(update::plan))
+            .route("/update/items", post(update::set_rule))
+            .route("/updates/{folder}/{file}", get(downloads::update))
+            .route("/export/{supplier}/{file}", get(downloads::export))
+            .route("/history", get(history::page))
+            .route("/undo", post(history::undo))
+            .route("/undo/list", post(history::undo_list))
+            .route("/progress", get(session::progress))
+            .route("/assets/{name}", get(asset))
             .route("/favicon.ico", get(StatusCode::NO_CONTENT))
-            .fallback((StatusCode::NOT_FOUND, "There is no such page."))
-            .layer(axum::middleware::from_fn_with_state(self.guard, guard::admit))
-            .with_state(Shared(Arc::new(Mutex::new(self.desk))));
+            .layer(DefaultBodyLimit::max(LARGEST_REQUEST))
+            .layer(from_fn_with_state(self.shared.clone(), session::refuse_other_project))
+            .layer(from_fn(failure::explain))
+            .layer(from_fn_with_state(self.guard, guard::admit))
+            .with_state(self.shared);
         let serve = || {
             self.listener.set_nonblocking(true)?;
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -75,27 +104,42 @@ impl Server {
     }
 }
 
-#[derive(Clone)]
-struct Shared(Arc<Mutex<Desk>>);
-
-impl Shared {
-    /// Does one request's work, on today's catalog. A failure becomes its message, which the page shows.
-    async fn at_desk<T: IntoResponse>(self, work: impl FnOnce(&mut Desk) -> Result<T> + Send + 'static) -> Response {
-        let respond = move || {
-            let mut desk = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            match desk.follow_index().and_then(|()| work(&mut desk)) {
-                Ok(response) => response.into_response(),
-                Err(error @ Error::Refused { .. }) => (StatusCode::CONFLICT, format!("{error}.")).into_response(),
-                Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
-            }
-        };
-        tokio::task::spawn_blocking(respond).await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+async fn asset(Path(name): Path<String>) -> Response {
+    macro_rules! embedded {
+        ($($name:literal),*) => { [$(($name, include_str!(concat!("assets/", $name)))),*] };
+    }
+    let assets = embedded!(
+        "style.css",
+        "server.js",
+        "actions.js",
+        "undo.js",
+        "page.js",
+        "review.js",
+        "approve.js",
+        "categories.js",
+        "files.js",
+        "settings.js"
+    );
+    let kind = if name.ends_with(".css") { "text/css; charset=utf-8" } else { "text/javascript; charset=utf-8" };
+    match assets.into_iter().find(|(known, _)| *known == name) {
+        Some((_, content)) => ([(header::CONTENT_TYPE, kind)], content).into_response(),
+        None => StatusCode::NOT_FOUND.into_response(),
     }
 }
 
 fn render(template: &impl askama::Template) -> Result<axum::response::Html<String>> {
-    template
+    let html = template
         .render()
-        .map(axum::response::Html)
-        .map_err(|error| Error::refused(format!("the page cannot be drawn ({error})"), "Load it again"))
+        .map_err(|error| Error::refused(format!("the page cannot be drawn ({error})"), "Load it again"));
+    html.map(axum::response::Html)
+}
+
+/// Equal for two things that look alike on the page, so that a decision on an old view can be refused.
+fn fingerprint(seen: &impl std::fmt::Debug) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{seen:?}").as_bytes()))
+}
+
+/// Text as a part of an address.
+fn encoded(text: &str) -> String {
+    percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC).to_string()
 }

@@ -1,65 +1,32 @@
 //! The queue: one row beside its candidates.
 
-use super::{Shared, pages::Frame, render};
+use super::{
+    filter::{Filter, KINDS},
+    fingerprint,
+    frame::Frame,
+    render,
+    session::{Shared, changed_meanwhile},
+};
 use crate::{
     identity::mark_differences,
-    index::Index,
-    matching::Matcher,
-    product::{Candidate, Record, Status, Verdict},
-    workflow::Supplier,
+    index::{Index, ItemNo},
+    pricing::Offer,
+    product::{Record, Verdict},
+    store::Snapshot,
+    supplier::{Choice, Progress, Supplier, find_item},
 };
 use askama::Template;
 use axum::{
+    Json,
     extract::{Path, Query, State},
     response::Response,
 };
-use rayon::prelude::*;
 use serde::Deserialize;
 use std::collections::BTreeSet;
 
-const UPCOMING: usize = 6;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Filter {
-    /// Any other value means the rows that wait for a decision.
-    status: String,
-    category: String,
-    text: String,
-    /// How many of the rows that pass to go past.
-    skip: usize,
-    /// A row to show whatever its place, as after an undo.
-    key: String,
-}
-
-impl Filter {
-    /// The rows that pass, the likeliest quick yes first.
-    fn rows(&self, supplier: &Supplier) -> Vec<usize> {
-        let (run, status, text) = (supplier.run(), self.status.parse::<Status>().ok(), self.text.to_lowercase());
-        let passes = |at: &usize| {
-            let (row, verdict) = (&run.rows[*at], &run.verdicts[*at]);
-            let has_status = status.map_or(
-                self.status == "all" || matches!(verdict.status, Status::Review | Status::Incomplete),
-                |status| status == verdict.status,
-            );
-            let has_text = || {
-                let own = [&*row.full_name(), &run.keys[*at], &row.barcode, &row.brand].join(" ").to_lowercase();
-                text.split_whitespace().all(|word| own.contains(word))
-            };
-            has_status && (self.category.is_empty() || row.category == self.category) && (text.is_empty() || has_text())
-        };
-        let place = |at: usize| {
-            (
-                run.verdicts[at].confirmed,
-                std::cmp::Reverse(run.verdicts[at].candidates.first().map_or(0, |best| best.score.to_bits())),
-                at,
-            )
-        };
-        let mut rows: Vec<_> = (0..run.rows.len()).into_par_iter().filter(passes).map(place).collect();
-        rows.par_sort_unstable();
-        rows.into_iter().map(|(.., at)| at).collect()
-    }
-}
+const UPCOMING: usize = 5;
+/// A search shows so many items at first, and at most the second number on request.
+const HITS: [usize; 2] = [5, 50];
 
 #[derive(Template)]
 #[template(path = "queue.html")]
@@ -73,7 +40,8 @@ struct Page<'a> {
 #[derive(Template)]
 #[template(path = "row.html")]
 struct RowView<'a> {
-    frame: Frame,
+    progress: Progress,
+    filter: &'a Filter,
     total: usize,
     skip: usize,
     current: Option<Current<'a>>,
@@ -82,7 +50,7 @@ struct RowView<'a> {
 
 struct Current<'a> {
     key: &'a str,
-    stamp: String,
+    fingerprint: String,
     record: &'a Record,
     verdict: &'a Verdict,
     name: Marked,
@@ -117,58 +85,60 @@ impl Marked {
 
 #[derive(Template)]
 #[template(path = "candidates.html")]
-struct Candidates(Vec<Offered>);
+struct Candidates {
+    offered: Vec<Offered>,
+    has_more: bool,
+}
 
 struct Offered {
     item: Record,
-    score: f32,
+    fingerprint: String,
+    /// A search hit has none: it is what was typed, which says nothing about the row.
+    score: Option<f32>,
+    pack: Option<u32>,
+    offer: Offer,
     name: Marked,
     /// The row's name, marked against this item.
     row_name: Marked,
 }
 
 impl Offered {
-    fn facts(&self) -> [&str; 4] {
-        [&self.item.sku, &self.item.barcode, &self.item.brand, &self.item.category]
+    fn of(supplier: &Supplier, at: usize, number: ItemNo, score: Option<f32>, pack: Option<u32>) -> Offered {
+        let (item, row_name) = (supplier.index().item(number).to_record(), supplier.run().rows[at].full_name());
+        let (name, row_name) = (Marked::of(&item.name, &row_name), Marked::of(&row_name, &item.name));
+        let (fingerprint, offer) =
+            (item_fingerprint(supplier.index(), number), supplier.offer_of(at, Some(number), pack));
+        Offered { item, fingerprint, score, pack, offer, name, row_name }
+    }
+
+    fn facts(&self) -> [&str; 5] {
+        [&self.item.sku, &self.item.mpn, &self.item.barcode, &self.item.brand, &self.item.category]
     }
 }
 
-impl Candidates {
-    fn of(candidates: &[Candidate], row_name: &str, index: &Index) -> Candidates {
-        let offer = |candidate: &Candidate| {
-            let item = index.get(&candidate.id)?.to_record();
-            Some(Offered {
-                score: candidate.score,
-                name: Marked::of(&item.name, row_name),
-                row_name: Marked::of(row_name, &item.name),
-                item,
-            })
-        };
-        Candidates(candidates.iter().filter_map(offer).collect())
-    }
+pub(super) fn item_fingerprint(index: &Index, item: ItemNo) -> String {
+    fingerprint(&Snapshot::of_item(index, item))
 }
 
 impl<'a> RowView<'a> {
-    fn of(supplier: &'a Supplier, index: &Index, filter: &Filter) -> RowView<'a> {
+    fn of(supplier: &'a Supplier, filter: &'a Filter) -> RowView<'a> {
         let (run, rows) = (supplier.run(), filter.rows(supplier));
         let wanted = supplier.position(&filter.key).ok().flatten();
         let skip =
-            rows.iter().position(|at| Some(*at) == wanted).unwrap_or(filter.skip.min(rows.len().saturating_sub(1)));
+            rows.iter().position(|at| Some(*at) == wanted).unwrap_or(filter.skip().min(rows.len().saturating_sub(1)));
         let current = wanted.or(rows.get(skip).copied()).map(|at| {
             let (record, verdict) = (&run.rows[at], &run.verdicts[at]);
+            let offered = verdict.candidates.iter().enumerate().filter_map(|(nth, candidate)| {
+                let item = supplier.index().with_id(&candidate.id)?;
+                Some(Offered::of(supplier, at, item, Some(candidate.score), verdict.pack.filter(|_| nth == 0)))
+            });
             let name = Marked::of(&record.full_name(), verdict.candidates.first().map_or("", |best| &best.name));
-            Current {
-                key: &run.keys[at],
-                stamp: supplier.stamp(at),
-                record,
-                verdict,
-                name,
-                candidates: Candidates::of(&verdict.candidates, &record.full_name(), index),
-            }
+            let candidates = Candidates { offered: offered.collect(), has_more: false };
+            Current { key: &run.keys[at], fingerprint: supplier.fingerprint(&[at]), record, verdict, name, candidates }
         });
         let upcoming =
             rows.iter().skip(skip + 1).take(UPCOMING).map(|at| (&run.rows[*at], &run.verdicts[*at])).collect();
-        RowView { frame: Frame::of("review", supplier), total: rows.len(), skip, current, upcoming }
+        RowView { progress: supplier.progress(), filter, total: rows.len(), skip, current, upcoming }
     }
 }
 
@@ -177,15 +147,12 @@ pub(super) async fn page(
     Path(name): Path<String>,
     Query(filter): Query<Filter>,
 ) -> Response {
+    let filter = filter.or("waiting");
     shared
-        .at_desk(move |desk| {
-            let names = desk.store.supplier_names()?;
-            let (supplier, _, index) = desk.supplier(&name)?;
-            render(&Page {
-                frame: Frame::of("review", supplier).among(names),
-                filter: &filter,
-                categories: supplier.category_paths(),
-                row: RowView::of(supplier, index, &filter),
+        .serve(move |session| {
+            session.with_supplier(&name, |supplier| {
+                let (frame, categories) = (Frame::of_supplier("review", session, supplier)?, supplier.category_paths());
+                render(&Page { frame, filter: &filter, categories, row: RowView::of(supplier, &filter) })
             })
         })
         .await
@@ -197,27 +164,72 @@ pub(super) async fn row(
     Query(filter): Query<Filter>,
 ) -> Response {
     shared
-        .at_desk(move |desk| {
-            desk.supplier(&name).and_then(|(supplier, _, index)| render(&RowView::of(supplier, index, &filter)))
+        .serve(move |session| {
+            session.with_supplier(&name, |supplier| render(&RowView::of(supplier, &filter.or("waiting"))))
         })
         .await
+}
+
+#[derive(Deserialize)]
+pub(super) struct Search {
+    key: String,
+    text: String,
+    #[serde(default)]
+    more: bool,
 }
 
 /// The items for what the user has typed so far, marked against the row `key`.
 pub(super) async fn search(
     State(shared): State<Shared>,
     Path(name): Path<String>,
-    Query(filter): Query<Filter>,
+    Query(search): Query<Search>,
 ) -> Response {
     shared
-        .at_desk(move |desk| {
-            let (supplier, _, index) = desk.supplier(&name)?;
-            let row = &supplier.run().rows[supplier.find(&filter.key)?];
-            render(&Candidates::of(
-                &Matcher::new(index).search(filter.text.trim()).0.candidates,
-                &row.full_name(),
-                index,
-            ))
+        .serve(move |session| {
+            let shown = HITS[usize::from(search.more)];
+            let ids = session.project.find_items(&search.text, shown + 1)?;
+            session.with_supplier(&name, |supplier| {
+                let (at, items) =
+                    (supplier.find(&search.key)?, ids.iter().take(shown).filter_map(|id| supplier.index().with_id(id)));
+                let offered = items.map(|item| Offered::of(supplier, at, item, None, None)).collect();
+                render(&Candidates { offered, has_more: !search.more && ids.len() > shown })
+            })
+        })
+        .await
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Deciding {
+    key: String,
+    fingerprint: String,
+    item_fingerprint: Option<String>,
+    #[serde(flatten)]
+    choice: Choice,
+}
+
+pub(super) async fn decide(
+    State(shared): State<Shared>,
+    Path(name): Path<String>,
+    Json(request): Json<Deciding>,
+) -> Response {
+    let decide = move |supplier: &mut Supplier, by: &str| {
+        if supplier.position(&request.key)?.is_none_or(|at| supplier.fingerprint(&[at]) != request.fingerprint) {
+            return Err(changed_meanwhile("this row"));
+        }
+        if let Choice::Accept { item, .. } | Choice::Reject { item } = &request.choice
+            && find_item(supplier.index(), item)
+                .ok()
+                .map(|item| item_fingerprint(supplier.index(), item))
+                .is_none_or(|now| Some(now) != request.item_fingerprint)
+        {
+            return Err(changed_meanwhile("this item"));
+        }
+        supplier.decide(&request.key, &request.choice, by)
+    };
+    shared
+        .serve(move |session| {
+            session.saved(session.with_supplier(&name, |supplier| decide(supplier, session.reviewer()))?)
         })
         .await
 }

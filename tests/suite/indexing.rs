@@ -52,15 +52,16 @@ fn an_open_index_outlives_its_replacement() {
 }
 
 #[test]
-fn a_missing_foreign_or_damaged_index_says_how_to_build_it() {
+fn an_unusable_index_whose_catalog_is_gone_says_how_to_build_it() {
     Shop::new().refuses("search hook", "skumatch index CATALOG");
     let shop = Shop::with_catalog(CATALOG);
+    std::fs::rename(shop.path("catalog.csv"), shop.path("moved.csv")).unwrap();
     let manifest = shop.read("index/skumatch-index.json");
     shop.write("index/skumatch-index.json", manifest.replace("\"version\": \"", "\"version\": \"0."))
         .refuses("search hook", "another version");
     shop.write("index/skumatch-index.json", manifest.replace("\"items\": 4", "\"items\": 3"))
         .refuses("search hook", "damaged");
-    shop.ok("index catalog.csv");
+    shop.ok("index moved.csv");
     assert!(shop.ok("search brass hook").starts_with("matched"));
 }
 

@@ -6,6 +6,7 @@ use std::{
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Child, Command, Output, Stdio},
+    time::{Duration, SystemTime},
 };
 
 pub type Row = BTreeMap<String, String>;
@@ -66,6 +67,27 @@ impl Shop {
         self
     }
 
+    pub fn write_table(&self, name: &str, rows: &[Row]) -> &Shop {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer.write_record(rows[0].keys()).unwrap();
+        rows.iter().for_each(|row| writer.write_record(row.values()).unwrap());
+        self.write(name, writer.into_inner().unwrap())
+    }
+
+    /// Makes a file so many days old.
+    pub fn set_age(&self, name: &str, days: i64) -> &Shop {
+        let (now, age) = (SystemTime::now(), Duration::from_secs(days.unsigned_abs() * 86_400));
+        let file = std::fs::File::options().write(true).open(self.path(name)).unwrap();
+        file.set_modified(if days < 0 { now + age } else { now - age }).unwrap();
+        self
+    }
+
+    /// Records a feed as Acme's.
+    #[track_caller]
+    pub fn list(&self, feed: &str) {
+        self.verdicts(feed, "--supplier Acme");
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -121,7 +143,7 @@ impl Shop {
         self.read("records.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    /// Northline's mapping for a key, as "status item confirmed".
+    /// The mapping for a key, as "status item confirmed".
     pub fn mapping(&self, key: &str) -> String {
         let rows: Vec<Row> = self.rows("export mappings").into_iter().filter(|row| row["key"] == key).collect();
         columns(&rows, &["status", "catalog_sku", "confirmed"]).concat()

@@ -120,7 +120,7 @@ fn a_row_that_comes_to_contradict_its_item_returns_to_review() {
     let shop = Shop::with_catalog(CATALOG);
     week(&shop, "Acme", "sku,name\nS,Fizzwell Soda 330 ml\n");
     shop.ok("decide --supplier Acme S --accept SODA");
-    assert_eq!(standings(&week(&shop, "Acme", "sku,name\nS,Fizzwell Soda Can 330 ml\n")), ["S true matched SODA"]);
+    assert_eq!(standings(&week(&shop, "Acme", "sku,name\nS,Fizzwell Ginger Soda 330 ml\n")), ["S true matched SODA"]);
     assert_eq!(standings(&week(&shop, "Acme", "sku,name\nS,Fizzwell Lemon Soda 330 ml\n")), ["S false review"]);
 }
 

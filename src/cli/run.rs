@@ -1,0 +1,22 @@
+use super::{terminal::progress, update::UpdateFlags};
+use skumatch::{Project, Result};
+use std::process::ExitCode;
+
+/// The whole week: index the catalog, record each supplier's newest files, and update
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  skumatch run\n  skumatch run --config /srv/shop/skumatch.toml --out import --exit-code"
+)]
+pub struct Args {
+    #[command(flatten)]
+    update: UpdateFlags,
+}
+
+impl Args {
+    pub fn run(self, project: &Project) -> Result<ExitCode> {
+        let spinner = progress("Running", None);
+        let week = project.run(&self.update.options())?;
+        drop(spinner);
+        self.update.report(project, &week)
+    }
+}

@@ -1,0 +1,200 @@
+//! The settings file, `skumatch.toml`. A key that is unknown or a value that cannot be right is an error with its line.
+
+mod edit;
+mod files;
+mod numbers;
+mod pricing;
+
+pub(crate) use edit::{Edit, edited, first_text};
+pub(crate) use files::{Pattern, modified};
+pub(crate) use pricing::{Conditions, Ending, Method, Pricing, Rule};
+
+use crate::{
+    error::{Error, Problem, Result},
+    input::{Field, ReadOptions},
+    product::{Currency, DecimalMark, fold_name},
+};
+use numbers::{Rate, Share};
+use rust_decimal::Decimal;
+use serde::{Deserialize, Deserializer, de::Error as _};
+use std::{
+    collections::{BTreeMap, HashMap},
+    num::NonZeroU32,
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
+
+/// The days after which a list or an export is too old to act on, unless the settings say otherwise.
+const MAX_AGE: u32 = 14;
+
+/// A shop's settings. The default asks for nothing: no price and no stock is written.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// The file, which need not exist. The paths in it are relative to its folder.
+    #[serde(skip)]
+    pub(crate) path: PathBuf,
+    #[serde(skip)]
+    pub(crate) text: String,
+    pub(crate) shop: ShopSettings,
+    rates: HashMap<Code, Rate>,
+    pub(crate) pricing: Option<Pricing>,
+    pub(crate) stock: StockSettings,
+    #[serde(deserialize_with = "distinct_names")]
+    pub(crate) suppliers: BTreeMap<String, SupplierSettings>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ShopSettings {
+    #[serde(deserialize_with = "files::one_or_more")]
+    pub catalog: Vec<Pattern>,
+    pub inventory: Option<Pattern>,
+    currency: Option<Code>,
+    max_age: Option<NonZeroU32>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct StockSettings {
+    pub update: bool,
+    pub location: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SupplierSettings {
+    pub list: Option<Pattern>,
+    pub stock: Option<Pattern>,
+    currency: Option<Code>,
+    pub discount: Option<Share>,
+    pub costs_include_tax: Share,
+    pub in_stock: Option<u32>,
+    pub stock_counts: StockCounts,
+    pub partial: bool,
+    max_age: Option<NonZeroU32>,
+    pub confirm_barcodes: bool,
+    pub shared_skus: bool,
+    #[serde(deserialize_with = "columns")]
+    columns: Vec<(Field, String)>,
+    #[serde(deserialize_with = "columns")]
+    stock_columns: Vec<(Field, String)>,
+    sheet: Option<String>,
+    encoding: Option<String>,
+    decimal_mark: Option<DecimalMark>,
+}
+
+/// What a supplier's stock figures count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum StockCounts {
+    /// Units of sale, so cases where it sells cases.
+    #[default]
+    Units,
+    Pieces,
+}
+
+/// A currency by its ISO code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "String")]
+struct Code(Currency);
+
+impl TryFrom<String> for Code {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Code, String> {
+        let currency = Currency::parse(&text).filter(|currency| currency.is_code());
+        currency.map(Code).ok_or(format!("{text:?} is not a currency code such as EUR"))
+    }
+}
+
+fn columns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(Field, String)>, D::Error> {
+    let column = |(field, header): (String, String)| {
+        Ok((field.parse().map_err(|_| D::Error::custom(format!("no field is called {field:?}")))?, header))
+    };
+    BTreeMap::deserialize(deserializer)?.into_iter().map(column).collect()
+}
+
+fn distinct_names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, SupplierSettings>, D::Error> {
+    let (suppliers, mut names) = (BTreeMap::<String, _>::deserialize(deserializer)?, rustc_hash::FxHashSet::default());
+    match suppliers.keys().find(|name| !names.insert(fold_name(name))) {
+        Some(name) => Err(D::Error::custom(format!("the supplier {name:?} stands twice"))),
+        None => Ok(suppliers),
+    }
+}
+
+impl Config {
+    /// The usual name of the file.
+    pub const FILE: &str = "skumatch.toml";
+
+    /// Reads a settings file. Where there is none, the settings are the default.
+    pub fn read(path: impl AsRef<Path>) -> Result<Config> {
+        let path = path.as_ref();
+        match std::fs::read_to_string(path) {
+            Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(Error::unreadable(path, error)),
+            text => Config::parse(path, text.unwrap_or_default()),
+        }
+    }
+
+    pub(crate) fn parse(path: &Path, text: String) -> Result<Config> {
+        let at_fault = |error: toml_edit::de::Error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            let number = before.matches('\n').count();
+            let line = text.lines().nth(number).unwrap_or_default();
+            let line = crate::error::excerpt(line.split(" #").next().unwrap_or(line).trim());
+            Problem::new(format!("line {} ({line}): {}", number + 1, error.message().trim_end()), "Correct it")
+                .in_file(path)
+        };
+        let config: Config = toml_edit::de::from_str(&text).map_err(at_fault)?;
+        Ok(Config { path: path.to_owned(), text, ..config })
+    }
+
+    /// Whether the settings ask for prices or for stock.
+    pub fn asks_for_updates(&self) -> bool {
+        self.pricing.is_some() || self.stock.update
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    pub(crate) fn supplier(&self, name: &str) -> &SupplierSettings {
+        static NONE: LazyLock<SupplierSettings> = LazyLock::new(SupplierSettings::default);
+        self.suppliers.iter().find(|(known, _)| fold_name(known) == fold_name(name)).map_or(&NONE, |(_, found)| found)
+    }
+
+    pub(crate) fn currency(&self) -> Option<Currency> {
+        Some(self.shop.currency?.0)
+    }
+
+    /// The shop's currency for one of each other.
+    pub(crate) fn rates(&self) -> Vec<(Currency, Decimal)> {
+        self.rates.iter().map(|(code, rate)| (code.0, rate.0)).collect()
+    }
+
+    /// In days, for a supplier's files or else for the shop's.
+    pub(crate) fn max_age(&self, supplier: Option<&SupplierSettings>) -> u32 {
+        supplier.and_then(|supplier| supplier.max_age).or(self.shop.max_age).map_or(MAX_AGE, NonZeroU32::get)
+    }
+
+    /// The age in days of something from `date`, if that is past [`Config::max_age`].
+    pub(crate) fn too_old(&self, date: jiff::Timestamp, supplier: Option<&SupplierSettings>) -> Option<u32> {
+        let days = jiff::Timestamp::now().duration_since(date).as_secs_f64() / 86_400.0;
+        (days > f64::from(self.max_age(supplier))).then_some(days as u32)
+    }
+}
+
+impl SupplierSettings {
+    pub fn currency(&self) -> Option<Currency> {
+        Some(self.currency?.0)
+    }
+
+    pub fn reading(&self, of_stock: bool) -> ReadOptions {
+        ReadOptions {
+            encoding: self.encoding.clone(),
+            sheet: self.sheet.clone().filter(|_| !of_stock),
+            columns: if of_stock { &self.stock_columns } else { &self.columns }.clone(),
+            decimal_mark: self.decimal_mark,
+        }
+    }
+}

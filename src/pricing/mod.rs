@@ -1,0 +1,9 @@
+//! From a supplier's row to what one of the shop's items costs, and from that cost to a price. No I/O.
+
+mod offer;
+mod pack;
+mod rules;
+
+pub use offer::{Blocker, Offer, Step};
+pub(crate) use offer::{ShopItem, SupplierTerms};
+pub(crate) use rules::{Priced, cents};

@@ -1,0 +1,152 @@
+//! From the catalog's files to an index that is up to date. The project remembers which files, and how they were read.
+
+use super::{Event, Project};
+use crate::{
+    error::{Error, Fix, Result},
+    index::{Catalog, Index, IndexChanges},
+    input::{ReadOptions, ShopColumn, Source, load},
+    output::folder_of,
+    product::Record,
+    store::{Fact, Store},
+};
+use serde::{Deserialize, Serialize};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, PoisonError},
+};
+use xxhash_rust::xxh3::Xxh3;
+
+/// Kept with the index, and in the store too, since either may be lost.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Origin {
+    /// Stored relative to the index's parent folder where they lie within it, so that a project can be moved.
+    pub files: Vec<PathBuf>,
+    pub options: ReadOptions,
+}
+
+impl Project {
+    /// Indexes catalog files, unless the index already holds just them. Returns what changed, if anything.
+    ///
+    /// Without `files`, they are those of the settings or else of last time. Remembered options apply where none is
+    /// given. A catalog that lacks most of the indexed items is refused unless `replace` is set.
+    pub fn index_catalog(
+        &self,
+        files: &[PathBuf],
+        options: &ReadOptions,
+        replace: bool,
+    ) -> Result<Option<IndexChanges>> {
+        let files = if files.is_empty() { self.catalog_files()? } else { files.to_vec() };
+        Ok(self.refresh(&files, options, replace, false)?.0)
+    }
+
+    /// The index. One that is damaged, outdated or gone is built again from the catalog's files, where those are known.
+    pub fn index(&self) -> Result<Arc<Index>> {
+        let mut opened = self.index.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(index) = opened.as_ref().filter(|index| index.is_current(&self.index_folder)) {
+            return Ok(index.clone());
+        }
+        let index = Index::open(&self.index_folder).or_else(|error| {
+            let remembered = Some(self.catalog_origin().files)
+                .filter(|files| !files.is_empty() && files.iter().all(|file| file.is_file()));
+            let Some(files) =
+                remembered.or(self.catalog_files().ok().filter(|files| files.iter().all(|file| file.is_file())))
+            else {
+                return Err(error);
+            };
+            if let (Error::File { cause, .. }, true) = (&error, self.has_index()) {
+                self.warn(cause.clone(), format!("It is built again from {}", files[0].display()));
+            }
+            self.refresh(&files, &ReadOptions::default(), false, false)?;
+            Index::open(&self.index_folder)
+        })?;
+        Ok(opened.insert(Arc::new(index)).clone())
+    }
+
+    /// Reads catalog files as [`Project::index_catalog`] would, and changes nothing.
+    pub(crate) fn read_catalog(&self, files: &[PathBuf], given: &ReadOptions) -> Result<Vec<Source>> {
+        let contents = files.iter().map(|file| load(file)).collect::<Result<_>>()?;
+        Ok(self.read_as_before((files, contents), given, self.catalog_origin().options)?.0)
+    }
+
+    /// The catalog's files by the settings, or else as they were last indexed.
+    pub(crate) fn catalog_files(&self) -> Result<Vec<PathBuf>> {
+        let named = self.config.shop.catalog.iter().map(|pattern| pattern.newest(self.config.folder()));
+        let files = Some(named.collect::<Result<Vec<_>>>()?).filter(|files| !files.is_empty());
+        let files = files.or_else(|| Some(self.catalog_origin().files)).filter(|files| !files.is_empty());
+        files.ok_or_else(|| Error::refused("the catalog's file is not known", Fix::IndexCatalog))
+    }
+
+    fn home(&self) -> PathBuf {
+        let parent = folder_of(&self.index_folder);
+        parent.canonicalize().unwrap_or_else(|_| parent.to_owned())
+    }
+
+    pub(crate) fn catalog_origin(&self) -> Origin {
+        let with_index = Index::origin(&self.index_folder).and_then(|json| serde_json::from_str(&json).ok());
+        let in_store = || self.store_if_there().ok()??.fact(Fact::Catalog).ok()?;
+        let origin: Origin = with_index.or_else(in_store).unwrap_or_default();
+        Origin { files: origin.files.iter().map(|file| self.home().join(file)).collect(), ..origin }
+    }
+
+    /// Copies to the store what the index knows of its catalog.
+    pub(super) fn keep_origin(&self, store: &Store) -> Result<()> {
+        match Index::origin(&self.index_folder).and_then(|json| serde_json::from_str::<Origin>(&json).ok()) {
+            Some(origin) if store.fact(Fact::Catalog)?.as_ref() != Some(&origin) => {
+                store.set_fact(Fact::Catalog, &origin)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Also returns the files as they were read, if they had to be or `must_read` asks for it.
+    pub(super) fn refresh(
+        &self,
+        files: &[PathBuf],
+        given: &ReadOptions,
+        replace: bool,
+        must_read: bool,
+    ) -> Result<(Option<IndexChanges>, Vec<Source>)> {
+        let contents = files.iter().map(|file| load(file)).collect::<Result<Vec<_>>>()?;
+        let mut hasher = Xxh3::new();
+        for content in &contents {
+            hasher.update(&content.len().to_le_bytes());
+            hasher.update(content);
+        }
+        // A new release may read the same file differently.
+        let fingerprint =
+            |options: &ReadOptions| format!("{:032x} {} {options:?}", hasher.digest128(), env!("CARGO_PKG_VERSION"));
+        let remembered = self.catalog_origin().options;
+        let origin = |options| {
+            let relative = |file: PathBuf| file.strip_prefix(self.home()).map_or(file.clone(), Path::to_owned);
+            let files = files.iter().map(|file| file.canonicalize().ok().filter(|file| file.is_file()).map(relative));
+            serde_json::to_string(&Origin { files: files.collect::<Option<_>>().unwrap_or_default(), options })
+                .unwrap_or_default()
+        };
+        let options = given.over(remembered.clone());
+        let is_current =
+            Index::open(&self.index_folder).is_ok_and(|index| index.fingerprint() == fingerprint(&options));
+        let (mut changes, mut sources) = (None, Vec::new());
+        if is_current {
+            Index::set_origin(&self.index_folder, origin(options.clone()))?;
+            sources = if must_read { Source::read_each(files, contents, &options)? } else { sources };
+        } else {
+            let (read, options) = self.read_as_before((files, contents), given, remembered)?;
+            sources = read;
+            let (len, record) = (sources.iter().map(Source::len).sum(), |at| catalog_record(&sources, at));
+            let catalog = Catalog { len, record: &record, fingerprint: fingerprint(&options), origin: origin(options) };
+            changes = Some(Index::build(&self.index_folder, &catalog, replace)?);
+            changes.inspect(|changes| (self.on_event)(Event::Indexed(*changes)));
+        }
+        // A store that cannot be used is for the commands that need it to report.
+        self.store_if_there().and_then(|store| store.map_or(Ok(()), |store| self.keep_origin(&store))).ok();
+        Ok((changes, sources))
+    }
+}
+
+fn catalog_record(sources: &[Source], mut at: usize) -> Record {
+    let holds = |source: &&Source| at.checked_sub(source.len()).map(|rest| at = rest).is_none();
+    let Some(source) = sources.iter().find(holds) else { return Record::default() };
+    // A product that is no item itself still owns its SKU.
+    Record { family: source.shop_cell(at, ShopColumn::ParentSku).unwrap_or_default().to_owned(), ..source.record(at) }
+}

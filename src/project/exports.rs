@@ -1,0 +1,109 @@
+//! What the shop takes away: mappings, offers and drafts. Suppliers are loaded one at a time, so that memory follows
+//! the largest list.
+
+use super::Project;
+use crate::{
+    drafts::{self, Draft, Drafts, into_products},
+    error::{Error, Result},
+    merge::write_drafts,
+    output::{Destination, Format, Platform, TableWriter},
+    supplier::{MAPPING_HEADERS, OFFER_HEADERS, Supplier},
+};
+use std::io::{self, Write};
+
+/// A table about suppliers' newest lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Export {
+    /// Every row's mapping, and then those of rows that the newest list lacks, with the status `absent`.
+    Mappings,
+    /// The confirmed rows, with cost, price and stock for one of the shop's item. An unsettled pack leaves those empty.
+    Offers,
+    /// The new products: see [`Project::drafts`].
+    Drafts,
+}
+
+/// What went into an import of new products.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DraftImport {
+    /// Its files.
+    pub files: usize,
+    /// The drafts in it.
+    pub drafts: usize,
+    /// Those of them that have no selling price.
+    pub unpriced: usize,
+    /// The drafts that are left out, since they are variants of products that the shop has.
+    pub variants: usize,
+}
+
+impl Project {
+    /// Writes a table for one supplier or for all, and returns the number of its rows.
+    pub fn export(&self, what: Export, supplier: Option<&str>, destination: &Destination) -> Result<usize> {
+        let names = self.chosen_suppliers(supplier)?;
+        if what != Export::Drafts && destination.format() == Format::Xlsx {
+            let rows = self.status(supplier)?.into_iter().map(|summary| summary.progress);
+            Format::Xlsx
+                .check_room(rows.map(|rows| if what == Export::Offers { rows.confirmed } else { rows.rows }).sum())?;
+        }
+        let mut rows = 0;
+        destination
+            .write(|out| self.write_export(what, &names, destination.format(), out).map(|written| rows = written))?;
+        Ok(rows)
+    }
+
+    /// An error of the project's comes wrapped in one of writing.
+    pub(crate) fn write_export(
+        &self,
+        what: Export,
+        suppliers: &[String],
+        format: Format,
+        out: &mut dyn Write,
+    ) -> io::Result<usize> {
+        let (headers, write): (_, fn(&Supplier, &mut TableWriter) -> io::Result<()>) = match what {
+            Export::Mappings => (MAPPING_HEADERS, Supplier::write_mappings),
+            Export::Offers => (OFFER_HEADERS, Supplier::write_offers),
+            Export::Drafts => {
+                let table = drafts::table(self.drafts_of(suppliers).map_err(io::Error::other)?);
+                return table.write_as(format, out).map(|()| table.rows());
+            }
+        };
+        let headers: Vec<String> = headers.split(',').map(str::to_owned).collect();
+        self.index().map_err(io::Error::other)?;
+        let mut table = TableWriter::new(&headers, format, out)?;
+        suppliers.iter().try_for_each(|name| write(&self.supplier(name).map_err(io::Error::other)?, &mut table))?;
+        table.finish()
+    }
+
+    /// The new products of one supplier or of all, each once and priced by the settings.
+    pub fn drafts(&self, supplier: Option<&str>) -> Result<Vec<Draft>> {
+        self.drafts_of(&self.chosen_suppliers(supplier)?)
+    }
+
+    fn drafts_of(&self, suppliers: &[String]) -> Result<Vec<Draft>> {
+        let mut drafts = Drafts::default();
+        suppliers
+            .iter()
+            .try_for_each(|name| self.supplier(name).map(|supplier| drafts.add(&supplier, &self.config)))?;
+        drafts.finish()
+    }
+
+    /// Writes the new products as an import for the shop, in which they are drafts.
+    pub fn write_drafts(
+        &self,
+        supplier: Option<&str>,
+        platform: Platform,
+        destination: &Destination,
+    ) -> Result<DraftImport> {
+        if destination.format() != Format::Csv {
+            return Err(Error::refused("a shop import is a CSV file", "End the name with .csv"));
+        }
+        let (drafts, variants): (Vec<_>, Vec<_>) =
+            self.drafts(supplier)?.into_iter().partition(|draft| draft.variant_of.is_none());
+        let unpriced = drafts.iter().filter(|draft| draft.record.price.is_none()).count();
+        let import = DraftImport { files: 0, drafts: drafts.len(), unpriced, variants: variants.len() };
+        let (files, warnings) = write_drafts(into_products(drafts), &*self.index()?, platform, destination)?;
+        warnings.into_iter().for_each(|warning| self.warn(warning, "Give it one in the shop"));
+        Ok(DraftImport { files, ..import })
+    }
+}

@@ -1,0 +1,210 @@
+//! One shop's index, store and settings, and every operation on them. The command line and the page both call these.
+
+mod catalog;
+mod decisions;
+mod duplicates;
+mod exports;
+mod lists;
+mod reading;
+mod search;
+mod settings;
+mod uploads;
+mod week;
+
+pub use duplicates::DuplicateGroup;
+pub use exports::{DraftImport, Export};
+pub use lists::{Feed, ListOptions};
+pub use week::{Update, UpdateOptions, Week};
+
+use crate::{
+    config::Config,
+    error::{Error, Fix, Result},
+    index::{Index, IndexChanges},
+    input::{Source, Warning},
+    merge::Merge,
+    output::{Destination, Format},
+    store::Store,
+    supplier::{ItemRules, Sheet, Shop, Summary, Supplier},
+};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
+
+/// What happens during an operation that a person may want to know.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A file was read.
+    Read(&'a Source),
+    /// The index was built.
+    Indexed(IndexChanges),
+    /// Something was left out, or may be a slip.
+    Warning(&'a Warning),
+}
+
+/// A shop: its catalog's index, its store of lists and decisions, and its settings. None of them need exist yet.
+///
+/// ```
+/// use skumatch::{ListOptions, Project, ReadOptions};
+///
+/// let folder = tempfile::tempdir()?;
+/// let project = Project::in_folder(&folder)?;
+/// project.index_catalog(&["data/demo/catalog.csv".into()], &ReadOptions::default(), false)?;
+/// let feed = project.read_feed("data/demo/feed.csv", "Northline", &ReadOptions::default())?;
+/// project.record(&feed, ListOptions::default(), None)?;
+///
+/// let mut northline = project.supplier("Northline")?;
+/// northline.approve(&northline.awaiting_approval(), &[], "docs")?;
+/// assert!(northline.blockers().ready > 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Project {
+    config: Arc<Config>,
+    index_folder: PathBuf,
+    store_file: PathBuf,
+    /// The index as it was last opened.
+    index: Arc<Mutex<Option<Arc<Index>>>>,
+    on_event: Arc<dyn Fn(Event) + Send + Sync>,
+}
+
+impl Project {
+    /// The project whose settings, index and store have their usual names in `folder`.
+    pub fn in_folder(folder: impl AsRef<Path>) -> Result<Project> {
+        Ok(Project::new(Config::read(folder.as_ref().join(Config::FILE))?))
+    }
+
+    /// The project with these settings. Its index and its store lie beside their file.
+    pub fn new(config: Config) -> Project {
+        Project {
+            index_folder: config.folder().join("index"),
+            store_file: config.folder().join("skumatch.db"),
+            config: Arc::new(config),
+            index: Arc::default(),
+            on_event: Arc::new(|_| {}),
+        }
+    }
+
+    /// Keeps the index in another folder.
+    pub fn with_index(self, folder: impl Into<PathBuf>) -> Project {
+        Project { index_folder: folder.into(), index: Arc::default(), ..self }
+    }
+
+    /// Keeps the store in another file.
+    pub fn with_store(self, file: impl Into<PathBuf>) -> Project {
+        Project { store_file: file.into(), ..self }
+    }
+
+    /// Calls `on_event` as operations go on.
+    pub fn with_events(self, on_event: impl Fn(Event) + Send + Sync + 'static) -> Project {
+        Project { on_event: Arc::new(on_event), ..self }
+    }
+
+    /// The settings.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    fn warn(&self, cause: String, fix: impl Into<Fix>) {
+        (self.on_event)(Event::Warning(&Warning { cause, fix: Some(fix.into()) }));
+    }
+
+    pub(crate) fn store_file(&self) -> &Path {
+        &self.store_file
+    }
+
+    /// Whether a catalog was ever indexed here.
+    pub(crate) fn has_index(&self) -> bool {
+        Index::manifest_file(&self.index_folder).exists()
+    }
+
+    pub(crate) fn store(&self) -> Result<Store> {
+        Store::open(&self.store_file)
+    }
+
+    pub(crate) fn store_if_there(&self) -> Result<Option<Store>> {
+        Store::open_if_there(&self.store_file)
+    }
+
+    pub(crate) fn shop(&self) -> Result<Shop> {
+        Ok(Shop { store: self.store_file.clone(), index: self.index()?, config: self.config.clone() })
+    }
+
+    /// The names of the suppliers that are recorded, in order.
+    pub fn supplier_names(&self) -> Result<Vec<String>> {
+        self.store_if_there()?.map_or(Ok(Vec::new()), |store| store.supplier_names())
+    }
+
+    /// The supplier that is named, or else all. It is an error if there is no store.
+    pub fn chosen_suppliers(&self, name: Option<&str>) -> Result<Vec<String>> {
+        let store = self.store()?;
+        name.map_or_else(|| store.supplier_names(), |name| Ok(vec![store.supplier(name)?.name]))
+    }
+
+    /// Loads a supplier, with each of its decisions checked against today's list and catalog.
+    pub fn supplier(&self, name: &str) -> Result<Supplier> {
+        let store = self.store()?;
+        let supplier = Supplier::load(&self.shop()?, &store, name)?;
+        if supplier.has_foreign_catalog() {
+            self.warn_of_foreign_catalog(supplier.name());
+        }
+        Ok(supplier)
+    }
+
+    fn warn_of_foreign_catalog(&self, supplier: &str) {
+        let cause = format!(
+            "the catalog lacks nearly all the items that {supplier}'s rows were matched to, so it may be another shop's"
+        );
+        self.warn(cause, "Check that the index and the store belong together");
+    }
+
+    /// What waits and what is blocked, for one supplier or for all.
+    pub fn status(&self, supplier: Option<&str>) -> Result<Vec<Summary>> {
+        let (names, store, shop) = (self.chosen_suppliers(supplier)?, self.store()?, self.shop()?);
+        let rules = ItemRules::load(&shop, &store)?;
+        let summary = |name: &String| {
+            let summary = match Summary::kept(&shop, &store, &store.supplier(name)?, &rules)? {
+                Some(kept) => kept,
+                None => Supplier::load(&shop, &store, name)?.summarize(&store)?,
+            };
+            if summary.catalog_is_foreign {
+                self.warn_of_foreign_catalog(name);
+            }
+            Ok(summary)
+        };
+        names.iter().map(summary).collect()
+    }
+
+    /// The files that no output may replace, beside `inputs`.
+    pub fn kept_files(&self, inputs: &[&Path]) -> Vec<PathBuf> {
+        let shops = self.config.shop.catalog.iter().chain(&self.config.shop.inventory);
+        let lists = self.config.suppliers.values().flat_map(|supplier| supplier.list.iter().chain(&supplier.stock));
+        let named = shops.chain(lists).flat_map(|pattern| pattern.files(self.config.folder()));
+        let own = [self.store_file.clone(), self.config.path.clone(), Index::manifest_file(&self.index_folder)];
+        inputs.iter().map(PathBuf::from).chain(own).chain(self.catalog_origin().files).chain(named).collect()
+    }
+
+    /// A file to write a table to. It is none of `inputs`, none of the project's own, and no result that holds
+    /// decisions which are not stored yet.
+    pub fn output(&self, path: &Path, inputs: &[&Path]) -> Result<Destination> {
+        let kept = self.kept_files(inputs);
+        let destination = Destination::file(path, &kept.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
+        let sheet = (destination.format() != Format::Jsonl && path.is_file()).then(|| Sheet::read(path).ok()).flatten();
+        if let Some(typed) = sheet.and_then(|sheet| sheet.typed(Index::open(&self.index_folder).ok().as_ref()))
+            && !self.store_if_there()?.map_or(Ok(false), |store| store.has_sheet(&typed))?
+        {
+            return Err(Error::file(
+                path,
+                "it holds decisions that are not stored yet, and would be overwritten",
+                Fix::StoreDecisions,
+            ));
+        }
+        Ok(destination)
+    }
+
+    /// Writes a merge into `folder`, in place of none of the project's own files.
+    pub fn write_merge(&self, merge: &Merge, folder: &Path) -> Result<()> {
+        merge.write_beside(folder, &self.kept_files(&[]))
+    }
+}

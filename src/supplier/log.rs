@@ -1,0 +1,133 @@
+//! A supplier's decisions, arranged so that a row finds its own.
+
+use super::keys::Twins;
+use crate::{
+    product::fold_sku,
+    store::{Decision, List, Logged, Outcome, Snapshot},
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use std::collections::BTreeMap;
+
+/// One decision on a row.
+#[derive(Clone, Copy)]
+pub(super) struct RowDecision<'a> {
+    pub logged: &'a Logged,
+    pub row: &'a Snapshot,
+    pub outcome: &'a Outcome,
+}
+
+impl<'a> RowDecision<'a> {
+    /// The item, if the decision accepts one.
+    pub fn item(&self) -> Option<&'a Snapshot> {
+        if let Outcome::Accept { item, .. } = self.outcome { Some(item) } else { None }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    /// By folded key, the oldest first.
+    by_key: FxHashMap<String, SmallVec<[Logged; 1]>>,
+    /// The shop's category for each of the supplier's.
+    pub categories: BTreeMap<String, String>,
+    /// The keys of rows that are not duplicates of each other.
+    pub apart: Vec<[String; 2]>,
+}
+
+impl Log {
+    pub fn new(decisions: Vec<Logged>) -> Log {
+        let mut log = Log::default();
+        log.by_key.reserve(decisions.len());
+        decisions.into_iter().for_each(|logged| log.add(logged));
+        log
+    }
+
+    pub fn add(&mut self, logged: Logged) {
+        match &logged.decision {
+            Decision::Row { .. } => self.by_key.entry(fold_sku(&logged.subject)).or_default().push(logged),
+            Decision::Category(ours) => drop(self.categories.insert(logged.subject.clone(), ours.clone())),
+            Decision::Apart(other) => self.apart.push([logged.subject.clone(), other.clone()]),
+            Decision::Item { .. } => {}
+        }
+    }
+
+    /// Forgets a batch's decisions on rows, and returns their folded keys.
+    pub fn forget(&mut self, batch: i64) -> FxHashSet<String> {
+        let mut keys = FxHashSet::default();
+        for (key, decisions) in &mut self.by_key {
+            if decisions.iter().any(|logged| logged.batch.id == batch) {
+                decisions.retain(|logged| logged.batch.id != batch);
+                keys.insert(key.clone());
+            }
+        }
+        keys
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_key.is_empty()
+    }
+
+    /// The decisions under a folded key, the newest first.
+    pub fn on<'a>(&'a self, key: &str) -> impl Iterator<Item = RowDecision<'a>> + use<'a> {
+        self.by_key.get(key).into_iter().flatten().rev().filter_map(|logged| match &logged.decision {
+            Decision::Row { row, outcome } => Some(RowDecision { logged, row, outcome }),
+            _ => None,
+        })
+    }
+
+    /// The acceptance under a folded key that no later decision overrules.
+    pub fn mapping(&self, key: &str) -> Option<RowDecision<'_>> {
+        let mut rejected = SmallVec::<[&str; 2]>::new();
+        let last = self.on(key).find(|decision| match decision.outcome {
+            Outcome::Reject { item } => {
+                rejected.push(&item.id);
+                false
+            }
+            outcome => !matches!(outcome, Outcome::Question { .. }),
+        });
+        last.filter(|last| last.item().is_some_and(|item| !rejected.contains(&item.id.as_str())))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        self.by_key.keys()
+    }
+
+    /// The folded keys that have decisions and are not among `keys`.
+    pub fn keys_outside(&self, keys: &[String]) -> Vec<&str> {
+        let listed: FxHashSet<String> = keys.iter().filter(|_| !self.is_empty()).map(|key| fold_sku(key)).collect();
+        self.keys().filter(|key| !listed.contains(*key)).map(String::as_str).collect()
+    }
+
+    /// Fills in what a decision could not know of its row, from a list that has it, and returns those decisions.
+    ///
+    /// An imported mapping learns its row, and a pack its unit of sale. Store version 1 did not count twins.
+    pub fn complete_from(&mut self, list: &List, twins: &Twins) -> Vec<Logged> {
+        let lacks = |logged: &Logged| {
+            matches!(&logged.decision, Decision::Row { row, outcome }
+                if row.name.is_empty() || (row.unit_of_sale.is_none() && matches!(outcome, Outcome::Accept { pack: Some(_), .. })))
+        };
+        let counts_twins = list.former_keys.is_none() && !twins.is_empty();
+        let mut completed = Vec::new();
+        if !counts_twins && !self.by_key.values().flatten().any(lacks) {
+            return completed;
+        }
+        for (at, (key, now)) in list.keys.iter().zip(&list.rows).enumerate() {
+            for logged in self.by_key.get_mut(&fold_sku(key)).into_iter().flatten() {
+                let is_lacking = lacks(logged);
+                let Decision::Row { row, outcome } = &mut logged.decision else { continue };
+                let pack = if let Outcome::Accept { pack, .. } = outcome { *pack } else { None };
+                let (before, now) = (row.clone(), Snapshot::of_row(now, twins.get(&at).copied(), pack));
+                if row.name.is_empty() && !now.name.is_empty() {
+                    *row = Snapshot { is_imported: true, ..now };
+                } else if row.name == now.name {
+                    row.unit_of_sale = row.unit_of_sale.or(now.unit_of_sale.filter(|_| is_lacking));
+                    row.twins = row.twins.or(now.twins.filter(|_| counts_twins));
+                }
+                if *row != before {
+                    completed.push(logged.clone());
+                }
+            }
+        }
+        completed
+    }
+}

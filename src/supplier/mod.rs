@@ -1,0 +1,240 @@
+//! A supplier's lists and the decisions on them.
+//!
+//! The store keeps what the matcher proposed and, apart from that, a `log` of what people decided. A [`Supplier`]
+//! lays the decisions over the proposals each time it is loaded, and `recheck`s each against today's row and catalog.
+
+mod categories;
+mod changes;
+mod combine;
+mod decide;
+mod keys;
+mod log;
+mod offers;
+mod recheck;
+mod record;
+mod run;
+mod sheet;
+mod state;
+mod status;
+mod tables;
+
+pub use categories::CategoryMapping;
+pub(crate) use categories::shop_categories;
+pub use changes::{Change, ChangeKind};
+pub(crate) use combine::Delivery;
+pub use decide::Choice;
+pub(crate) use decide::find_item;
+pub(crate) use offers::{ItemRules, Supply};
+pub(crate) use record::{Recorded, Recording};
+pub use run::Run;
+pub(crate) use sheet::Sheet;
+pub use status::{Blockers, Progress, Summary, Worth};
+pub(crate) use tables::{MAPPING_HEADERS, OFFER_HEADERS};
+
+use crate::{
+    config::Config,
+    error::{Error, Result, excerpt},
+    index::Index,
+    pricing::SupplierTerms,
+    product::{Record, Verdict, fold_sku},
+    store::{FormerKeys, List, ListInfo, Proposal, Store, SupplierInfo},
+};
+use keys::Twins;
+use log::Log;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use state::{RowCheck, RowState};
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// The shop's side of things, as a supplier needs it.
+#[derive(Clone)]
+pub(crate) struct Shop {
+    pub store: PathBuf,
+    pub index: Arc<Index>,
+    pub config: Arc<Config>,
+}
+
+/// A supplier's newest list and its decisions, as they stood when it was loaded.
+pub struct Supplier {
+    shop: Shop,
+    info: SupplierInfo,
+    list: Option<ListInfo>,
+    run: Run,
+    proposals: Vec<Proposal>,
+    states: Vec<RowState>,
+    log: Log,
+    twins: Twins,
+    former_keys: FormerKeys,
+    terms: SupplierTerms,
+    item_rules: ItemRules,
+    /// The rows under each folded key and SKU.
+    places: OnceLock<FxHashMap<String, SmallVec<[usize; 1]>>>,
+}
+
+impl Supplier {
+    /// Loads a supplier, and checks each of its decisions against the catalog.
+    pub(crate) fn load(shop: &Shop, store: &Store, name: &str) -> Result<Supplier> {
+        let mut supplier = store.read(|| {
+            let info = store.supplier(name)?;
+            let (lists, mut log) = (store.lists(info.id)?, Log::new(store.decisions(Some(info.id))?));
+            let mut list = lists.first().map(|list| store.list(list)).transpose()?.unwrap_or_default();
+            log.bring_up_to_date(&mut list, || lists.get(1).map(|before| store.list(before)).transpose())?;
+            let proposals = lists.first().map(|info| store.proposals(info, list.rows.len())).transpose()?;
+            let supplier = Supplier::new(shop, store, info, list, log)?;
+            Ok(Supplier { list: lists.into_iter().next(), proposals: proposals.unwrap_or_default(), ..supplier })
+        })?;
+        supplier.judge_all();
+        Ok(supplier)
+    }
+
+    /// Its rows have their states, and no verdicts yet.
+    fn new(shop: &Shop, store: &Store, info: SupplierInfo, list: List, log: Log) -> Result<Supplier> {
+        let mut supplier = Supplier {
+            terms: SupplierTerms::new(&shop.config, shop.config.supplier(&info.name)),
+            item_rules: ItemRules::load(shop, store)?,
+            twins: keys::twins(&list),
+            former_keys: list.former_keys.unwrap_or_default(),
+            run: Run { rows: list.rows, keys: list.keys, verdicts: Vec::new() },
+            shop: shop.clone(),
+            info,
+            list: None,
+            proposals: Vec::new(),
+            states: Vec::new(),
+            log,
+            places: OnceLock::new(),
+        };
+        supplier.states = supplier.positions().map(|at| supplier.check(at).state()).collect();
+        Ok(supplier)
+    }
+
+    /// The name, as it was first written.
+    pub fn name(&self) -> &str {
+        &self.info.name
+    }
+
+    /// The rows of the newest list, with their verdicts.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// The catalog that its rows were checked against.
+    pub fn index(&self) -> &Index {
+        &self.shop.index
+    }
+
+    pub(crate) fn id(&self) -> i64 {
+        self.info.id
+    }
+
+    pub(crate) fn list(&self) -> Option<&ListInfo> {
+        self.list.as_ref()
+    }
+
+    /// Whether its lists, its decisions, the catalog or the settings have changed since it was loaded.
+    pub(crate) fn is_stale(&self, shop: &Shop, store: &Store) -> Result<bool> {
+        Ok(store.supplier(&self.info.name)?.revision != self.info.revision
+            || shop.index.build_id() != self.index().build_id()
+            || shop.config.text != self.shop.config.text)
+    }
+
+    fn positions(&self) -> rayon::range::Iter<usize> {
+        (0..self.run.rows.len()).into_par_iter()
+    }
+
+    fn check(&self, at: usize) -> RowCheck<'_> {
+        let key = &self.run.keys[at];
+        let (twins, former_keys) =
+            (self.twins.get(&at).copied(), self.former_keys.get(key).map_or(&[][..], Vec::as_slice));
+        RowCheck { index: self.index(), log: &self.log, row: &self.run.rows[at], key, twins, former_keys }
+    }
+
+    fn verdict(&self, at: usize, state: &RowState) -> Verdict {
+        let has_changed = self.list.as_ref().is_some_and(|list| list.details.index != self.index().build_id());
+        state.verdict(self.index(), || self.check(at).revive(&self.proposals[at], has_changed))
+    }
+
+    fn judge_all(&mut self) {
+        self.run.verdicts = self.positions().map(|at| self.verdict(at, &self.states[at])).collect();
+    }
+
+    /// Judges again the rows whose folded keys have had a decision made or undone.
+    fn rejudge(&mut self, keys: &FxHashSet<String>) {
+        let heirs = self.former_keys.iter().filter(|(_, former)| former.iter().any(|key| keys.contains(key)));
+        let keys = keys.iter().cloned().chain(heirs.map(|(key, _)| fold_sku(key)));
+        let rows: Vec<usize> = keys.filter_map(|key| self.places().get(&key)).flatten().copied().collect();
+        let judge = |&at: &usize| {
+            let state = self.check(at).state();
+            (self.verdict(at, &state), state)
+        };
+        for (judged, at) in rows.par_iter().map(judge).collect::<Vec<_>>().into_iter().zip(rows) {
+            (self.run.verdicts[at], self.states[at]) = judged;
+        }
+    }
+
+    fn places(&self) -> &FxHashMap<String, SmallVec<[usize; 1]>> {
+        self.places.get_or_init(|| {
+            let mut places: FxHashMap<_, SmallVec<_>> =
+                FxHashMap::with_capacity_and_hasher(self.run.keys.len(), Default::default());
+            for (at, (key, row)) in self.run.keys.iter().zip(&self.run.rows).enumerate() {
+                let names = [Some(key), Some(&row.sku).filter(|sku| !sku.is_empty() && sku.trim() != key)];
+                names.into_iter().flatten().for_each(|name| places.entry(fold_sku(name)).or_default().push(at));
+            }
+            places
+        })
+    }
+
+    /// The position of the row with this key, or with this SKU if only one has it. `None` if no row has either.
+    pub(crate) fn position(&self, key: &str) -> Result<Option<usize>> {
+        const SHOWN: usize = 5;
+        match self.places().get(&fold_sku(key)).map(|rows| &rows[..]) {
+            Some(&[at]) => Ok(Some(at)),
+            Some(rows) => {
+                let label = |at: &usize| format!("{} for {}", self.run.keys[*at], excerpt(&self.run.rows[*at].name));
+                let keys: Vec<String> = rows.iter().take(SHOWN).map(label).collect();
+                let cause = format!("{} rows have the SKU {}", rows.len(), excerpt(key));
+                Err(Error::refused(cause, format!("Use a key: {}", keys.join(", "))))
+            }
+            None => Ok(None),
+        }
+    }
+
+    pub(crate) fn find(&self, key: &str) -> Result<usize> {
+        self.position(key)?.ok_or_else(|| {
+            Error::refused(
+                format!("{}'s list has no row {}", self.name(), excerpt(key)),
+                "Use the key column of the match result",
+            )
+        })
+    }
+
+    /// Changes whenever one of the rows, its verdict or its decisions do, so that a decision on an old view can be refused.
+    pub(crate) fn fingerprint(&self, rows: &[usize]) -> String {
+        let of_row = |&at: &usize| {
+            let (row, verdict) = (&self.run.rows[at], &self.run.verdicts[at]);
+            let last = self.check(at).decisions().first().map(|(decision, _)| decision.logged.id);
+            let items: Vec<_> = verdict.candidates.iter().map(|item| (&item.id, &item.sku, &item.name)).collect();
+            let seen = (&self.run.keys[at], row.full_name(), &row.barcode, row.price, row.cost, row.terms);
+            xxh3_64(&serde_json::to_vec(&(seen, verdict.status, verdict.pack, items, last)).unwrap_or_default())
+        };
+        format!("{:016x}", xxh3_64(bytemuck::cast_slice(&rows.par_iter().map(of_row).collect::<Vec<u64>>())))
+    }
+
+    /// Those of `rows` that no decision settles, with their keys and in the shop's categories.
+    pub(crate) fn unsettled(self, rows: Vec<Record>) -> Result<Vec<(String, Record)>> {
+        let before = List { rows: Vec::new(), keys: self.run.keys, former_keys: Some(self.former_keys) };
+        let next = Supplier::new(
+            &self.shop,
+            &Store::open(&self.shop.store)?,
+            self.info,
+            self.log.next_list(rows, &before),
+            self.log,
+        )?;
+        let open = next.positions().filter(|at| next.states[*at].settled.is_none());
+        Ok(open.map(|at| (next.run.keys[at].clone(), next.in_shop_category(at))).collect())
+    }
+}

@@ -1,0 +1,112 @@
+//! Whether a row or an item is still the one that was decided on.
+
+use crate::{
+    identity::{Change, ConflictKind, Description, Difference, Identity, describe},
+    index::{Index, ItemNo, Items},
+    product::{Gtin, Record, lexicon::Kind, title::Title},
+    store::Snapshot,
+};
+use rust_decimal::prelude::ToPrimitive;
+
+/// Twins differ by their pack, so by half at least. A cost that moves less is the same row's.
+const TWIN_COST_RATIO: f64 = 1.5;
+
+impl Snapshot {
+    pub(crate) fn of_item(index: &Index, item: ItemNo) -> Snapshot {
+        let item = index.item(item);
+        let [id, sku, name, barcode] = [item.id, item.sku, item.name, item.barcode()].map(str::to_owned);
+        Snapshot { id, sku, name, barcode, ..Snapshot::default() }
+    }
+
+    pub(super) fn of_row(row: &Record, twins: Option<u32>, pack: Option<u32>) -> Snapshot {
+        Snapshot {
+            sku: row.sku.clone(),
+            name: row.full_name().into_owned(),
+            barcode: row.barcode.clone(),
+            unit_of_sale: row.terms.unit_of_sale,
+            twins,
+            cost: row.charged().map(|cost| cost.amount).filter(|_| twins.is_some() || pack > Some(1)),
+            ..Snapshot::default()
+        }
+    }
+
+    /// `partner` is the name of what it was confirmed to be. A description without a name contradicts nothing.
+    pub(crate) fn change_to(&self, name: &str, barcode: &str, partner: Option<&str>) -> Change {
+        let has_no_news = name == self.name || name.is_empty() || self.name.is_empty();
+        if has_no_news && (barcode == self.barcode || barcode.is_empty() || self.barcode.is_empty()) {
+            return Change::None;
+        }
+        let partner = partner.map(|name| Description::new(name, ""));
+        Description::new(&self.name, &self.barcode).change_to(&Description::new(name, barcode), partner.as_ref())
+    }
+
+    /// Whether the row may be another of several with one SKU and one name.
+    pub(super) fn may_be_twin_of(&self, row: &Record, twins: Option<u32>) -> bool {
+        let is_far = |ratio: f64| !(1.0 / TWIN_COST_RATIO..TWIN_COST_RATIO).contains(&ratio);
+        self.twins != twins || (twins.is_some() && self.cost_ratio(row).is_some_and(is_far))
+    }
+
+    /// Why a pack that was given for this row may not fit it any more.
+    pub(super) fn outdates_pack(&self, row: &Record, change: Change, pack: u32) -> Option<&'static str> {
+        // Nearer to the cost of one piece than to that of the pack.
+        let costs_as_one = |ratio: f64| ratio * f64::from(pack).sqrt().max(TWIN_COST_RATIO) < 1.0;
+        if pack > 1 && change != Change::None {
+            Some("is worded differently")
+        } else if self.unit_of_sale.zip(row.terms.unit_of_sale).is_some_and(|(then, now)| then != now) {
+            Some("has another unit of sale")
+        } else {
+            (pack > 1 && self.cost_ratio(row).is_some_and(costs_as_one)).then_some("costs as little as a smaller one")
+        }
+    }
+
+    fn cost_ratio(&self, row: &Record) -> Option<f64> {
+        row.charged().filter(|cost| !cost.amount.is_zero())?.amount.checked_div(self.cost?)?.to_f64()
+    }
+
+    /// Finds the item by its id, else by its SKU, its barcodes or its name, where just one has changed at `most`.
+    pub(crate) fn find(&self, index: &Index, partner: Option<&str>, most: Change) -> Option<(ItemNo, Change)> {
+        let fitting = |found: ItemNo| {
+            let item = index.item(found);
+            Some((found, self.change_to(item.name, item.barcode(), partner))).filter(|(_, change)| *change <= most)
+        };
+        let the_one = |found: Items| {
+            let mut found = found.into_iter().filter_map(fitting);
+            found.next().filter(|_| found.next().is_none())
+        };
+        let by_sku = || the_one(index.with_sku(&self.sku));
+        // An id that is only a position may now be that of an item with the same name.
+        let by_id = index.with_id(&self.id).and_then(fitting);
+        by_id
+            .filter(|(item, _)| index.item(*item).sku == self.sku)
+            .or_else(by_sku)
+            .or(by_id)
+            .or_else(|| the_one(index.with_barcodes(&Gtin::parse_all(&self.barcode))))
+            .or_else(|| the_one(index.with_name(Title::of_text(&self.name).view().name_key)))
+    }
+}
+
+/// What speaks against a row and its item now that did not when they were confirmed. Each pair is of their names.
+pub(super) fn new_conflict(then: [&str; 2], now: [&str; 2]) -> Option<String> {
+    if then == now || then[0].is_empty() {
+        return None;
+    }
+    let [[old_row, old_item], [row, item]] = [then, now].map(|names| names.map(|name| Description::new(name, "")));
+    let (known, comparison) = (old_row.compare(&old_item).conflicts, row.compare(&item));
+    let is_new = |kind| known.iter().all(|known| known.kind != kind);
+    let new = comparison.conflicts.iter().find(|conflict| !conflict.is_tentative() && is_new(conflict.kind))?;
+    Some(describe(*new, comparison.titles, now))
+}
+
+/// What a row states against the item that a table maps it to. A pack is a matter for its offer.
+pub(super) fn stated_against(names: [&str; 2]) -> Option<String> {
+    if names[0] == names[1] {
+        return None;
+    }
+    let [row, item] = names.map(|name| Description::new(name, ""));
+    let comparison = row.compare(&item);
+    let Difference::Stated(conflict) = Identity::with_equal_sku(&comparison, [&[], &[]]).difference()? else {
+        return None;
+    };
+    let counts_pieces = conflict.at[0].is_some_and(|at| row.title.tokens[usize::from(at)].kind() == Kind::Pack);
+    (conflict.kind != ConflictKind::Pack && !counts_pieces).then(|| describe(conflict, comparison.titles, names))
+}

@@ -1,0 +1,96 @@
+//! Puts an update into its folder. Whenever that is cut short, the folder holds files of one run only, and no update
+//! without its rollback.
+
+use super::{Plan, files::SUBJECTS};
+use crate::{
+    config::modified,
+    error::{Error, Result},
+    output::{Format, Staged, refuse_to_overwrite},
+};
+use jiff::{Timestamp, tz::TimeZone};
+use std::path::{Path, PathBuf};
+
+const PLANS: [&str; 3] = ["plan.csv", "plan.xlsx", "plan.jsonl"];
+
+/// Whether an update writes a file of this name.
+pub(crate) fn is_update_file(name: &str) -> bool {
+    let subject =
+        name.strip_prefix("update-").or(name.strip_prefix("rollback-")).and_then(|rest| rest.strip_suffix(".csv"));
+    let subject = subject.map(|subject| subject.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-'));
+    PLANS.contains(&name) || subject.is_some_and(|subject| SUBJECTS.contains(&subject))
+}
+
+/// Only one process at a time may write through this.
+pub(crate) struct OutputFolder<'a> {
+    /// Where the dated folders are.
+    pub updates: &'a Path,
+    /// The files that must not be replaced or moved.
+    pub kept: &'a [PathBuf],
+}
+
+impl OutputFolder<'_> {
+    /// A folder for the update of this moment, which holds no plan yet.
+    pub fn dated(&self, time: Timestamp) -> PathBuf {
+        let name = time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d_%H%M%S").to_string();
+        let names =
+            (1..).map(|number| self.updates.join(if number == 1 { name.clone() } else { format!("{name}-{number}") }));
+        names.into_iter().find(|folder| PLANS.iter().all(|plan| !folder.join(plan).exists())).unwrap_or_default()
+    }
+
+    /// Whether a folder has all the files of this plan, as it would write them.
+    pub fn holds(folder: &Path, plan: &Plan, format: Format) -> bool {
+        folder.join(format!("plan.{format}")).exists()
+            && plan
+                .files
+                .iter()
+                .all(|file| std::fs::read(folder.join(&file.name)).is_ok_and(|content| content == file.content))
+    }
+
+    /// `before_naming` runs once every file is whole on disk. Returns the folder that an earlier run's files went to.
+    pub fn write(
+        &self,
+        folder: &Path,
+        plan: &Plan,
+        format: Format,
+        before_naming: impl FnOnce() -> Result<()>,
+    ) -> Result<Option<PathBuf>> {
+        std::fs::create_dir_all(folder).map_err(|error| Error::unwritable(folder, error))?;
+        let stage = |name: &str, write: &dyn Fn(&mut dyn std::io::Write) -> std::io::Result<()>| {
+            refuse_to_overwrite(&folder.join(name), self.kept)?;
+            Staged::write(&folder.join(name), write)
+        };
+        let (rollbacks, updates): (Vec<_>, Vec<_>) = plan.files.iter().partition(|file| file.is_rollback());
+        let mut staged = vec![stage(&format!("plan.{format}"), &|out| plan.table().write_as(format, out))?];
+        for file in rollbacks.into_iter().chain(updates) {
+            staged.push(stage(&file.name, &|out| out.write_all(&file.content))?);
+        }
+        before_naming()?;
+        let archive = self.move_out(folder)?;
+        staged.into_iter().try_for_each(Staged::publish).map(|()| archive)
+    }
+
+    /// Copies all and only then removes, so that a move that is cut short loses nothing.
+    fn move_out(&self, folder: &Path) -> Result<Option<PathBuf>> {
+        let entries = folder.read_dir().map_err(|error| Error::unreadable(folder, error))?.flatten();
+        let mut names: Vec<String> = entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .filter(|name| is_update_file(name))
+            .collect();
+        names.sort();
+        let Some(oldest) = names.first() else { return Ok(None) };
+        names.iter().try_for_each(|name| refuse_to_overwrite(&folder.join(name), self.kept))?;
+        let archive = self.dated(modified(&folder.join(oldest)));
+        std::fs::create_dir_all(&archive).map_err(|error| Error::unwritable(&archive, error))?;
+        // By name, plans come before rollbacks, and those before updates.
+        for name in &names {
+            Staged::write(&archive.join(name), |out| {
+                std::io::copy(&mut std::fs::File::open(folder.join(name))?, out).map(drop)
+            })?
+            .publish()?;
+        }
+        for path in names.iter().rev().map(|name| folder.join(name)) {
+            std::fs::remove_file(&path).map_err(|error| Error::unwritable(&path, error))?;
+        }
+        Ok(Some(archive))
+    }
+}

@@ -1,0 +1,40 @@
+// Saving, and taking back what this tab has saved, and nothing else.
+import { actions, noteDecision } from "./actions.js";
+import { Refusal, notify, one, post, project, reload } from "./server.js";
+
+const MOST_KEPT = 100;
+const storageKey = `made ${project}`;
+const made = () => JSON.parse(sessionStorage.getItem(storageKey) ?? "[]");
+
+function keep(batches) {
+  sessionStorage.setItem(storageKey, JSON.stringify(batches.slice(-MOST_KEPT)));
+  Object.assign(one("#undo"), { disabled: !batches.length, title: batches.at(-1)?.message ?? "" });
+}
+
+// `place` is handed to `afterUndo` if the batch is undone on this page.
+export async function save(address, content, place) {
+  noteDecision();
+  const { message, undo, goTo } = await post(address, content);
+  if (undo) keep([...made(), { undo, message, place, page: location.pathname }]);
+  if (!goTo) return notify(message);
+  sessionStorage.setItem("notice", message);
+  location = goTo;
+}
+
+export const hooks = { afterUndo: reload };
+
+actions.undo = async () => {
+  const last = made().at(-1);
+  noteDecision();
+  const { message } = await post("/undo", last.undo).catch((failure) => {
+    // Whoever presses again means the same batch, and never the one before it.
+    if (failure instanceof Refusal) keep([]);
+    throw failure;
+  });
+  keep(made().slice(0, -1));
+  notify(message);
+  await hooks.afterUndo(last.page === location.pathname ? last.place : undefined);
+};
+
+addEventListener("pageshow", () => keep(made()));
+keep(made());

@@ -1,0 +1,185 @@
+//! What the page keeps between requests, and how a request's work is run.
+
+use super::{failure::Failure, fingerprint};
+use crate::{
+    error::{Error, Result},
+    project::{DuplicateGroup, Project},
+    store::Batch,
+    supplier::Supplier,
+};
+use axum::{
+    Json,
+    extract::{Request, State},
+    http::Method,
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use serde::Serialize;
+use std::{
+    collections::VecDeque,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+
+/// So many suppliers stay loaded, so that a decision does not load a whole list again.
+const SUPPLIERS_KEPT: usize = 3;
+
+type Slot = Arc<Mutex<Option<Supplier>>>;
+
+#[derive(Clone)]
+pub(super) struct Shared(Arc<Kept>);
+
+struct Kept {
+    project: Project,
+    reviewer: String,
+    /// The most recently used last. Each has a lock of its own.
+    suppliers: Mutex<VecDeque<(String, Slot)>>,
+    duplicates: Mutex<Option<FoundDuplicates>>,
+    jobs: Mutex<Vec<Weak<Job>>>,
+    /// Long work has threads of its own, or a short request would queue behind it.
+    long_work: rayon::ThreadPool,
+}
+
+/// The catalog's duplicates, with the build of the index and the revision of its decisions that they hold for.
+pub(super) type FoundDuplicates = ((String, i64), Arc<Vec<DuplicateGroup>>);
+
+/// Long work under way.
+#[derive(Default)]
+pub(super) struct Job {
+    doing: &'static str,
+    pub done: AtomicUsize,
+    pub total: AtomicUsize,
+}
+
+/// One request's view of the project, with the settings as they are now.
+pub(super) struct Session {
+    pub project: Project,
+    shared: Shared,
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Shared {
+    pub fn new(project: Project, reviewer: &str) -> Result<Shared> {
+        let long_work = rayon::ThreadPoolBuilder::new()
+            .build()
+            .map_err(|error| Error::refused(format!("no thread can be started ({error})"), "Try again"))?;
+        let (suppliers, duplicates, jobs) = Default::default();
+        Ok(Shared(Arc::new(Kept { project, reviewer: reviewer.to_owned(), suppliers, duplicates, jobs, long_work })))
+    }
+
+    pub async fn serve<T: IntoResponse>(self, work: impl FnOnce(&Session) -> Result<T> + Send + 'static) -> Response {
+        let respond = move || {
+            let session = self.0.project.with_current_settings().map(|project| Session { project, shared: self });
+            session
+                .and_then(|session| work(&session))
+                .map_or_else(|error| Failure::from(error).into_response(), T::into_response)
+        };
+        let failed = |_| Failure::from(Error::refused("skumatch could not finish this", "Try again")).into_response();
+        tokio::task::spawn_blocking(respond).await.unwrap_or_else(failed)
+    }
+
+    /// For work that may take seconds. `doing` is shown meanwhile.
+    pub async fn serve_long<T: IntoResponse + Send>(
+        self,
+        doing: &'static str,
+        work: impl FnOnce(&Session, &Job) -> Result<T> + Send + 'static,
+    ) -> Response {
+        let job = Arc::new(Job { doing, ..Job::default() });
+        lock(&self.0.jobs).retain(|job| job.strong_count() > 0);
+        lock(&self.0.jobs).push(Arc::downgrade(&job));
+        self.serve(move |session| session.shared.0.long_work.install(|| work(session, &job))).await
+    }
+}
+
+impl Session {
+    pub fn reviewer(&self) -> &str {
+        &self.shared.0.reviewer
+    }
+
+    /// Names the project, so that a tab that was left open from another cannot change this one.
+    pub fn project_id(&self) -> String {
+        project_id(&self.project)
+    }
+
+    pub fn duplicates(&self) -> MutexGuard<'_, Option<FoundDuplicates>> {
+        lock(&self.shared.0.duplicates)
+    }
+
+    /// Lends the supplier as it stands now.
+    pub fn with_supplier<T>(&self, name: &str, work: impl FnOnce(&mut Supplier) -> Result<T>) -> Result<T> {
+        let (store, shop) = (self.project.store()?, self.project.shop()?);
+        let name = store.supplier(name)?.name;
+        let slot = {
+            let mut kept = lock(&self.shared.0.suppliers);
+            let entry = kept.iter().position(|(known, _)| *known == name).and_then(|at| kept.remove(at));
+            let entry = entry.unwrap_or_else(|| (name.clone(), Slot::default()));
+            kept.push_back(entry.clone());
+            let surplus = kept.len().saturating_sub(SUPPLIERS_KEPT);
+            kept.drain(..surplus);
+            entry.1
+        };
+        let mut slot = lock(&slot);
+        let current = match slot.take() {
+            Some(supplier) if !supplier.is_stale(&shop, &store)? => supplier,
+            _ => self.project.supplier(&name)?,
+        };
+        drop(store);
+        work(slot.insert(current))
+    }
+
+    /// The answer to a request that stored a batch.
+    pub fn saved(&self, batch: Batch) -> Result<Json<Done>> {
+        let undo = Undo { batch: batch.id, fingerprint: Project::batch_fingerprint(&self.project.store()?, &batch)? };
+        Ok(Json(Done { message: format!("Saved: {}.", batch.summary), undo: Some(undo), go_to: None }))
+    }
+}
+
+/// The answer to a request that changed something.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Done {
+    pub message: String,
+    pub undo: Option<Undo>,
+    /// The page to show next.
+    pub go_to: Option<String>,
+}
+
+#[derive(Serialize, serde::Deserialize)]
+pub(super) struct Undo {
+    pub batch: i64,
+    pub fingerprint: String,
+}
+
+fn project_id(project: &Project) -> String {
+    fingerprint(&std::path::absolute(project.store_file()).ok())
+}
+
+pub(super) fn changed_meanwhile(what: &str) -> Error {
+    Error::refused(
+        format!("Nothing was saved: {what} changed after you saw it, in another tab or by a new file"),
+        "Please look again",
+    )
+}
+
+pub(super) async fn refuse_other_project(State(shared): State<Shared>, request: Request, next: Next) -> Response {
+    let is_other = request.headers().get("skumatch-project").is_some_and(|id| *id != project_id(&shared.0.project));
+    if is_other && request.method() != Method::GET {
+        return Failure::from(Error::refused(
+            "Nothing was saved: this tab shows another shop's store",
+            "Load the page again",
+        ))
+        .into_response();
+    }
+    next.run(request).await
+}
+
+pub(super) async fn progress(State(shared): State<Shared>) -> Response {
+    let job = lock(&shared.0.jobs).iter().rev().find_map(Weak::upgrade);
+    let state = job.map(|job| (job.doing, job.done.load(Ordering::Relaxed), job.total.load(Ordering::Relaxed)));
+    Json(state).into_response()
+}

@@ -1,0 +1,140 @@
+//! Headless Chromium, through WebDriver.
+
+use crate::{page::client, shop::Running};
+use serde_json::{Value, json};
+use std::{
+    process::{Command, Stdio},
+    time::Duration,
+};
+
+pub const ENTER: &str = "\u{e007}";
+
+pub struct Browser {
+    session: String,
+    _driver: Running,
+}
+
+impl Browser {
+    pub fn start() -> Browser {
+        let mut driver = Running(
+            Command::new("chromedriver")
+                .arg("--port=0")
+                .stdout(Stdio::piped())
+                .spawn()
+                .expect("chromedriver is on the PATH"),
+        );
+        let port: String = driver.line_with("started successfully").chars().filter(char::is_ascii_digit).collect();
+        let mut flags = vec![
+            "--headless",
+            "--disable-gpu",
+            "--no-first-run",
+            "--window-size=1280,800",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+        ];
+        // Chromium's sandbox refuses to start for root.
+        flags.extend(whoami::username().is_ok_and(|name| name == "root").then_some("--no-sandbox"));
+        let mut browser = Browser { session: format!("http://127.0.0.1:{port}/session"), _driver: driver };
+        let session =
+            browser.call("", json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": {"args": flags}}}}));
+        browser.session = format!("{}/{}", browser.session, session["sessionId"].as_str().unwrap());
+        browser
+    }
+
+    pub fn call(&self, path: &str, body: Value) -> Value {
+        let mut answer: Value =
+            client().post(format!("{}{path}", self.session)).send_json(body).unwrap().body_mut().read_json().unwrap();
+        assert!(answer["value"]["error"].is_null(), "{answer}");
+        answer["value"].take()
+    }
+
+    pub fn script(&self, expression: &str) -> Value {
+        self.call("/execute/sync", json!({"script": format!("return {expression}"), "args": []}))
+    }
+
+    pub fn wait_until(&self, condition: &str) {
+        let holds = (0..600).any(|_| {
+            std::thread::sleep(Duration::from_millis(25));
+            self.script(&format!("Boolean({condition})")) == true
+        });
+        assert!(holds, "{condition}\n{}", self.script("document.body.innerText"));
+    }
+
+    /// Waits until the page has done what it was asked to.
+    pub fn settle(&self) {
+        self.wait_until("document.readyState === 'complete' && !document.querySelector('[aria-busy=true]') && !sessionStorage.notice");
+    }
+
+    /// Types without waiting.
+    pub fn strike(&self, keys: &str) {
+        let strokes: Vec<Value> =
+            keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}))).collect();
+        self.call("/actions", json!({"actions": [{"type": "key", "id": "keys", "actions": strokes}]}));
+    }
+
+    /// Types, and waits for what each key set off.
+    pub fn press(&self, keys: &str) {
+        for key in keys.chars() {
+            self.strike(&key.to_string());
+            self.settle();
+        }
+    }
+
+    fn element(&self, selector: &str) -> Value {
+        self.wait_until(&format!("document.querySelector({})", json!(selector)));
+        self.call("/element", json!({"using": "css selector", "value": selector}))
+    }
+
+    fn on(&self, selector: &str, command: &str, body: Value) {
+        let element = self.element(selector);
+        self.call(
+            &format!("/element/{}/{command}", element.as_object().unwrap().values().next().unwrap().as_str().unwrap()),
+            body,
+        );
+        self.settle();
+    }
+
+    pub fn click(&self, selector: &str) {
+        self.on(selector, "click", json!({}));
+    }
+
+    /// A slow one: the first click's work is done before the second lands.
+    pub fn double_click(&self, selector: &str) {
+        let (down, up) = (json!({"type": "pointerDown", "button": 0}), json!({"type": "pointerUp", "button": 0}));
+        let steps = json!([{"type": "pointerMove", "origin": self.element(selector), "x": 0, "y": 0}, down, up, {"type": "pause", "duration": 350}, down, up]);
+        self.call("/actions", json!({"actions": [{"type": "pointer", "id": "mouse", "actions": steps}]}));
+        self.settle();
+    }
+
+    /// Types into a field. For a file's field, the text is a path.
+    pub fn fill(&self, selector: &str, text: &str) {
+        self.on(selector, "value", json!({"text": text}));
+    }
+
+    pub fn text(&self, selector: &str) -> String {
+        self.element(selector);
+        self.script(&format!("document.querySelector({}).innerText", json!(selector))).as_str().unwrap().to_owned()
+    }
+
+    pub fn open(&self, address: &str) {
+        self.call("/url", json!({"url": address}));
+        self.settle();
+    }
+
+    /// `back` or `refresh`.
+    pub fn go(&self, way: &str) {
+        self.call(&format!("/{way}"), json!({}));
+        self.settle();
+    }
+
+    pub fn row(&self) -> String {
+        self.script("document.querySelector('#row').dataset.row").as_str().unwrap().to_owned()
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        client().delete(&self.session).call().ok();
+    }
+}
