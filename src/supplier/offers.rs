@@ -6,14 +6,11 @@ use crate::{
     identity::Change,
     index::ItemNo,
     pricing::{Blocker, Offer, ShopItem},
-    product::{Status, fold_sku},
+    product::{Status, Verdict, fold_sku},
     store::{Decision, ItemRule, Outcome, Store},
 };
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// An open row with a candidate this likely may be a vanished row under a new SKU and a new name.
-const LIKELY_SUCCESSOR: f32 = 0.5;
 
 /// What people have said about the updates of single items.
 #[derive(Default)]
@@ -145,13 +142,13 @@ impl Supplier {
         // A mapping that was imported, and whose row has never been listed, says nothing about the stock.
         gone.retain(|mapping| !mapping.row.name.is_empty());
         gone.sort_by_key(|mapping| mapping.logged.id);
-        let open =
-            self.run.verdicts.iter().zip(&self.run.keys).filter(|(verdict, _)| !gone.is_empty() && !verdict.confirmed);
-        let likely = open
-            .filter(|(_, key)| self.log.mapping(&fold_sku(key)).is_none())
-            .filter_map(|(verdict, _)| verdict.candidates.first());
-        let claimed: FxHashSet<&str> =
-            likely.filter(|first| first.score >= LIKELY_SUCCESSOR).map(|first| first.id.as_str()).collect();
+        let is_open =
+            |verdict: &Verdict| !verdict.confirmed && matches!(verdict.status, Status::Matched | Status::Review);
+        let rows = self.run.verdicts.iter().zip(&self.run.keys);
+        let claimed: FxHashSet<&str> = rows
+            .filter(|(verdict, key)| !gone.is_empty() && is_open(verdict) && self.log.mapping(&fold_sku(key)).is_none())
+            .filter_map(|(verdict, _)| Some(verdict.candidates.first()?.id.as_str()))
+            .collect();
         let supply = |item| match claimed.contains(self.index().item(item).id) {
             true => Supply::InDoubt("its row is gone, but another that awaits review may be the same product"),
             false if list.details.lost_many => {
