@@ -73,7 +73,7 @@ impl UpdateFlags {
         for summary in week.suppliers.iter().filter(|summary| summary.waiting > 0) {
             let progress = &summary.progress;
             say!(
-                "{}: {} to review, {} to approve.",
+                "{}: {} to decide, {} to approve.",
                 progress.supplier,
                 progress.review + progress.incomplete,
                 progress.to_approve

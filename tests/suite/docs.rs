@@ -4,8 +4,10 @@ use crate::shop::{Shop, project};
 
 fn follow(page: &str) {
     let shop = Shop::new();
-    for file in project("data/demo").read_dir().unwrap().flatten() {
-        shop.write(&format!("data/demo/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
+    // The demo may have been run where it lies, so only its inputs are copied.
+    let files = project("data/demo").read_dir().unwrap().flatten().map(|file| file.path());
+    for file in files.filter(|file| file.extension().is_some_and(|kind| kind == "csv" || kind == "toml")) {
+        shop.write(file.file_name().unwrap().to_str().unwrap(), std::fs::read(&file).unwrap());
     }
     let text = std::fs::read_to_string(project(page)).unwrap();
     let blocks = text.split("```console").skip(1).map(|block| block.split("```").next().unwrap());
@@ -22,7 +24,14 @@ fn follow(page: &str) {
 
 #[test]
 fn the_manual_is_true() {
-    ["README.md", "docs/week.md", "docs/strict.md", "docs/merge.md"].into_iter().for_each(follow);
+    ["README.md", "docs/week.md", "docs/update.md", "docs/strict.md", "docs/merge.md"].into_iter().for_each(follow);
+}
+
+#[test]
+fn the_manuals_settings_are_valid() {
+    let (shop, text) = (Shop::new(), std::fs::read_to_string(project("docs/update.md")).unwrap());
+    shop.write("skumatch.toml", text.split("```toml").nth(1).unwrap().split("```").next().unwrap());
+    assert!(skumatch::Config::read(shop.path("skumatch.toml")).unwrap().asks_for_updates());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Kills, concurrent processes and stores of other versions.
 
-use crate::shop::{Shop, columns, project};
+use crate::shop::{Shop, columns, project, table};
 use std::time::{Duration, Instant};
 
 fn list(rows: usize, price: usize) -> String {
@@ -64,6 +64,50 @@ fn a_killed_match_or_approval_changes_all_or_nothing() {
     assert!(is_whole(&shop));
 }
 
+/// A shop whose export `shop.csv` gets other prices at each turn, so that each run has its own rollback.
+fn repriced_shop() -> (Shop, impl Fn(&Shop, u32)) {
+    let reprice = |shop: &Shop, turn: u32| _ = shop.write("shop.csv", list(400, 100 + turn as usize));
+    let shop = Shop::new();
+    reprice(&shop, 0);
+    shop.write("list.csv", list(400, 60)).write(
+        "skumatch.toml",
+        "[shop]\ncatalog = 'shop.csv'\n[pricing]\nmarkup = 100\ntax = 0\n[suppliers.Acme]\nlist = 'list.csv'\n",
+    );
+    shop.ok("run");
+    shop.ok("approve --supplier Acme --yes");
+    (shop, reprice)
+}
+
+fn assert_one_run_in_folder(shop: &Shop) {
+    if shop.path("out/update-prices.csv").exists() {
+        let [plan, rollback] = ["out/plan.csv", "out/rollback-prices.csv"].map(|file| table(&shop.read(file)));
+        assert_eq!((rollback.len(), columns(&rollback, &["price"])), (400, columns(&plan, &["old_price"])));
+    }
+}
+
+#[test]
+fn a_killed_run_never_mixes_two_updates_and_the_next_clears_up() {
+    let (shop, reprice) = repriced_shop();
+    let command = |turn| {
+        reprice(&shop, turn);
+        "run --out out".to_owned()
+    };
+    kill_throughout(&shop, command, || assert_one_run_in_folder(&shop));
+    reprice(&shop, 19);
+    shop.ok("run --out out");
+    assert_eq!((shop.path("out").read_dir().unwrap().count(), is_whole(&shop)), (3, true));
+}
+
+#[test]
+fn of_two_runs_at_once_one_writes_the_update() {
+    let (shop, _) = repriced_shop();
+    for mut running in [shop.start("run --out out"), shop.start("run --out out")] {
+        assert!(running.0.wait().unwrap().success());
+    }
+    assert_one_run_in_folder(&shop);
+    assert_eq!([shop.path("out"), shop.path("updates")].map(|folder| folder.read_dir().unwrap().count()), [3, 1]);
+}
+
 #[test]
 fn concurrent_writers_lose_nothing() {
     let shop = Shop::with_catalog(&list(8, 9));
@@ -86,8 +130,19 @@ fn concurrent_writers_lose_nothing() {
 
 #[test]
 fn a_store_of_each_released_version_opens_whole() {
-    let shop = Shop::demo();
-    shop.write("skumatch.db", std::fs::read(project("tests/fixtures/store-1.db")).unwrap());
+    // Version 2 also has a pinned price.
+    for (version, batches, pinned) in [(1, 9, false), (2, 10, true)] {
+        let shop = Shop::demo();
+        shop.write("skumatch.db", std::fs::read(project(&format!("tests/fixtures/store-{version}.db"))).unwrap());
+        assert_holds_the_fixtures_decisions(&shop);
+        assert_eq!(shop.rows("history").len(), batches);
+        shop.write("skumatch.toml", "[shop]\nmax_age = 36500\n[pricing]\nmarkup = 65\ntax = 0\n");
+        shop.ok("update --out out");
+        assert_eq!(shop.read("out/plan.csv").contains("pinned"), pinned);
+    }
+}
+
+fn assert_holds_the_fixtures_decisions(shop: &Shop) {
     let mappings = ["N-101", "N-140", "N-152", "N-153", "N-180", "N-190"].map(|key| shop.mapping(key));
     assert_eq!(
         mappings,
@@ -102,7 +157,7 @@ fn a_store_of_each_released_version_opens_whole() {
     );
     assert!(columns(&shop.rows("export offers"), &["key", "pack", "unit_cost"]).contains(&"N-140 24 1.05".to_owned()));
     assert!(columns(&shop.rows("categories"), &["category", "mapped_to"]).contains(&"Kitchenware Kitchen".to_owned()));
-    assert_eq!((shop.rows("history").len(), shop.rows("changes").len(), shop.rows("duplicates").len()), (9, 5, 0));
+    assert_eq!((shop.rows("changes").len(), shop.rows("duplicates").len()), (5, 0));
 }
 
 #[test]
