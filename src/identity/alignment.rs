@@ -1,6 +1,12 @@
 //! Which tokens of two titles say the same thing.
 
-use super::spelling::are_similar_words;
+use super::{
+    spelling::are_similar_words,
+    tuning::{
+        codes::{SPLIT_CODE, SPLIT_NUMBER},
+        words::DISTINCTIVE,
+    },
+};
 use crate::product::{
     lexicon::Kind,
     title::{TitleRef, Token},
@@ -90,6 +96,8 @@ pub(crate) struct Alignment {
     pub sides: [Matches; 2],
     /// How many neighbours in the row are neighbours in the item too.
     pub kept_neighbours: u8,
+    /// Whether two of them are neighbours there in the other order.
+    pub has_swapped_neighbours: bool,
 }
 
 impl Alignment {
@@ -101,7 +109,13 @@ impl Alignment {
             alignment.sides[ROW].exact.0 |= u64::from(!same.is_empty()) << at;
             alignment.sides[ITEM].exact.0 |= same.0;
             alignment.kept_neighbours += u8::from(previous << 1 & same.0 != 0);
+            alignment.has_swapped_neighbours |= previous >> 1 & same.0 != 0;
             previous = same.0;
+        }
+        let is_whole = |side: usize| alignment.sides[side].exact.size() == titles[side].tokens.len();
+        let has_codes = || titles.iter().any(|title| title.tokens.iter().any(|token| token.has(Token::CODE)));
+        if is_whole(ROW) && is_whole(ITEM) && !has_codes() {
+            return alignment;
         }
         let content = titles.map(|title| Positions::of(title.tokens, |token| !token.kind().is_connective()));
         for side in [ROW, ITEM] {
@@ -150,7 +164,7 @@ impl Alignment {
         for (first, code) in ours.codes().filter(|(_, code)| code.len() > 1) {
             let span = Positions::span(first, code.len());
             if !span.without(self.sides[side].exact).is_empty()
-                && let Some(parts) = spelled_by(ours.run(code).as_bytes(), theirs)
+                && let Some(parts) = spelled_by(ours.run(code), theirs)
             {
                 self.sides[side].exact.0 |= span.0;
                 self.sides[1 - side].exact.0 |= parts.0;
@@ -172,7 +186,6 @@ fn spelled_by(text: &[u8], title: TitleRef) -> Option<Positions> {
     let is_start = |token: &Token| {
         title
             .text
-            .as_bytes()
             .get(token.span().start..)
             .is_some_and(|rest| rest.first() == Some(&opening) && rest.starts_with(text))
     };
@@ -182,7 +195,8 @@ fn spelled_by(text: &[u8], title: TitleRef) -> Option<Positions> {
         let parts = &title.tokens[first..first + count];
         // "2 40ml" is not "240ml", but "010-00576" is "01000576".
         let joins_numbers = parts.windows(2).any(|pair| pair[0].kind() == Kind::Number && pair[1].kind().is_numeric());
-        let is_long_code = text.len() >= 8 || (text.len() >= 5 && text.iter().all(u8::is_ascii_digit));
+        let is_long_code =
+            text.len() >= SPLIT_CODE || (text.len() >= SPLIT_NUMBER && text.iter().all(u8::is_ascii_digit));
         // One quantity that is spelled alike and means something else is not the same: 5" and 5%.
         let is_other_quantity = count == 1 && token.kind().is_numeric() && text.last().is_some_and(u8::is_ascii_digit);
         ((!joins_numbers || is_long_code) && !is_other_quantity).then(|| Positions::span(first, count))
@@ -193,8 +207,9 @@ pub(crate) fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
     let [a, b] = tokens.map(Token::kind);
     match (a.is_numeric(), b.is_numeric()) {
         (true, true) if a == Kind::Number || b == Kind::Number => {
-            let [ours, theirs] = [ROW, ITEM].map(|side| titles[side].digits(tokens[side]).trim_start_matches('0'));
-            ours == theirs
+            let [ours, theirs] =
+                [ROW, ITEM].map(|side| titles[side].digits(tokens[side]).iter().skip_while(|digit| **digit == b'0'));
+            ours.eq(theirs)
         }
         (true, true) => {
             let is_converted = tokens[ROW].has(Token::IMPERIAL) != tokens[ITEM].has(Token::IMPERIAL);
@@ -206,7 +221,9 @@ pub(crate) fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
         }
         // Two words that the lexicon knows differ in meaning, however alike they look.
         (false, false) if [a, b].iter().any(|kind| matches!(kind, Kind::Word | Kind::Part)) => {
-            !tokens.iter().any(|token| token.has(Token::BIGRAM) || (token.has(Token::CODE) && token.len() < 5))
+            !tokens
+                .iter()
+                .any(|token| token.has(Token::BIGRAM) || (token.has(Token::CODE) && token.len() < DISTINCTIVE))
                 && !tokens.iter().all(|token| token.has(Token::CODE | Token::MPN))
                 && are_similar_words(titles[ROW].bytes(tokens[ROW]), titles[ITEM].bytes(tokens[ITEM]))
         }

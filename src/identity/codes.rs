@@ -1,6 +1,9 @@
 //! Model codes, compared as wholes: "HL-L6200DW" and "HL-L6300DW" share most tokens and name two printers.
 
-use super::alignment::{Matches, Positions};
+use super::{
+    alignment::{Matches, Positions},
+    tuning::codes::SERIES,
+};
 use crate::product::{
     lexicon::Kind,
     title::{TitleRef, Token},
@@ -39,14 +42,13 @@ pub(crate) fn compare(
     their_matches: Matches,
 ) -> SmallVec<[Code; 4]> {
     let compare = |(first, tokens): (usize, &[Token])| {
-        let (span, text) = (Positions::span(first, tokens.len()), ours.run(tokens).as_bytes());
+        let (span, text) = (Positions::span(first, tokens.len()), ours.run(tokens));
         let mut code = Code { tokens: span, length: text.len(), outcome: CodeMatch::Found, rival: None, overlap: 1.0 };
         let missing = span.and(our_matches.missing);
         if missing.is_empty() {
             return code;
         }
-        let others =
-            theirs.codes().map(|(first, tokens)| (longest_shared(text, theirs.run(tokens).as_bytes()), first, tokens));
+        let others = theirs.codes().map(|(first, tokens)| (longest_shared(text, theirs.run(tokens)), first, tokens));
         let closest = others.max_by_key(|(shared, first, _)| (*shared, usize::MAX - first));
         code.overlap = closest.map_or(0.0, |(shared, ..)| shared as f32 / text.len() as f32);
         let is_number = |title: TitleRef, at: usize| title.tokens[at].kind().is_numeric();
@@ -61,12 +63,12 @@ pub(crate) fn compare(
         code.outcome = if has_main_number { CodeMatch::Longer } else { CodeMatch::Absent };
         let Some((shared, their_first, their_tokens)) = closest else { return code };
         let their_missing = Positions::span(their_first, their_tokens.len()).and(their_matches.missing);
-        let their_text = theirs.run(their_tokens).as_bytes();
+        let their_text = theirs.run(their_tokens);
         let shortest = text.len().min(their_text.len());
         let opens_alike = tokens[0].id == their_tokens[0].id && tokens[0].kind() == Kind::Word;
         let is_same_shape = text.len() == their_text.len()
             && text.iter().zip(their_text).filter(|(a, b)| a == b).count() * 2 >= shortest;
-        if their_missing.is_empty() || !(opens_alike || is_same_shape || (shared >= 3 && shared * 2 >= shortest)) {
+        if their_missing.is_empty() || !(opens_alike || is_same_shape || (shared >= SERIES && shared * 2 >= shortest)) {
             return code;
         }
         if shared == shortest {

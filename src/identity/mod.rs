@@ -12,6 +12,7 @@ mod policy;
 mod reason;
 mod rewording;
 mod spelling;
+mod tuning;
 
 pub(crate) use alignment::{Alignment, ITEM, Matches, Positions, ROW, is_near};
 pub(crate) use codes::CodeMatch;

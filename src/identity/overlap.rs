@@ -3,12 +3,10 @@
 use super::{
     alignment::{Alignment, ITEM, Matches, Positions, ROW},
     codes::{self, Code, CodeMatch},
+    tuning::codes::LONG_CODE,
 };
 use crate::product::title::{TitleRef, Token};
 use smallvec::SmallVec;
-
-/// A code of so many characters is seldom shared by chance.
-const LONG_CODE: usize = 6;
 
 pub(crate) struct Overlap<'a> {
     pub titles: [TitleRef<'a>; 2],

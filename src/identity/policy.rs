@@ -4,11 +4,9 @@ use super::{
     alignment::{ITEM, ROW},
     comparison::Comparison,
     conflict::{Conflict, ConflictKind},
+    tuning::conflicts::ONE_LANGUAGE,
 };
 use crate::product::{Gtin, Record, lexicon::Kind, title::Title};
-
-/// With this share of each title's words in the other, the two are in one language and every word counts.
-const ONE_LANGUAGE: f32 = 0.6;
 
 /// What two descriptions are to each other. Callers differ only in what they do about [`Identity::Unsure`].
 #[derive(Clone, Copy, Debug)]

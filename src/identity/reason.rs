@@ -5,7 +5,10 @@ use super::{
     comparison::Comparison,
     conflict::{Conflict, ConflictKind},
 };
-use crate::product::title::{MOST_TOKENS, Title, TitleRef, Token};
+use crate::product::title::{MOST_TOKENS, Title, TitleRef, Token, fold};
+
+const LONGEST_QUOTE: usize = 80;
+const PUNCTUATION: [char; 7] = [',', ';', '(', ')', '[', ']', ':'];
 
 /// `names` are the titles as people wrote them.
 pub(crate) fn describe(conflict: Conflict, titles: [TitleRef; 2], names: [&str; 2]) -> String {
@@ -66,6 +69,18 @@ pub(crate) fn as_written(title: TitleRef, at: usize, name: &str) -> String {
         let run = title.tokens[at..].iter().take_while(|token| token.has(Token::DIMENSION));
         return run.map(|token| title.word(*token)).collect::<Vec<_>>().join(" x ");
     }
+    // Most tokens are one plain word, which is found without analysing the name again.
+    let mut plain = name.split_whitespace().map(|word| word.trim_matches(PUNCTUATION));
+    let is_token = |word: &&str| {
+        if word.is_ascii() {
+            word.as_bytes().eq_ignore_ascii_case(title.bytes(token))
+        } else {
+            fold(word) == title.word(token)
+        }
+    };
+    if let Some(word) = plain.find(is_token) {
+        return word.to_owned();
+    }
     let words = Words::of(name);
     let counts: Vec<usize> = (1..=words.words.len()).filter(|_| !token.has(Token::APPENDED)).collect();
     let first = counts.partition_point(|count| words.opening(*count).tokens.len() <= at);
@@ -77,9 +92,9 @@ pub(crate) fn as_written(title: TitleRef, at: usize, name: &str) -> String {
     let whole_code = || {
         title.codes().find(|(first, code)| (*first..first + code.len()).contains(&at)).map(|(_, code)| title.run(code))
     };
-    match last.map(|last| &name[words.end(first)..words.end(*last)]).filter(|stretch| stretch.len() <= 80) {
-        Some(stretch) => stretch.trim().trim_matches([',', ';', '(', ')', '[', ']', ':']).to_owned(),
-        None => whole_code().unwrap_or(title.word(token)).to_owned(),
+    match last.map(|last| &name[words.end(first)..words.end(*last)]).filter(|stretch| stretch.len() <= LONGEST_QUOTE) {
+        Some(stretch) => stretch.trim().trim_matches(PUNCTUATION).to_owned(),
+        None => String::from_utf8_lossy(whole_code().unwrap_or(title.bytes(token))).into_owned(),
     }
 }
 

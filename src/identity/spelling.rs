@@ -1,9 +1,7 @@
 //! Words that are written almost alike.
 
+use super::tuning::words::*;
 use crate::product::title::{consonants, is_abbreviation, spelling};
-
-/// Jaro-Winkler similarity from which two words may be one. Typos of one letter in five pass it.
-const SIMILAR_FROM: f64 = 0.88;
 
 /// Whether one word may be the other with a typo, an ending, or letters left out.
 pub(super) fn are_similar_words(a: &[u8], b: &[u8]) -> bool {
@@ -20,20 +18,21 @@ pub(super) fn are_similar_words(a: &[u8], b: &[u8]) -> bool {
 /// Hebrew and Arabic write vowels at will, and join "and", "the" and "in" to the next word.
 fn differ_in_vowels_or_prefix(a: &[u8], b: &[u8]) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-    short.len() >= 2 && (short == long || (short.len() >= 3 && short == &long[1..]))
+    short.len() >= 2 && (short == long || (short.len() >= SHORTEST && short == &long[1..]))
 }
 
 fn are_similar_letters(a: &[u8], b: &[u8]) -> bool {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     // Compounds, and words that an export ran together.
-    if short.len() >= 5
-        && long.len() >= short.len() + 4
+    if short.len() >= DISTINCTIVE
+        && long.len() >= short.len() + COMPOUND_ADDS
         && long.windows(short.len()).any(|part| part[0] == short[0] && part == short)
     {
         return true;
     }
-    if short.len() < 3
-        || (short[0] != long[0] && (short.len() < 5 || short[short.len() - 3..] != long[long.len() - 3..]))
+    if short.len() < SHORTEST
+        || (short[0] != long[0]
+            && (short.len() < DISTINCTIVE || short[short.len() - SHORTEST..] != long[long.len() - SHORTEST..]))
     {
         return false;
     }
@@ -49,8 +48,8 @@ fn are_similar_letters(a: &[u8], b: &[u8]) -> bool {
         return true;
     }
     let letters = |word: &[u8]| word.iter().fold(0_u32, |set, letter| set | 1 << (letter & 31));
-    let is_worth_measuring = short.len() >= 4
-        && long.len() - short.len() <= 4
+    let is_worth_measuring = short.len() >= TYPO_FROM
+        && long.len() - short.len() <= TYPO_GAP
         && (letters(a) ^ letters(b)).count_ones() as usize <= 2 + long.len() / 5;
     is_worth_measuring && strsim::generic_jaro_winkler(&Letters(a), &Letters(b)) >= SIMILAR_FROM
 }

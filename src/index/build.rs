@@ -99,7 +99,7 @@ pub(super) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<
 
 fn id_rows(entries: &Entries) -> Vec<IdRow> {
     let row = |at| IdRow {
-        id: id_hash(entries.get(at).item().id),
+        id: id_hash(entries.get(at).unnamed().id),
         content: xxh3_64(entries.get(at).0) as u32,
         item: at as u32,
     };

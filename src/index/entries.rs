@@ -63,7 +63,7 @@ impl Entries {
     }
 
     fn order(&self, ids: &[String]) -> Vec<usize> {
-        let text = |at| self.get(at).title().text.as_bytes();
+        let text = |at| self.get(at).title().text;
         let opening =
             |at| text(at).iter().chain(&[0; 16]).take(16).fold(0_u128, |key, byte| key << 8 | u128::from(*byte));
         let mut keyed: Vec<(u128, usize)> = (0..self.len).into_par_iter().map(|at| (opening(at), at)).collect();

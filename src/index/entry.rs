@@ -130,7 +130,7 @@ impl<'a> Entry<'a> {
         };
         bytes.extend_from_slice(bytemuck::bytes_of(&head));
         bytes.extend_from_slice(bytemuck::cast_slice(title.tokens));
-        bytes.extend_from_slice(title.text.as_bytes());
+        bytes.extend_from_slice(title.text);
         let amount = record.price.map(|price| price.amount.to_string());
         let currency = record.price.and_then(|price| price.currency).map_or("", |currency| currency.as_str());
         let Record { barcode, brand, mpn, category, handle, family, .. } = record;
@@ -150,7 +150,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn pack_id(&self, id: &str, bytes: &mut Vec<u8>) {
-        append(&Some(id).filter(|id| *id != self.item().sku), bytes);
+        append(&Some(id).filter(|id| *id != self.unnamed().sku), bytes);
         bytes.resize(bytes.len().next_multiple_of(4), 0);
     }
 
@@ -174,7 +174,7 @@ impl<'a> Entry<'a> {
 
     pub fn title(self) -> TitleRef<'a> {
         let (head, start) = (self.head(), Entry::token_range(self.0).end);
-        let text = self.0.get(start..start + usize::from(head.text_len)).and_then(|text| str::from_utf8(text).ok());
+        let text = self.0.get(start..start + usize::from(head.text_len));
         TitleRef {
             text: text.unwrap_or_default(),
             tokens: self.tokens(),
@@ -184,11 +184,21 @@ impl<'a> Entry<'a> {
     }
 
     pub fn item(self) -> Item<'a> {
+        let (item, name) = self.fields();
+        Item { name: str::from_utf8(name).unwrap_or_default(), ..item }
+    }
+
+    /// The item without its name, whose UTF-8 takes longer to check than all else does to read.
+    pub fn unnamed(self) -> Item<'a> {
+        self.fields().0
+    }
+
+    fn fields(self) -> (Item<'a>, &'a [u8]) {
         let fields =
             self.0.get(Entry::token_range(self.0).end + usize::from(self.head().text_len)..).unwrap_or_default();
         let ((sku, name, details), rest) = postcard::take_from_bytes(fields).unwrap_or_default();
         let id: Option<&str> = postcard::from_bytes(rest).unwrap_or_default();
-        Item { id: id.unwrap_or(sku), sku, name, details }
+        (Item { id: id.unwrap_or(sku), sku, name: "", details }, name)
     }
 }
 

@@ -31,7 +31,7 @@ use crate::{
 use build::{IdRow, id_hash};
 use entry::Entry;
 use home::Manifest;
-use postings::{Postings, TermField};
+use postings::{Postings, Term, TermField};
 use smallvec::SmallVec;
 use std::path::Path;
 use tantivy::{
@@ -39,7 +39,6 @@ use tantivy::{
     directory::{MmapDirectory, OwnedBytes},
 };
 use terms::Sketch;
-use vocabulary::Term;
 
 /// The first few items that share a key: enough to show a tie, however many there are.
 pub(crate) type Items = SmallVec<[ItemNo; 4]>;
@@ -194,6 +193,13 @@ impl Index {
         self.entry(item).tokens()
     }
 
+    /// Starts to load the entries of these items, so that their cache misses overlap.
+    pub(crate) fn prefetch(&self, items: impl Iterator<Item = ItemNo>) {
+        for start in items.filter_map(|item| table::<u64>(&self.offsets).get(item as usize)) {
+            [0, 64, 128, 192].into_iter().for_each(|ahead| prefetch(&self.entries, *start as usize + ahead));
+        }
+    }
+
     /// The item's price, or zero.
     pub(crate) fn price(&self, item: ItemNo) -> f32 {
         self.entry(item).price()
@@ -236,8 +242,8 @@ impl Index {
 
     fn with_key(&self, field: TermField, term: Option<u32>, has_key: impl Fn(ItemNo) -> bool) -> Items {
         let mut items = Items::new();
-        if let Some(info) = term.and_then(|term| self.postings.find(field, term)) {
-            self.postings.read(field, &info, |block| {
+        if let Some(term) = term.and_then(|term| self.postings.find(field, term)) {
+            self.postings.read(&term, |block| {
                 let room = MOST_SHARING_A_KEY - items.len();
                 items.extend(block.iter().copied().filter(|item| has_key(*item)).take(room));
                 items.len() < MOST_SHARING_A_KEY
@@ -254,7 +260,7 @@ impl Index {
     }
 
     fn term(&self, field: TermField, id: u32) -> Option<Term> {
-        Some(Term { field, id, info: self.postings.find(field, id)? })
+        self.postings.find(field, id)
     }
 
     fn telling(&self, id: u32) -> u8 {
@@ -269,6 +275,19 @@ impl Index {
     fn id_rows(&self) -> &[IdRow] {
         table(&self.ids)
     }
+}
+
+/// Asks the processor to load an element that will soon be read.
+#[inline(always)]
+fn prefetch<T>(elements: &[T], at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault, whatever its address, and every x86-64 has it.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(elements.as_ptr().wrapping_add(at).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    std::hint::black_box(elements.get(at));
 }
 
 fn table<T: bytemuck::Pod>(bytes: &[u8]) -> &[T] {

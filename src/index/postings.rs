@@ -8,13 +8,13 @@ use super::{
 };
 use crate::product::{Gtin, fold_sku, title::text_id};
 use rayon::prelude::*;
-use std::{path::Path, sync::Arc};
+use std::{cell::RefCell, path::Path, sync::Arc};
 use tantivy::{
     Directory, InvertedIndexReader, Segment, SegmentReader, TantivyDocument,
     directory::MmapDirectory,
     index::SegmentComponent,
-    postings::{InvertedIndexSerializer, TermInfo},
-    schema::{Field, IndexRecordOption, NumericOptions, Schema},
+    postings::{BlockSegmentPostings, InvertedIndexSerializer, TermInfo},
+    schema::{Field, NumericOptions, Schema},
 };
 
 pub(super) const PARTS: [&str; 2] = ["keys", "text"];
@@ -41,16 +41,24 @@ impl TermField {
         Field::from_field_id(self as u32)
     }
 
-    /// Each term in the upper half of a number with an item that has it in the lower, in order.
-    fn postings(self, entries: &Entries) -> Vec<u64> {
-        let add_item = |mut postings: Vec<u64>, item: usize| {
-            self.each_term(entries.get(item), |term| postings.push(u64::from(term) << 32 | item as u64));
-            postings
+    /// Each term in the upper half of a number with an item that has it in the lower. They come in runs, each for one
+    /// range of terms and small enough to be sorted within the cache.
+    fn postings(self, entries: &Entries) -> Vec<Vec<u64>> {
+        const RUNS: usize = 256;
+        let add_item = |mut runs: Vec<Vec<u64>>, item: usize| {
+            self.each_term(entries.get(item), |term| {
+                runs[term as usize >> 24].push(u64::from(term) << 32 | item as u64)
+            });
+            runs
         };
-        let mut postings = (0..entries.len()).into_par_iter().fold(Vec::new, add_item).collect::<Vec<_>>().concat();
-        postings.par_sort_unstable();
-        postings.dedup();
-        postings
+        let share = entries.len().div_ceil(rayon::current_num_threads());
+        let parts: Vec<_> =
+            (0..entries.len()).into_par_iter().fold_chunks(share, || vec![Vec::new(); RUNS], add_item).collect();
+        let mut runs: Vec<Vec<Vec<u64>>> = vec![Vec::new(); RUNS];
+        for part in parts {
+            runs.iter_mut().zip(part).for_each(|(pieces, piece)| pieces.push(piece));
+        }
+        runs.into_par_iter().map(|pieces| sorted(&pieces)).collect()
     }
 
     fn each_term(self, entry: Entry, mut add: impl FnMut(u32)) {
@@ -58,10 +66,29 @@ impl TermField {
             TermField::Gram => terms::grams(entry.title()).for_each(add),
             TermField::Word => terms::words(entry.title()).for_each(add),
             TermField::Title => add(title_term(entry.title().name_key)),
-            TermField::Sku => sku_term(entry.item().sku).into_iter().for_each(add),
-            TermField::Barcode => entry.item().gtins().into_iter().map(barcode_term).for_each(add),
+            TermField::Sku => sku_term(entry.unnamed().sku).into_iter().for_each(add),
+            TermField::Barcode => entry.unnamed().gtins().into_iter().map(barcode_term).for_each(add),
         }
     }
+}
+
+/// Sorts one run by the lower 24 bits of its terms, a byte at a time. The items are in order already, and stay so.
+fn sorted(pieces: &[Vec<u64>]) -> Vec<u64> {
+    let mut from = pieces.concat();
+    let mut to = vec![0; from.len()];
+    for shift in [32, 40, 48] {
+        let byte = |posting: u64| usize::from((posting >> shift) as u8);
+        let mut places = [0; 256];
+        from.iter().for_each(|posting| places[byte(*posting)] += 1);
+        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
+        for &posting in &from {
+            to[places[byte(posting)]] = posting;
+            places[byte(posting)] += 1;
+        }
+        (from, to) = (to, from);
+    }
+    from.dedup();
+    from
 }
 
 pub(super) fn title_term(name_key: u64) -> u32 {
@@ -86,8 +113,9 @@ pub(super) fn write_part(build: &Path, part: &str, entries: &Entries) -> tantivy
     let mut serializer = InvertedIndexSerializer::open(&segment_without_postings(&build.join(part), entries.len())?)?;
     for field in TermField::ALL.iter().filter(|field| field.part() == part) {
         let postings = field.postings(entries);
-        let mut writer = serializer.new_field(field.field(), postings.len() as u64, None)?;
-        for of_term in postings.chunk_by(|a, b| a >> 32 == b >> 32) {
+        let mut writer =
+            serializer.new_field(field.field(), postings.iter().map(|run| run.len() as u64).sum(), None)?;
+        for of_term in postings.iter().flat_map(|run| run.chunk_by(|a, b| a >> 32 == b >> 32)) {
             writer.new_term(&term_bytes((of_term[0] >> 32) as u32), of_term.len() as u32, false)?;
             of_term.iter().for_each(|posting| writer.write_doc(*posting as ItemNo, 1, &[]));
             writer.close_term()?;
@@ -119,6 +147,18 @@ fn only_segment(index: &tantivy::Index) -> tantivy::Result<Segment> {
     Ok(index.searchable_segments()?.pop().ok_or_else(|| std::io::Error::other("a part has no segment"))?)
 }
 
+/// A term that the index has.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Term {
+    pub field: TermField,
+    pub id: u32,
+    /// How many items have it.
+    pub items: u32,
+    /// Where its postings lie.
+    start: usize,
+    len: u32,
+}
+
 pub(super) struct Postings(Vec<Arc<InvertedIndexReader>>);
 
 impl Postings {
@@ -130,19 +170,27 @@ impl Postings {
         TermField::ALL.iter().map(open).collect::<Result<_, _>>().map(Postings)
     }
 
-    pub fn find(&self, field: TermField, term: u32) -> Option<TermInfo> {
-        self.0[field as usize].terms().get(term_bytes(term)).ok()?
+    pub fn find(&self, field: TermField, id: u32) -> Option<Term> {
+        let info = self.0[field as usize].terms().get(term_bytes(id)).ok()??;
+        let (start, len) = (info.postings_range.start, u32::try_from(info.postings_range.len()).ok()?);
+        Some(Term { field, id, items: info.doc_freq, start, len })
     }
 
-    /// Hands over a term's items block by block, in order, until `take` returns false.
-    pub fn read(&self, field: TermField, info: &TermInfo, mut take: impl FnMut(&[ItemNo]) -> bool) {
-        let Ok(mut blocks) = self.0[field as usize].read_block_postings_from_terminfo(info, IndexRecordOption::Basic)
-        else {
-            return;
-        };
-        while !blocks.docs().is_empty() && take(blocks.docs()) {
-            blocks.advance();
+    /// Hands over a term's items block by block, in order, until `take` returns false. That reads no other term.
+    pub fn read(&self, term: &Term, mut take: impl FnMut(&[ItemNo]) -> bool) {
+        thread_local! {
+            // Making a cursor costs more than reading most postings.
+            static CURSOR: RefCell<BlockSegmentPostings> = RefCell::new(BlockSegmentPostings::empty());
         }
+        let postings_range = term.start..term.start + term.len as usize;
+        let info = TermInfo { doc_freq: term.items, postings_range, positions_range: 0..0 };
+        CURSOR.with_borrow_mut(|blocks| {
+            if self.0[term.field as usize].reset_block_postings_from_terminfo(&info, blocks).is_ok() {
+                while !blocks.docs().is_empty() && take(blocks.docs()) {
+                    blocks.advance();
+                }
+            }
+        });
     }
 }
 
@@ -150,7 +198,7 @@ impl Postings {
 mod tests {
     use super::*;
     use crate::{index::Index, product::Record};
-    use tantivy::{Term, collector::DocSetCollector, query::TermQuery};
+    use tantivy::{collector::DocSetCollector, query::TermQuery, schema::IndexRecordOption};
 
     #[test]
     fn the_postings_are_what_tantivys_own_queries_find() {
@@ -168,12 +216,13 @@ mod tests {
             assert!(expected.len() >= 40);
             for (term, mut items) in expected {
                 items.dedup();
-                let query = TermQuery::new(Term::from_field_u64(field.field(), term.into()), IndexRecordOption::Basic);
+                let query =
+                    TermQuery::new(tantivy::Term::from_field_u64(field.field(), term.into()), IndexRecordOption::Basic);
                 let mut queried: Vec<ItemNo> =
                     searcher.search(&query, &DocSetCollector).unwrap().iter().map(|found| found.doc_id).collect();
                 queried.sort_unstable();
                 let mut read = Vec::new();
-                index.postings.read(field, &index.postings.find(field, term).unwrap(), |block| {
+                index.postings.read(&index.postings.find(field, term).unwrap(), |block| {
                     read.extend(block);
                     true
                 });

@@ -2,19 +2,17 @@
 
 use super::{
     Index, ItemNo, Vocabulary,
-    postings::TermField,
+    postings::{Term, TermField},
     terms::{self, Sketch},
-    vocabulary::Term,
 };
 use crate::product::title::{TitleRef, Token};
 use smallvec::SmallVec;
-use std::borrow::Cow;
 
 const MOST_HITS: usize = 11;
-/// Items are scored this many at a time.
-const BLOCK: usize = 128;
+/// No item is kept below this share of a perfect best one's score.
+const FAR_BEHIND: f32 = 0.5;
 /// Postings that are read even when the answer looks settled: they cost little and bring the near misses.
-const FREE_POSTINGS: usize = 100;
+const FREE_POSTINGS: usize = 30;
 /// Past this many postings, a row is searched on only for an item that could be its match.
 const BUDGET: usize = 5000;
 /// The least score of such an item.
@@ -34,8 +32,9 @@ pub(crate) struct Hit {
 
 pub(crate) type Hits = SmallVec<[Hit; MOST_HITS + 1]>;
 
-struct Clause<'a> {
-    term: Cow<'a, Term>,
+#[derive(Clone, Copy)]
+struct Clause {
+    term: Term,
     weight: f32,
 }
 
@@ -46,18 +45,18 @@ impl Index {
     pub(crate) fn search(&self, title: TitleRef, vocabulary: &Vocabulary, share: f32) -> Hits {
         let clauses = self.clauses(title, vocabulary);
         let total: f32 = clauses.iter().map(|clause| clause.weight).sum();
-        let probes: SmallVec<[_; 32]> =
+        let probes: Vec<_> =
             clauses.iter().map(|clause| (Sketch::place(clause.term.id), clause.weight / total)).collect();
         let (mut hits, mut read, mut unread_weight) = (Hits::new(), 0, 1.0);
         for clause in &clauses {
-            let wanted = read + clause.term.info.doc_freq as usize;
+            let wanted = read + clause.term.items as usize;
             let best = hits.first().map_or(0.0, |hit| hit.score);
             let must_finish = unread_weight >= MATCH_SCORE;
             if wanted > FREE_POSTINGS && unread_weight < share * best || read >= BUDGET && !must_finish {
                 break;
             }
-            self.postings.read(clause.term.field, &clause.term.info, |items| {
-                items.chunks(BLOCK).for_each(|items| score_block(self.sketches(), items, &probes, &mut hits));
+            self.postings.read(&clause.term, |items| {
+                score_items(self.sketches(), items, &probes, &mut hits);
                 read += items.len();
                 read < BUDGET || must_finish
             });
@@ -72,8 +71,8 @@ impl Index {
     }
 
     /// The title's terms that the index has, rarest first.
-    fn clauses<'a>(&self, title: TitleRef, vocabulary: &'a Vocabulary) -> SmallVec<[Clause<'a>; 32]> {
-        let mut clauses = SmallVec::<[Clause; 32]>::new();
+    fn clauses(&self, title: TitleRef, vocabulary: &Vocabulary) -> Vec<Clause> {
+        let mut clauses = Vec::with_capacity(3 * title.tokens.len());
         for (at, token) in title.tokens.iter().enumerate() {
             let Some(word) = vocabulary.word(token.id) else { continue };
             let place = if token.has(Token::APPENDED | Token::OPTION | Token::CODE) {
@@ -82,19 +81,12 @@ impl Index {
                 1.0 / (1.0 + LATE_WORD_DISCOUNT * at as f32)
             };
             let terms = word.terms.iter().flatten();
-            clauses.extend(terms.map(|(weight, term)| Clause { term: Cow::Borrowed(term), weight: weight * place }));
+            clauses.extend(terms.map(|(weight, term)| Clause { term: *term, weight: weight * place }));
         }
         let joins = terms::joins(title).filter_map(|join| self.term(TermField::Gram, join));
-        clauses.extend(
-            joins.map(|term| Clause {
-                weight: JOIN_WEIGHT * self.idf(term.info.doc_freq as f32),
-                term: Cow::Owned(term),
-            }),
-        );
+        clauses.extend(joins.map(|term| Clause { weight: JOIN_WEIGHT * self.idf(term.items as f32), term }));
         clauses.sort_unstable_by(|a, b| {
-            (a.term.info.doc_freq, a.term.id)
-                .cmp(&(b.term.info.doc_freq, b.term.id))
-                .then(b.weight.total_cmp(&a.weight))
+            (a.term.items, a.term.id).cmp(&(b.term.items, b.term.id)).then(b.weight.total_cmp(&a.weight))
         });
         clauses.dedup_by_key(|clause| clause.term.id);
         clauses
@@ -102,29 +94,44 @@ impl Index {
 }
 
 /// Scores items by their sketches. Lane by lane, so that each term is one pass that the compiler vectorizes.
-fn score_block(sketches: &[Sketch], items: &[ItemNo], probes: &[((usize, u32), f32)], hits: &mut Hits) {
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn score_items(sketches: &[Sketch], items: &[ItemNo], probes: &[((usize, u32), f32)], hits: &mut Hits) {
     const STEP: usize = 16;
-    // Fetched in one tight loop, so that the cache misses overlap.
-    let mut fetched = [[Sketch::default(); STEP]; BLOCK / STEP];
-    for (slot, item) in fetched.as_flattened_mut().iter_mut().zip(items) {
-        *slot = sketches.get(*item as usize).copied().unwrap_or_default();
-    }
-    for (items, block) in items.chunks(STEP).zip(&fetched) {
-        let lanes: [[u32; STEP]; Sketch::LANES] =
-            std::array::from_fn(|lane| std::array::from_fn(|at| block[at].lanes[lane]));
+    items.iter().for_each(|item| super::prefetch(sketches, *item as usize));
+    let least_of = |hits: &Hits| {
+        hits.get(MOST_HITS - 1)
+            .map_or(0.0, |hit| hit.score)
+            .max(hits.first().map_or(0.0, |best| FAR_BEHIND * best.score.min(1.0) * best.score))
+    };
+    let mut least = least_of(hits);
+    for items in items.chunks(STEP) {
+        let (mut lanes, mut factors) = ([[0_u32; STEP]; Sketch::LANES], [0.0_f32; STEP]);
+        for (at, item) in items.iter().enumerate() {
+            let Some(sketch) = sketches.get(*item as usize) else { continue };
+            for (lane, word) in lanes.iter_mut().zip(sketch.lanes) {
+                lane[at] = word;
+            }
+            factors[at] = sketch.length_factor;
+        }
         let mut scores = [0.0_f32; STEP];
         for &((lane, bits), weight) in probes {
             for (score, word) in scores.iter_mut().zip(&lanes[lane]) {
                 *score += if word & bits == bits { weight } else { 0.0 };
             }
         }
-        scores.iter_mut().zip(block).for_each(|(score, sketch)| *score *= sketch.length_factor);
-        let mut least = hits.get(MOST_HITS - 1).map_or(0.0, |hit| hit.score);
-        for (&item, score) in items.iter().zip(scores) {
+        let mut better = 0_u32;
+        for at in 0..STEP {
+            scores[at] *= factors[at];
+            better |= u32::from(scores[at] > least) << at;
+        }
+        while better != 0 {
+            let at = better.trailing_zeros() as usize;
+            better &= better - 1;
+            let (item, score) = (items[at], scores[at]);
             if score > least && hits.iter().all(|hit| hit.item != item) {
                 hits.insert(hits.partition_point(|hit| hit.score >= score), Hit { item, score });
                 hits.truncate(MOST_HITS);
-                least = hits.get(MOST_HITS - 1).map_or(0.0, |hit| hit.score);
+                least = least_of(hits);
             }
         }
     }

@@ -15,7 +15,7 @@ pub(super) fn words(title: TitleRef<'_>) -> impl Iterator<Item = u32> {
 }
 
 pub(super) fn bare_number(title: TitleRef, token: Token) -> Option<u32> {
-    token.kind().is_quantity().then(|| text_id(title.digits(token).as_bytes()))
+    token.kind().is_quantity().then(|| text_id(title.digits(token)))
 }
 
 /// The first and the last four letters of a word: an ending, an abbreviation or a typo leaves one of them whole.
@@ -43,7 +43,7 @@ pub(super) fn joins(title: TitleRef<'_>) -> impl Iterator<Item = u32> {
         pair[1].is_attached() || (pair[0].len() <= 12 && pair[1].kind() == Kind::Number) || pair[1].len() <= 2
     });
     let codes = title.codes().map(|(_, code)| code).filter(|code| code.len() != 2);
-    close_pairs.chain(codes).map(move |tokens| text_id(title.run(tokens).as_bytes()) ^ 0x0f0f_0f0f)
+    close_pairs.chain(codes).map(move |tokens| text_id(title.run(tokens)) ^ 0x0f0f_0f0f)
 }
 
 pub(super) fn grams(title: TitleRef<'_>) -> impl Iterator<Item = u32> {

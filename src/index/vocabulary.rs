@@ -1,19 +1,15 @@
 //! The words of one feed, each looked up in the index once.
 
-use super::{Index, postings::TermField, spellings::Spelling, table, terms};
+use super::{
+    Index,
+    postings::{Term, TermField},
+    spellings::Spelling,
+    table, terms,
+};
 use crate::product::title::{Title, TitleRef, Token, Usage};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
-use tantivy::postings::TermInfo;
-
-/// A term that the index has.
-#[derive(Clone, Debug)]
-pub(super) struct Term {
-    pub field: TermField,
-    pub id: u32,
-    pub info: TermInfo,
-}
 
 pub(super) struct Word {
     /// The word itself, then its first and its last letters, or the bare number of a quantity, each with its weight.
@@ -34,14 +30,14 @@ impl Word {
         feed_share: f32,
         index: &Index,
     ) -> Word {
-        let items = whole.as_ref().map_or(0, |term| term.info.doc_freq);
+        let items = whole.as_ref().map_or(0, |term| term.items);
         // A word on many of this supplier's rows is its own noise, however rare in the catalog.
-        let weight = |term: &Term| index.idf((term.info.doc_freq as f32).max(feed_share * index.len() as f32));
-        // An edge that no other word has adds nothing, and only a word that may be misspelt needs its end.
+        let weight = |term: &Term| index.idf((term.items as f32).max(feed_share * index.len() as f32));
+        // An edge that no other word has adds nothing.
         let part = |term: Option<Term>, share: f32| {
-            term.filter(|term| term.info.doc_freq > items).map(|term| (share * weight(&term), term))
+            term.filter(|term| term.items > items).map(|term| (share * weight(&term), term))
         };
-        let (start, end) = (part(start, Word::START_SHARE), part(end.filter(|_| items <= 2), Word::END_SHARE));
+        let (start, end) = (part(start, Word::START_SHARE), part(end, Word::END_SHARE));
         let shared: f32 = [&start, &end].into_iter().flatten().map(|(weight, _)| weight).sum();
         Word {
             terms: [whole.map(|term| ((weight(&term) - shared).max(0.1), term)), start, end],
@@ -94,18 +90,20 @@ impl Vocabulary {
                 word.rows += u32::from(title.tokens[..at].iter().all(|earlier| earlier.id != token.id));
                 // Of several spellings, the same one speaks for all, whatever the order of the rows.
                 let example = &mut examples[word.place as usize];
-                if title.word(token) < example.0.word(example.1) {
+                if title.bytes(token) < example.0.bytes(example.1) {
                     *example = (title, token);
                 }
             }
         }
         let look_up = |&(title, token): &(TitleRef, Token)| {
-            let [start, end] = terms::edges(title, token).map(|edge| index.term(TermField::Gram, edge?));
             let bare = terms::bare_number(title, token).and_then(|number| index.term(TermField::Word, number));
             let whole = index.term(TermField::Word, token.id);
             let items = whole
                 .as_ref()
-                .map_or(if token.kind().is_connective() { index.len() as u32 } else { 0 }, |term| term.info.doc_freq);
+                .map_or(if token.kind().is_connective() { index.len() as u32 } else { 0 }, |term| term.items);
+            // Only a word that may be misspelt needs its end.
+            let [start, end] = terms::edges(title, token);
+            let [start, end] = [start, end.filter(|_| items <= 2)].map(|edge| index.term(TermField::Gram, edge?));
             (
                 Word::weighed(
                     [whole, start.or(bare), end],

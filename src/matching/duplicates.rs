@@ -11,7 +11,10 @@ use super::{
 use crate::{
     identity::{Comparison, Ground, ITEM, Identity},
     index::{Index, ItemNo, Vocabulary},
-    product::{Gtin, MatchType},
+    product::{
+        Gtin, MatchType,
+        title::{TitleRef, Token},
+    },
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -27,10 +30,15 @@ pub(crate) fn group_duplicates(matcher: &Matcher, apart: &[[ItemNo; 2]]) -> Vec<
     let index = matcher.index();
     // Twins share a row's probability, so each is judged against "none" alone.
     let least_logit = (matcher.settings.matched_from / (1.0 - matcher.settings.matched_from)).ln();
-    let twins = similar_items(matcher, |pair| {
-        let is_left_open = pair.open_sibling.is_some() && !pair.alignment.sides[ITEM].missing.is_empty();
-        pair.facts.has_same_words || (pair.logit >= least_logit && pair.conflicts.is_empty() && !is_left_open)
-    });
+    let is_duplicate = |pair: &Pair| {
+        let is_whole = pair.facts.coverage.iter().all(|coverage| *coverage >= 1.0);
+        let is_left_open = pair.open_sibling.is_some() && !pair.missing(ITEM).is_empty();
+        // As in matching, only a model code excuses a leftover word.
+        let is_excused =
+            pair.facts.shares_code && !pair.facts.is_extension && !is_left_open && pair.logit >= least_logit;
+        pair.facts.has_same_words || (pair.conflicts.is_empty() && (is_excused || is_whole && pair.logit > 0.0))
+    };
+    let twins = similar_items(matcher, MOST_COMPARED, may_be_duplicates, is_duplicate);
 
     let barcodes = index
         .all()
@@ -91,9 +99,12 @@ pub(crate) fn group_duplicates(matcher: &Matcher, apart: &[[ItemNo; 2]]) -> Vec<
 
 /// Each item with the other that is most like it, if one is close, whatever speaks against them.
 pub(crate) fn close_pairs(matcher: &Matcher) -> Vec<[ItemNo; 2]> {
-    let close = similar_items(matcher, |pair| {
-        pair.logit > 0.0 || pair.facts.coverage.iter().all(|coverage| *coverage >= CLOSE_COVERAGE)
-    });
+    let close = similar_items(
+        matcher,
+        MOST_CLOSE,
+        |_, _| true,
+        |pair| pair.logit > 0.0 || pair.facts.coverage.iter().all(|coverage| *coverage >= CLOSE_COVERAGE),
+    );
     let mut pairs: Vec<[ItemNo; 2]> = (0..)
         .zip(close)
         .filter_map(|(item, close)| close.first().map(|other| [item.min(*other), item.max(*other)]))
@@ -103,8 +114,24 @@ pub(crate) fn close_pairs(matcher: &Matcher) -> Vec<[ItemNo; 2]> {
     pairs
 }
 
-/// Matches the index against itself, and gives for each item the others that pass, best first.
-fn similar_items(matcher: &Matcher, passes: impl Fn(&Pair) -> bool + Sync) -> Vec<Vec<ItemNo>> {
+/// A quick test that spares most siblings a comparison: each has a number or an attribute that the other lacks.
+fn may_be_duplicates(a: TitleRef, b: TitleRef) -> bool {
+    let own_values = |ours: TitleRef, theirs: TitleRef| {
+        let is_own = |token: &&Token| theirs.tokens.iter().all(|other| other.id != token.id);
+        let values = ours.tokens.iter().filter(|token| token.kind().is_numeric() || token.kind().is_attribute());
+        values.filter(is_own).fold(0_u64, |kinds, token| kinds | 1 << token.kind() as u8)
+    };
+    a.text == b.text || own_values(a, b) & own_values(b, a) == 0
+}
+
+/// Matches the index against itself, and gives for each item the others that pass, best first. Only so many are
+/// compared with it, of those that are `worth` it.
+fn similar_items(
+    matcher: &Matcher,
+    most: usize,
+    worth: impl Fn(TitleRef, TitleRef) -> bool + Sync,
+    passes: impl Fn(&Pair) -> bool + Sync,
+) -> Vec<Vec<ItemNo>> {
     let index = matcher.index;
     let titles: Vec<_> = index.all().into_par_iter().map(|item| index.title(item)).collect();
     let vocabulary = Vocabulary::of_titles(&titles, index);
@@ -114,7 +141,12 @@ fn similar_items(matcher: &Matcher, passes: impl Fn(&Pair) -> bool + Sync) -> Ve
         let mut ranking = Ranking::new(titles[item as usize], index.price(item));
         let hits = index.search(ranking.title, &vocabulary, DUPLICATE_SHARE);
         let least = hits.first().map_or(0.0, |hit| DUPLICATE_SHARE * hit.score);
-        let others = hits.iter().filter(|hit| hit.item != item && hit.score >= least).take(MOST_COMPARED);
+        let others = hits
+            .iter()
+            .filter(|hit| {
+                hit.item != item && hit.score >= least && worth(titles[item as usize], titles[hit.item as usize])
+            })
+            .take(most);
         matcher.compare(&mut ranking, &others.map(|hit| hit.item).collect::<Vec<_>>(), &weights);
         ranking.pairs.iter().filter(|pair| passes(pair)).map(|pair| pair.item).collect()
     };

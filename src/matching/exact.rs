@@ -1,5 +1,6 @@
 //! The exact levels: SKU, barcode and normalized name. At each, a count decides.
 
+use super::tuning::candidates::SKU_COVERAGE;
 use crate::{
     identity::{Comparison, Difference, Ground, ITEM, Identity, ROW},
     index::{Index, ItemNo, Items},
@@ -30,9 +31,6 @@ pub(super) struct Exact<'a, 't> {
     pub title: TitleRef<'t>,
     pub shared_skus: bool,
 }
-
-/// A SKU counts where the name has this share of the words of one title, and this share of the other's.
-const SKU_COVERAGE: [f32; 2] = [0.7, 0.4];
 
 impl Exact<'_, '_> {
     pub fn find(&self) -> Option<Finding> {

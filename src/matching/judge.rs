@@ -1,11 +1,11 @@
 //! From probabilities and vetoes to a verdict.
 
 use super::{
-    Matcher, Pass, Ranking, Settings, cases,
+    Matcher, Ranking, Settings, cases,
     exact::{Finding, Objection},
     habits::Habits,
     leftovers, scores,
-    tuning::verdicts::*,
+    tuning::{candidates::SEARCH_SHARE, verdicts::*},
     weigh::Pair,
 };
 use crate::{
@@ -51,6 +51,9 @@ impl<'a> Judge<'a> {
     }
 
     pub fn verdict(&self) -> Verdict {
+        self.index.prefetch(
+            self.ranking.pairs.iter().map(|pair| pair.item).chain(self.ranking.unlikely.iter().map(|other| other.0)),
+        );
         let (mut scored, mut others) = (Vec::new(), self.ranking.unlikely.to_vec());
         let (mut ruling, case) = if let Some(finding) = &self.ranking.finding {
             scored.extend(self.ranking.pairs.iter().map(|pair| (pair, pair.probability)));
@@ -103,9 +106,10 @@ impl<'a> Judge<'a> {
     /// Other items that a row may be whose exact match is in doubt. They share the probability that is `left`.
     fn alternatives(&self, left: f32) -> Vec<(ItemNo, f32)> {
         let mut ranking = Ranking::new(self.ranking.title, self.ranking.price);
-        let mut items = self.matcher.retrieve(ranking.title, self.habits.weights, Pass::SecondOfAll);
-        items.retain(|item| self.ranking.pairs.iter().all(|pair| pair.item != *item));
-        items.truncate(MOST_CANDIDATES - self.ranking.pairs.len());
+        let hits = self.index.search(ranking.title, self.habits.weights.vocabulary, SEARCH_SHARE);
+        let others =
+            hits.iter().map(|hit| hit.item).filter(|item| self.ranking.pairs.iter().all(|pair| pair.item != *item));
+        let items: Vec<ItemNo> = others.take(MOST_CANDIDATES - self.ranking.pairs.len()).collect();
         self.matcher.compare(&mut ranking, &items, self.habits.weights);
         ranking.pairs.iter().map(|pair| (pair.item, pair.probability * left.max(0.0))).collect()
     }

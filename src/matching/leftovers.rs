@@ -3,7 +3,7 @@
 
 use super::{habits::OtherRows, tuning::verdicts::MOST_ADDED, weigh::Pair};
 use crate::{
-    identity::{Conflict, ConflictKind, ITEM, ROW},
+    identity::{Conflict, ConflictKind, ITEM, Positions, ROW},
     product::{
         lexicon::Kind,
         title::{TitleRef, Token},
@@ -13,7 +13,7 @@ use crate::{
 /// The first difference in wording that nothing explains.
 ///
 /// A function word, a habit of the supplier's or a person's decision explains one word. A supplier that words its
-/// titles itself, or a model code, leaves all of them to the ranker, unless one title just adds words to the other.
+/// titles itself, or an equal model code, leaves most of them to the ranker.
 pub(super) fn unexplained(
     titles: [TitleRef; 2],
     pair: &Pair,
@@ -21,40 +21,48 @@ pub(super) fn unexplained(
     has_own_wording: bool,
 ) -> Option<Conflict> {
     let swapped = others.swapped(titles, &pair.alignment);
+    let in_doubt = |side: usize| match (has_own_wording, pair.facts.shares_code) {
+        (true, _) => added_to_a_copy(titles[side], pair, side),
+        (false, true) if side == ROW => outer_words(titles[ROW]),
+        (false, true) => Positions::default(),
+        (false, false) => pair.missing(side),
+    };
     let leftover = |side: usize| {
-        let is_open = move |at: &usize| {
-            let token = titles[side].tokens[*at];
-            !token.has(Token::APPENDED) && !others.is_harmless(side, token)
+        let is_open = |at: &usize| {
+            !titles[side].tokens[*at].has(Token::APPENDED) && !others.is_harmless(side, titles[side].tokens[*at])
         };
-        pair.missing(side).without(swapped[side]).filter(is_open)
+        let at = pair.missing(side).without(swapped[side]).and(in_doubt(side)).find(is_open)?;
+        Some(Conflict::on_side(ConflictKind::Qualifier, side, at))
     };
-    let on_side = |side: usize, at: usize| Conflict::on_side(ConflictKind::Qualifier, side, at);
-    let is_plain = |side: usize, at: usize| {
-        titles[side].tokens[at].kind() == Kind::Word && !titles[side].tokens[at].has(Token::CODE | Token::BRAND)
+    let is_letter = |conflict: &Conflict, side: usize| {
+        conflict.at[side].is_some_and(|at| titles[side].tokens[usize::from(at)].len() == 1)
     };
-    let mut conflicts = pair.conflicts.iter().copied().filter(|conflict| !others.explains(*conflict, titles));
-    if has_own_wording || pair.facts.shares_code {
-        let is_near_copy = |side: usize| pair.missing(ROW).size() + pair.missing(ITEM).size() <= MOST_ADDED[side];
-        let stands_out = |side: &usize| {
-            pair.facts.is_extension
-                && (*side == ROW || !pair.facts.shares_code)
-                && (!has_own_wording || is_near_copy(*side))
-        };
-        let added = [ROW, ITEM].into_iter().filter(stands_out);
-        let added =
-            added.flat_map(|side| leftover(side).map(move |at| (side, at))).find(|&(side, at)| is_plain(side, at));
-        let is_weighed = |conflict: &Conflict| match conflict.kind {
-            // One more letter in a code is a variant far more often than it is a region.
-            ConflictKind::ModelSuffix => {
-                has_own_wording
-                    && [ROW, ITEM]
-                        .into_iter()
-                        .all(|side| conflict.at[side].is_none_or(|at| titles[side].tokens[usize::from(at)].len() > 1))
-            }
-            ConflictKind::Spelling | ConflictKind::WordOrder | ConflictKind::TellingWord => true,
-            _ => has_own_wording,
-        };
-        return conflicts.find(|conflict| !is_weighed(conflict)).or(added.map(|(side, at)| on_side(side, at)));
-    }
-    conflicts.next().or_else(|| [ROW, ITEM].into_iter().find_map(|side| Some(on_side(side, leftover(side).next()?))))
+    let is_left_to_ranker = |conflict: &Conflict| match conflict.kind {
+        // One more letter in a code is a variant far more often than it is a region.
+        ConflictKind::ModelSuffix => has_own_wording && !is_letter(conflict, ROW) && !is_letter(conflict, ITEM),
+        ConflictKind::Spelling | ConflictKind::WordOrder | ConflictKind::TellingWord => {
+            has_own_wording || pair.facts.shares_code
+        }
+        _ => has_own_wording,
+    };
+    let mut conflicts = pair.conflicts.iter().copied();
+    let conflict = conflicts.find(|conflict| !is_left_to_ranker(conflict) && !others.explains(*conflict, titles));
+    conflict.or_else(|| leftover(ROW)).or_else(|| leftover(ITEM))
+}
+
+fn plain_words(title: TitleRef) -> Positions {
+    Positions::of(title.tokens, |token| token.kind() == Kind::Word && !token.has(Token::CODE | Token::BRAND))
+}
+
+/// The plain words of a title that is the other with only a word or two added.
+fn added_to_a_copy(title: TitleRef, pair: &Pair, side: usize) -> Positions {
+    let is_near_copy =
+        pair.facts.is_extension && pair.missing(ROW).size() + pair.missing(ITEM).size() <= MOST_ADDED[side];
+    if is_near_copy && (side == ROW || !pair.facts.shares_code) { plain_words(title) } else { Positions::default() }
+}
+
+/// The first and the last plain word. One of them names the thing, which may be a part for the model and not the model.
+fn outer_words(title: TitleRef) -> Positions {
+    let words = plain_words(title);
+    words.min().into_iter().chain(words.max()).collect()
 }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     identity::ROW,
-    index::{ItemNo, Tally, Vocabulary},
+    index::{ItemNo, Vocabulary},
     product::{
         Record,
         title::{Title, TitleRef},
@@ -91,34 +91,46 @@ impl Matcher<'_> {
             ranking.pairs = finding.items.iter().take(MOST_CANDIDATES).map(pair).collect();
             return ranking;
         }
-        self.compare(&mut ranking, &self.retrieve(title, weights, pass), weights);
-        if pass == Pass::Second {
-            let index = self.index;
-            ranking.narrow(|_, pair, best| {
-                pair.probability >= UNLIKELY
-                    || scores::fit_equally(pair, best, index)
-                    || cases::size(title, pair).is_some()
-            });
-        }
+        self.find_candidates(&mut ranking, weights, pass);
         ranking
     }
 
-    /// The items that are worth comparing with a row.
-    pub(super) fn retrieve(&self, title: TitleRef, weights: &Weights, pass: Pass) -> Items {
-        let hits = self.index.search(title, weights.vocabulary, SEARCH_SHARE);
-        let (best, [low, high]) = (hits.first().map_or(0.0, |hit| hit.score), COMPARED_SHARE);
+    /// Searches, and compares the row with those hits that have a chance.
+    fn find_candidates(&self, ranking: &mut Ranking, weights: &Weights, pass: Pass) {
+        let (title, hits) = (ranking.title, self.index.search(ranking.title, weights.vocabulary, SEARCH_SHARE));
+        let Some(first) = hits.first() else { return };
+        self.index
+            .prefetch(hits.iter().take_while(|hit| hit.score >= NEAR_COPY_SHARE * first.score).map(|hit| hit.item));
         // The better the best, the less the others matter.
-        let least = if pass == Pass::SecondOfAll { 0.0 } else { (low + (high - low) * best.min(1.0)) * best };
-        hits.iter().filter(|hit| hit.score >= least).take(MOST_COMPARED).map(|hit| hit.item).collect()
+        let (first_pair, [low, high]) = (weights.pair(title, ranking.price, first.item), COMPARED_SHARE);
+        let is_near_copy = first_pair.stated_conflicts().next().is_none()
+            && first_pair.facts.coverage.iter().all(|share| *share >= NEAR_COPY_COVERAGE);
+        let share = match pass {
+            Pass::SecondOfAll => 0.0,
+            _ if is_near_copy => NEAR_COPY_SHARE,
+            _ => low + (high - low) * first.score.min(1.0),
+        };
+        let (compared, others) =
+            hits.split_at(hits.partition_point(|hit| hit.score >= share * first.score).clamp(1, MOST_COMPARED));
+        ranking.pairs.reserve_exact(compared.len());
+        ranking.pairs.push(first_pair);
+        self.compare(ranking, &compared[1..].iter().map(|hit| hit.item).collect::<Items>(), weights);
+        if pass == Pass::Second {
+            ranking.narrow(|_, pair, best| {
+                pair.probability >= UNLIKELY
+                    || scores::fit_equally(pair, best, self.index)
+                    || cases::size(title, pair).is_some()
+            });
+            let room = (ranking.unlikely.inline_size() - ranking.unlikely.len())
+                * usize::from(ranking.best_logit() < SURE_LOGIT);
+            ranking.unlikely.extend(others.iter().take(room).map(|hit| (hit.item, 0.0)));
+        }
     }
 
-    /// Makes these items the row's candidates, and ranks them by the first pass.
+    /// Adds these items to the row's candidates, and ranks all by the first pass.
     pub(super) fn compare(&self, ranking: &mut Ranking, items: &[ItemNo], weights: &Weights) {
-        // Touched in one tight loop, so that the cache misses overlap.
-        std::hint::black_box(
-            items.iter().filter_map(|item| self.index.tokens(*item).last()).fold(0, |all, token| all ^ token.id),
-        );
-        ranking.pairs = items.iter().map(|item| weights.pair(ranking.title, ranking.price, *item)).collect();
+        self.index.prefetch(items.iter().copied());
+        ranking.pairs.extend(items.iter().map(|item| weights.pair(ranking.title, ranking.price, *item)));
         rivalry::weigh(ranking.title, &mut ranking.pairs, weights);
         ranking.containing = ranking.pairs.iter().filter(|pair| pair.missing(ROW).is_empty()).count();
         ranking.pairs.iter_mut().for_each(|pair| pair.logit = self.model().first_pass(&pair.evidence));
@@ -134,15 +146,19 @@ impl Matcher<'_> {
             };
             ranking.is_fuzzy() && ranking.pairs.first().is_none_or(is_doubtful)
         };
-        let search = |tally: &mut Tally, (at, ranking): (usize, &mut Ranking)| {
+        let search = |(at, ranking): (usize, &mut Ranking)| {
             let (others, vocabulary) = (habits.others(at, ranking.title), habits.weights.vocabulary);
             let chance_shared = |token| 1.0 - others.chance_missing(ROW, token);
-            let found =
-                self.index.search_thoroughly(ranking.title, vocabulary, chance_shared, (MOST_SEARCHED_AGAIN, tally));
-            let mut items: Items = ranking.pairs.iter().map(|pair| pair.item).chain(found).collect();
-            items.extend(habits.items_of_neighbours(at));
+            let found = self.index.search_thoroughly(
+                ranking.title,
+                vocabulary,
+                chance_shared,
+                THOROUGH_BUDGET[usize::from(habits.copies_titles())],
+            );
+            let mut items: Items = found.into_iter().chain(habits.items_of_neighbours(at)).collect();
             items.sort_unstable();
             items.dedup();
+            items.retain(|item| ranking.pairs.iter().all(|pair| pair.item != *item));
             self.compare(ranking, &items, habits.weights);
             let title = ranking.title;
             ranking.narrow(|place, pair, best| {
@@ -150,13 +166,14 @@ impl Matcher<'_> {
                 (place < MOST_KEPT && is_close) || cases::size(title, pair).is_some()
             });
         };
-        let rows = rankings.par_iter_mut().enumerate().with_min_len(BATCH / 4);
-        rows.filter(|(_, ranking)| is_unsettled(ranking)).for_each_init(Tally::default, search);
+        let rows = rankings.par_iter_mut().enumerate();
+        rows.filter(|(_, ranking)| is_unsettled(ranking)).for_each(search);
         !habits.copies_titles()
     }
 
     fn second_pass(&self, rankings: &mut [Ranking], habits: &Habits) {
-        rankings.par_iter_mut().enumerate().filter(|(_, ranking)| ranking.is_fuzzy()).for_each(|(at, ranking)| {
+        rankings.par_iter_mut().enumerate().filter(|(_, ranking)| habits.bear_on(ranking)).for_each(|(at, ranking)| {
+            self.index.prefetch(ranking.pairs.iter().map(|pair| pair.item));
             habits.weigh(at, ranking);
             for pair in &mut ranking.pairs {
                 pair.logit = self.model().second_pass(&pair.evidence, &habits.words(at, ranking.title, pair));

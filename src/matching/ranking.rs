@@ -53,7 +53,19 @@ impl<'a> Ranking<'a> {
         self.pairs.iter_mut().for_each(|pair| pair.probability = (pair.logit - top).exp());
         let total = self.pairs.iter().map(|pair| pair.probability).sum::<f32>() + (-top).exp();
         self.pairs.iter_mut().for_each(|pair| pair.probability /= total);
-        self.pairs.sort_unstable_by(|a, b| b.logit.total_cmp(&a.logit).then(a.item.cmp(&b.item)));
+        // Pairs are large, so each is moved once at most.
+        for place in 1..self.pairs.len() {
+            let order = |a: &usize, b: &usize| {
+                self.pairs[*b]
+                    .logit
+                    .total_cmp(&self.pairs[*a].logit)
+                    .then(self.pairs[*a].item.cmp(&self.pairs[*b].item))
+            };
+            if let Some(best) = (place..self.pairs.len()).min_by(order).filter(|best| order(best, &(place - 1)).is_lt())
+            {
+                self.pairs.swap(place - 1, best);
+            }
+        }
         self.runner_up = self.pairs.get(1).map_or(self.best_logit() - FAR_BEHIND, |second| second.logit);
     }
 
@@ -61,10 +73,19 @@ impl<'a> Ranking<'a> {
     pub(super) fn narrow(&mut self, passes: impl Fn(usize, &Pair, &Pair) -> bool) {
         let stays: u64 =
             (0..).zip(&self.pairs).map(|(at, pair)| u64::from(at == 0 || passes(at, pair, &self.pairs[0])) << at).sum();
-        let mut places = 0..;
-        let dropped = self.pairs.extract_if(.., |_| places.next().is_some_and(|at| stays >> at & 1 == 0));
-        self.unlikely = dropped.map(|pair| (pair.item, pair.probability)).collect();
-        self.unlikely.truncate(self.unlikely.inline_size());
-        self.pairs.shrink_to_fit();
+        self.unlikely.clear();
+        if stays.count_ones() as usize == self.pairs.capacity() {
+            return;
+        }
+        // A new vector, since an allocator may not give back the end of an old one.
+        let mut kept = Vec::with_capacity(stays.count_ones() as usize);
+        for (at, pair) in self.pairs.drain(..).enumerate() {
+            if stays >> at & 1 == 1 {
+                kept.push(pair);
+            } else if self.unlikely.len() < self.unlikely.inline_size() {
+                self.unlikely.push((pair.item, pair.probability));
+            }
+        }
+        self.pairs = kept;
     }
 }

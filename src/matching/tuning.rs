@@ -3,13 +3,24 @@
 
 /// Which items are compared with a row.
 pub(super) mod candidates {
-    pub const MOST_COMPARED: usize = 10;
+    /// A SKU counts where the name has this share of the words of one title, and this share of the other's.
+    pub const SKU_COVERAGE: [f32; 2] = [0.7, 0.4];
+    /// A brand on this share of the items, and on more than a handful (as a binary logarithm), is the shop's own name.
+    pub const SHOP_NAME_SHARE: f32 = 0.7;
+    pub const SHOP_NAME_LOG_ITEMS: f32 = 2.5;
+    pub const MOST_COMPARED: usize = 8;
     /// Retrieval goes on while an item not yet seen could reach this share of the best score.
     pub const SEARCH_SHARE: f32 = 0.85;
     /// The same for an item's duplicates, where the best score is the item's own.
-    pub const DUPLICATE_SHARE: f32 = 0.6;
+    pub const DUPLICATE_SHARE: f32 = 0.72;
     /// A hit is compared from this share of the best score: the first where that is zero, the second where it is one.
-    pub const COMPARED_SHARE: [f32; 2] = [0.3, 0.72];
+    pub const COMPARED_SHARE: [f32; 2] = [0.3, 0.8];
+    /// A hit with no stated difference and this share of both titles is a near copy.
+    pub const NEAR_COPY_COVERAGE: f32 = 0.75;
+    /// Beside a near copy, a hit is compared from this share of its score.
+    pub const NEAR_COPY_SHARE: f32 = 0.88;
+    /// Below these log-odds of the best candidate, hits that were not compared are listed too.
+    pub const SURE_LOGIT: f32 = 5.0;
     /// Candidates less likely than this get no second pass.
     pub const UNLIKELY: f32 = 0.01;
 
@@ -18,8 +29,9 @@ pub(super) mod candidates {
     pub const SETTLED: f32 = 0.97;
     pub const COPIED_COVERAGE: f32 = 0.85;
     pub const POOR_COVERAGE: f32 = 0.4;
-    /// How many items that search gives, how many are kept, and how far below the best their log-odds may be.
-    pub const MOST_SEARCHED_AGAIN: usize = 12;
+    /// The postings that this search reads for a row: as a rule, and where the supplier copies titles.
+    pub const THOROUGH_BUDGET: [usize; 2] = [20_000, 2000];
+    /// How many candidates are then kept, and how far below the best their log-odds may be.
     pub const MOST_KEPT: usize = 8;
     pub const KEPT_WITHIN: f32 = 6.0;
 }
@@ -37,6 +49,13 @@ pub(super) mod habits {
     /// No word is taken to be missing from a right match more seldom, or more often, than this.
     pub const LEAST_CHANCE: f32 = 0.002;
     pub const MOST_CHANCE: f32 = 0.98;
+    /// What is assumed before any match is seen, each with the number of matches that it counts for: the share of a
+    /// kind of word that is missing, of matches with a kind of conflict, and of a title's words that a match has.
+    pub const MISSING_PRIOR: [f32; 2] = [0.2, 10.0];
+    pub const CONFLICT_PRIOR: [f32; 2] = [0.05, 20.0];
+    pub const COVERAGE_PRIOR: [f32; 2] = [0.75, 5.0];
+    /// A word's kind counts for so many matches of the word itself.
+    pub const KIND_MATCHES: f32 = 1.5;
     /// Two words are one once they stand for each other in so many other matches.
     pub const SWAP_MATCHES: f32 = 1.5;
     /// Swaps are counted only where at most so many pairs of words differ; among many, any two meet by chance.
@@ -91,6 +110,8 @@ pub(super) mod verdicts {
 pub(super) mod duplicates {
     /// In a larger group only the first members are checked, so that no cost is quadratic.
     pub const MOST_CHECKED: usize = 12;
+    /// So many of the most similar items are compared to find the closest.
+    pub const MOST_CLOSE: usize = 2;
     /// Two titles are worth a person's look from this share of each other's words.
     pub const CLOSE_COVERAGE: f32 = 0.65;
 }

@@ -1,6 +1,9 @@
 //! The first pass at a row: evidence about each candidate by itself.
 
-use super::evidence::{Evidence, OfPair, OfSide, raise, saturate};
+use super::{
+    evidence::{Evidence, OfPair, OfSide, raise, saturate},
+    tuning::candidates::{SHOP_NAME_LOG_ITEMS, SHOP_NAME_SHARE},
+};
 use crate::{
     identity::{Alignment, CodeMatch, Comparison, Conflict, ConflictKind, Conflicts, ITEM, Positions, ROW},
     index::{Index, ItemNo, Vocabulary},
@@ -81,7 +84,7 @@ impl<'a> Weights<'a> {
 
     /// A shop's own name in the brand column of every item says nothing about any of them.
     fn is_everywhere(&self, token: Token) -> bool {
-        token.usage.log_items() >= (self.index.len() as f32 * 0.7).log2().max(2.5)
+        token.usage.log_items() >= (self.index.len() as f32 * SHOP_NAME_SHARE).log2().max(SHOP_NAME_LOG_ITEMS)
     }
 
     pub fn pair(&self, row: TitleRef, price: f32, item: ItemNo) -> Pair {

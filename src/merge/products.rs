@@ -29,7 +29,7 @@ impl Wording {
         let view = title.view();
         let (mut wording, mut numbers) = (Wording::default(), Vec::new());
         for run in view.tokens.chunk_by(|_, next| next.is_attached() && next.has(Token::CODE)) {
-            let (token, spelling) = (run[0], text_id(view.run(run).as_bytes()));
+            let (token, spelling) = (run[0], text_id(view.run(run)));
             let id = if run.len() > 1 { spelling } else { token.id };
             if fillers.contains(&id) {
                 wording.fillers.push(id);

@@ -142,15 +142,16 @@ pub(crate) fn text_id(text: &[u8]) -> u32 {
 }
 
 /// The id of a folded word, which its English plural shares.
-pub(crate) fn word_id(word: &str) -> u32 {
-    let stem = match word.as_bytes() {
+pub(crate) fn word_id(word: &(impl AsRef<[u8]> + ?Sized)) -> u32 {
+    let word = word.as_ref();
+    let stem = match word {
         short @ ([] | [_] | [_, _] | [_, _, _]) => short,
         [stem @ .., b'i', b'e', b's'] | [stem @ .., b'i', b'e'] | [stem @ .., b'y', b's'] | [stem @ .., b'y']
             if stem.len() > 2 =>
         {
             return text_id(stem) ^ 1;
         }
-        [.., b'y', b's'] => &word.as_bytes()[..word.len() - 1],
+        [.., b'y', b's'] => &word[..word.len() - 1],
         whole @ ([.., b's' | b'c', b'h', b'e', b's'] | [.., b's', b's', b'e', b's'] | [.., b'x', b'e', b's']) => {
             &whole[..whole.len() - 2]
         }

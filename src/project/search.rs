@@ -23,7 +23,7 @@ impl Project {
         let typed = typed.view();
         let has_words = |item: ItemNo| {
             let title = index.title(item);
-            let starts = |word, at: usize| title.text.as_bytes().get(at..).is_some_and(|rest| rest.starts_with(word));
+            let starts = |word, at: usize| title.text.get(at..).is_some_and(|rest| rest.starts_with(word));
             let has = |word: &Token| {
                 title.tokens.iter().any(|own| own.id == word.id || starts(typed.bytes(*word), own.span().start))
             };

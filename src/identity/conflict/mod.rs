@@ -7,12 +7,10 @@ mod words;
 use super::{
     alignment::{ITEM, ROW},
     overlap::Overlap,
+    tuning::conflicts::NEARLY_ALIKE,
 };
 use crate::product::title::Token;
 use smallvec::SmallVec;
-
-/// Where so few tokens differ in all, each of them matters.
-const NEARLY_ALIKE: usize = 4;
 
 /// The kinds of conflict, from the plainest to the most tentative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,23 +80,35 @@ pub(super) fn find(overlap: &Overlap) -> Conflicts {
     let is_nearly_alike = overlap.side(ROW).missing.size() + overlap.side(ITEM).missing.size() <= NEARLY_ALIKE;
     let mut finder =
         Finder { overlap, is_anchored: overlap.shares_a_long_code(), is_nearly_alike, found: Conflicts::new() };
-    finder.values();
-    finder.dimensions();
-    finder.codes();
-    finder.numbers();
-    finder.brands();
-    finder.part_numbers();
-    finder.other_words();
-    finder.near_words();
-    finder.direction();
+    // Each check is made only where it can find something, since most candidates are near copies.
+    let is_found_whole = |side: usize| overlap.side(side).missing.or(overlap.side(side).near).is_empty();
+    if !is_found_whole(ROW) && !is_found_whole(ITEM) {
+        finder.values();
+        finder.numbers();
+        finder.brands();
+        finder.other_words();
+        finder.near_words();
+    }
+    if !is_found_whole(ROW) || !is_found_whole(ITEM) {
+        finder.dimensions();
+        finder.codes();
+        finder.part_numbers();
+    }
     finder.spellings();
-    finder.compounds();
-    finder.word_order();
-    finder.labels();
+    if usize::from(overlap.alignment.kept_neighbours) + 1 < overlap.side(ROW).exact.size() {
+        finder.direction();
+        if overlap.alignment.has_swapped_neighbours {
+            finder.compounds();
+            finder.word_order();
+        }
+        finder.labels();
+    }
     for side in [ROW, ITEM] {
         finder.one_sided(side);
-        finder.purpose(side);
-        finder.company(side);
+        if overlap.side(side).found().or(overlap.side(side).missing).size() < overlap.titles[side].tokens.len() {
+            finder.purpose(side);
+            finder.company(side);
+        }
     }
     let [row, item] = overlap.titles;
     if (row.is_cut || item.is_cut) && row.name_key != item.name_key {

@@ -2,15 +2,15 @@
 
 use super::{ConflictKind, Finder};
 use crate::{
-    identity::alignment::{ITEM, Positions, ROW, is_near},
+    identity::{
+        alignment::{ITEM, Positions, ROW, is_near},
+        tuning::{conflicts::*, words::LONG_WORD},
+    },
     product::{
         lexicon::Kind,
         title::{Token, is_abbreviation},
     },
 };
-
-/// A word this long is seldom another word once a letter is added, as "bear" is.
-const LONG_WORD: usize = 7;
 
 impl Finder<'_> {
     /// Every pair is a conflict of its own, so that explaining one word away leaves the others.
@@ -58,27 +58,31 @@ impl Finder<'_> {
     /// Tokens that count as one, or as nothing, and yet may be what tells two products apart.
     pub(super) fn spellings(&mut self) {
         let [row, item] = self.overlap.titles;
+        let may_differ =
+            |token: Token| matches!(token.kind(), Kind::Word | Kind::Number) && !token.has(Token::RESPELLED);
+        // Two spellings of one word differ in their length, or in a zero that is not kept.
+        let form = |token: &Token| (token.id, token.len(), token.has(Token::PADDED));
         for ours in self.overlap.side(ROW).exact {
             let token = row.tokens[ours];
-            let is_written_alike = |other: &Token| {
-                token.has(Token::PADDED) == other.has(Token::PADDED)
-                    && (other.has(Token::RESPELLED)
-                        || token.len() == other.len()
-                        || !is_plural(row.bytes(token), item.bytes(*other)))
+            if !may_differ(token) || item.tokens.iter().any(|other| form(other) == form(&token)) {
+                continue;
+            }
+            let differs = |other: &Token| {
+                other.id == token.id
+                    && may_differ(*other)
+                    && (token.has(Token::PADDED) != other.has(Token::PADDED)
+                        || is_plural(row.bytes(token), item.bytes(*other)))
             };
-            let mut same = (0..).zip(item.tokens).filter(|(_, other)| other.id == token.id);
-            if let Some((theirs, _)) = same.next().filter(|(_, first)| !is_written_alike(first))
-                && !same.any(|(_, other)| is_written_alike(other))
-                && matches!(token.kind(), Kind::Word | Kind::Number)
-                && !token.has(Token::RESPELLED)
-            {
+            if let Some(theirs) = item.tokens.iter().position(differs) {
                 self.add(ConflictKind::Spelling, [Some(ours), Some(theirs)]);
             }
         }
         // "In Ear" and "On Ear".
         let [row, item] = [ROW, ITEM].map(|side| {
             let is_function_word = |token: Token| token.kind().is_connective() && token.kind() != Kind::Filler;
-            Positions::of(self.overlap.titles[side].tokens, is_function_word).without(self.overlap.side(side).exact)
+            let (tokens, matches) = (self.overlap.titles[side].tokens, self.overlap.side(side));
+            let others = Positions::span(0, tokens.len()).without(matches.found().or(matches.missing));
+            others.filter(|at| is_function_word(tokens[*at])).collect::<Positions>()
         });
         if let Some((ours, theirs)) =
             row.pairs_with(item).find(|&(ours, theirs)| self.overlap.share_a_neighbour(ours, theirs))
@@ -113,8 +117,8 @@ impl Finder<'_> {
         let is_version = || {
             let is_inside = follows_found && (precedes_found || at + 1 == title.tokens.len());
             let follows_code = token.len() == 1 && before.is_some_and(|before| before.has(Token::CODE));
-            let is_early_number = token.kind() == Kind::Number && at <= 3;
-            token.len() <= 2
+            let is_early_number = token.kind() == Kind::Number && at <= VERSION_PLACE;
+            token.len() <= VERSION_LENGTH
                 && !token.has(Token::CODE)
                 && is_inside
                 && ((self.is_nearly_alike && !self.is_anchored) || follows_code || is_early_number)
@@ -129,10 +133,14 @@ impl Finder<'_> {
             Kind::Accessory if !is_included && (self.is_nearly_alike || at == 0) => ConflictKind::Extra,
             Kind::Negation if other_has_own() => return None,
             Kind::Negation if precedes_found && title.word(token) != "free" => ConflictKind::Negation,
-            Kind::Negation | Kind::Accessory | Kind::Numeral if !self.is_anchored || matches.missing.size() <= 3 => {
+            Kind::Negation | Kind::Accessory | Kind::Numeral
+                if !self.is_anchored || matches.missing.size() <= ACCESSORY_AMONG =>
+            {
                 ConflictKind::Qualifier
             }
-            Kind::Part if matches.missing.size() <= 2 && !is_included && !describes_next => ConflictKind::Qualifier,
+            Kind::Part if matches.missing.size() <= PART_AMONG && !is_included && !describes_next => {
+                ConflictKind::Qualifier
+            }
             kind if kind.is_attribute() && self.has_found(side, |found| found.kind() == kind) => {
                 ConflictKind::Qualifier
             }
@@ -145,7 +153,7 @@ impl Finder<'_> {
 
 /// Of two spellings of one word.
 fn is_plural(a: &[u8], b: &[u8]) -> bool {
-    a.ends_with(b"s") != b.ends_with(b"s") || (a.len() != b.len() && (a.ends_with(b"sses") || b.ends_with(b"sses")))
+    a.ends_with(b"s") != b.ends_with(b"s") || a.ends_with(b"sses") || b.ends_with(b"sses")
 }
 
 /// Whether the shorter of two like words is the longer with one slip of the hand, or abbreviated. Only a title that

@@ -16,7 +16,10 @@ use super::{
     Answer,
     evidence::{OfFeed, OfWord, WordEvidence, saturate},
     ranking::Ranking,
-    tuning::{candidates::COPIED_COVERAGE, habits::LEAST_CHANCE},
+    tuning::{
+        candidates::{COPIED_COVERAGE, SETTLED},
+        habits::LEAST_CHANCE,
+    },
     weigh::{Pair, Weights},
 };
 use crate::{
@@ -86,6 +89,12 @@ impl<'a> Habits<'a> {
     /// Whether the supplier's titles are near copies of the shop's, so that the first search finds all there is.
     pub(super) fn copies_titles(&self) -> bool {
         self.copies_titles == Some(true)
+    }
+
+    /// Whether the second pass has anything to add. It has not where a near copy has one sure candidate.
+    pub(super) fn bear_on(&self, ranking: &Ranking) -> bool {
+        let is_clear = matches!(&ranking.pairs[..], [only] if only.conflicts.is_empty() && only.probability >= SETTLED);
+        ranking.is_fuzzy() && !(is_clear && self.copies_titles())
     }
 
     /// Whether many matches show that the supplier words its titles itself, so that leftover words are to be expected.

@@ -59,7 +59,7 @@ impl Neighbours {
             nearest.retain(|(_, cosine)| *cosine > 0.0);
             nearest
         };
-        let nearest = (0..rankings.len()).into_par_iter().with_min_len(64).map_init(Tally::default, nearest).collect();
+        let nearest = (0..rankings.len()).into_par_iter().map(|row| Tally::with(|tally| nearest(tally, row))).collect();
         Neighbours { rows_with, nearest }
     }
 

@@ -19,7 +19,7 @@ pub(super) struct Norms {
 }
 
 /// A mean that starts from `prior`, as if that had been seen `times`. Summed in thousandths, in which order is no matter.
-fn mean(values: impl Iterator<Item = f32>, prior: f32, times: f32) -> f32 {
+fn mean(values: impl Iterator<Item = f32>, [prior, times]: [f32; 2]) -> f32 {
     let (sum, count) = values.fold((0, 0), |(sum, count), value| (sum + (value * 1000.0) as i64, count + 1));
     (sum as f32 / 1000.0 + prior * times) / (count as f32 + times)
 }
@@ -41,7 +41,7 @@ impl Norms {
         Norms {
             has_own_wording: reworded >= OWN_WORDING_MATCHES
                 && reworded as f32 >= OWN_WORDING_SHARE * examples().count() as f32,
-            coverage: [ROW, ITEM].map(|side| mean(examples().map(|vote| vote.coverage[side]), 0.75, 5.0)),
+            coverage: [ROW, ITEM].map(|side| mean(examples().map(|vote| vote.coverage[side]), COVERAGE_PRIOR)),
             price,
         }
     }

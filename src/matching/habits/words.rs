@@ -26,7 +26,7 @@ struct Tally {
 
 impl Tally {
     /// The share that is missing, starting from `prior` as if that had been seen in so many `matches`.
-    fn share(self, prior: f32, matches: f32) -> f32 {
+    fn share(self, [prior, matches]: [f32; 2]) -> f32 {
         let weight = matches * FULL_WEIGHT as f32;
         (self.missing as f32 + prior * weight) / (self.seen as f32 + weight)
     }
@@ -133,7 +133,7 @@ impl OtherRows<'_> {
     /// The chance that a right match lacks this token.
     pub fn chance_missing(&self, side: usize, token: Token) -> f32 {
         let class = self.wording.sides[side].by_class.get(class(token)).copied().unwrap_or_default();
-        let chance = self.tally(side, token.id).share(class.share(0.2, 10.0), 1.5);
+        let chance = self.tally(side, token.id).share([class.share(MISSING_PRIOR), KIND_MATCHES]);
         chance.clamp(if self.accepted.has_extra(side, token.id) { 0.5 } else { LEAST_CHANCE }, MOST_CHANCE)
     }
 
@@ -176,7 +176,7 @@ impl OtherRows<'_> {
         let is_unexplained = |conflict: &Conflict| conflict.is_tentative() && !self.explains(*conflict, titles);
         pair.evidence[UnexplainedConflict] = f32::from(pair.conflicts.iter().any(is_unexplained));
         let shares =
-            Positions(kinds(&pair.conflicts).into()).map(|kind| self.wording.conflicts[kind].share(0.05, 20.0));
+            Positions(kinds(&pair.conflicts).into()).map(|kind| self.wording.conflicts[kind].share(CONFLICT_PRIOR));
         pair.evidence[ConflictSurprise] = saturate(-shares.fold(1.0, f32::min).ln(), 3.0);
     }
 }

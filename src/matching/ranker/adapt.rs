@@ -60,8 +60,15 @@ pub(in crate::matching) fn adapt(rankings: &mut [Ranking], answers: &[Option<Ans
         return;
     }
     let correction = Correction::fit(&rows.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    let [lowest, highest] =
+        [f32::min, f32::max].map(|pick| rows.iter().map(|row| row[0].logit).reduce(pick).unwrap_or(0.0));
     rankings.par_iter_mut().filter(|ranking| ranking.is_fuzzy()).for_each(|ranking| {
-        ranking.pairs.iter_mut().for_each(|pair| pair.logit += correction.of(&inputs(&pair.evidence, pair.logit)));
+        // Answers from the top of the queue say little about its bottom.
+        let trust = 1.0 / (1.0 + (ranking.best_logit() - ranking.best_logit().max(lowest).min(highest)).powi(2));
+        ranking
+            .pairs
+            .iter_mut()
+            .for_each(|pair| pair.logit += trust * correction.of(&inputs(&pair.evidence, pair.logit)));
         ranking.rank();
     });
 }

@@ -57,11 +57,13 @@ impl Example {
         };
         let candidates = ranking.pairs.iter().map(choice);
         let own_code = ranking.pairs.iter().map(|pair| pair.evidence[OfPair::OwnCode]).fold(0.0, f32::max);
-        (ranking.is_fuzzy() && !ranking.pairs.is_empty()).then(|| Example {
-            candidates: candidates.collect(),
-            weight,
-            unlabelled: unlabelled + UNLABELLED_WITH_CODE * own_code,
-        })
+        (habits.map_or(ranking.is_fuzzy(), |(habits, _)| habits.bear_on(ranking)) && !ranking.pairs.is_empty()).then(
+            || Example {
+                candidates: candidates.collect(),
+                weight,
+                unlabelled: unlabelled + UNLABELLED_WITH_CODE * own_code,
+            },
+        )
     }
 }
 

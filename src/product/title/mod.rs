@@ -50,8 +50,9 @@ pub(crate) struct Title {
 /// An analysed title, borrowed from a [`Title`] or from the index.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct TitleRef<'a> {
-    /// The tokens as written, folded and run together, so that "HDR-HC9" holds "hdrhc9".
-    pub text: &'a str,
+    /// The tokens as written, folded and run together, so that "HDR-HC9" holds "hdrhc9". Bytes, since checking that
+    /// they are UTF-8 would cost as much as comparing them.
+    pub text: &'a [u8],
     pub tokens: &'a [Token],
     /// Equal for equal normalized names with their options. Zero for an empty name.
     pub name_key: u64,
@@ -103,28 +104,29 @@ impl Title {
     }
 
     pub fn view(&self) -> TitleRef<'_> {
-        TitleRef { text: &self.text, tokens: &self.tokens, name_key: self.name_key, is_cut: self.is_cut }
+        TitleRef { text: self.text.as_bytes(), tokens: &self.tokens, name_key: self.name_key, is_cut: self.is_cut }
     }
 }
 
 impl<'a> TitleRef<'a> {
     pub fn word(self, token: Token) -> &'a str {
-        self.text.get(token.span()).unwrap_or_default()
+        str::from_utf8(self.bytes(token)).unwrap_or_default()
     }
 
     pub fn bytes(self, token: Token) -> &'a [u8] {
-        self.text.as_bytes().get(token.span()).unwrap_or_default()
+        self.text.get(token.span()).unwrap_or_default()
     }
 
     /// The text of consecutive tokens, run together.
-    pub fn run(self, tokens: &[Token]) -> &'a str {
+    pub fn run(self, tokens: &[Token]) -> &'a [u8] {
         let span = tokens.first().zip(tokens.last()).map(|(first, last)| first.span().start..last.span().end);
         span.and_then(|span| self.text.get(span)).unwrap_or_default()
     }
 
     /// The number of a quantity as written: "55" of `55"`.
-    pub fn digits(self, token: Token) -> &'a str {
-        self.word(token).trim_end_matches(|c: char| !c.is_ascii_digit())
+    pub fn digits(self, token: Token) -> &'a [u8] {
+        let word = self.bytes(token);
+        &word[..word.iter().rposition(u8::is_ascii_digit).map_or(0, |last| last + 1)]
     }
 
     /// The tokens at these positions, each only where the title first has it.
@@ -196,11 +198,11 @@ fn add_column(scanner: &mut Scanner, value: &str, flag: u16) {
 }
 
 fn name_key(text: &str, tokens: &[Token]) -> u64 {
-    if tokens.is_empty() { 0 } else { xxh3_64(&spell(text, tokens)) }
+    if tokens.is_empty() { 0 } else { xxh3_64(&spell(text.as_bytes(), tokens)) }
 }
 
 /// The canonical form of tokens. It has no spaces between words, so that "Coca-Cola" is "CocaCola".
-pub(crate) fn spell(text: &str, tokens: &[Token]) -> smallvec::SmallVec<[u8; 256]> {
+pub(crate) fn spell(text: &[u8], tokens: &[Token]) -> smallvec::SmallVec<[u8; 256]> {
     let mut name = smallvec::SmallVec::<[u8; 256]>::new();
     for token in tokens {
         if token.kind().is_numeric() && name.last().is_some_and(u8::is_ascii_digit) {
@@ -210,10 +212,11 @@ pub(crate) fn spell(text: &str, tokens: &[Token]) -> smallvec::SmallVec<[u8; 256
         match token.quantity() {
             Some(quantity) => write!(name, "{quantity}").unwrap_or_default(),
             None if token.has(Token::BIGRAM) => {
+                let word = str::from_utf8(word).unwrap_or_default();
                 name.extend_from_slice(&word.as_bytes()[word.ceil_char_boundary(token.has(Token::OVERLAPS).into())..])
             }
             None if token.kind() == Kind::Number || (token.kind() == Kind::Word && token.id == word_id(word)) => {
-                name.extend_from_slice(word.as_bytes())
+                name.extend_from_slice(word)
             }
             None => name.extend_from_slice(&token.id.to_le_bytes()),
         }

@@ -81,7 +81,7 @@ fn a_column_is_not_repeated() {
         mpn: "TLPS110".into(),
         ..Record::named("TP-Link TL-PS110 server")
     });
-    assert_eq!(title.view().text, "tplinktlps110server");
+    assert_eq!(title.view().text, b"tplinktlps110server");
     assert_eq!(title.tokens.iter().filter(|token| token.has(Token::MPN)).count(), 3);
 }
 
