@@ -24,6 +24,7 @@ pub struct Args {
     supplier: Option<String>,
     /// Keep the price as it is, or at PRICE. Cost and stock still follow
     #[arg(long, group = "rule", value_name = "PRICE", num_args = 0..=1)]
+    #[arg(value_parser = price)]
     pin: Option<Option<Decimal>>,
     /// Never write anything of it
     #[arg(long, group = "rule")]
@@ -65,4 +66,8 @@ impl Args {
         lines.iter().for_each(|line| tell!("{}", super::update::held(&plan, line)));
         Ok(batch)
     }
+}
+
+fn price(typed: &str) -> std::result::Result<Decimal, &'static str> {
+    typed.parse().map_err(|_| "write a price with a decimal point, such as 17.50")
 }

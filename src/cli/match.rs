@@ -18,7 +18,7 @@ pub struct Args {
     /// Record the list as this supplier's, and use the decisions made for it. Without this, nothing is stored
     #[arg(long, value_name = "NAME")]
     supplier: Option<String>,
-    /// Record the list even if it lost most of its rows or its prices jumped a hundredfold
+    /// Record the list even if it lost most of its rows or its prices jumped fiftyfold
     #[arg(long, requires = "supplier")]
     force: bool,
     /// The list holds only changes: the rows that it lacks stay as they were

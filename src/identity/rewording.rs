@@ -37,4 +37,10 @@ impl Description {
             _ => Change::Unsure,
         }
     }
+
+    /// Another brand or part number may be a correction, but only a barcode shows that.
+    pub fn change_of_maker(&self, now: &Description) -> Change {
+        let is_other = self.compare(now).columns_disagree() && !self.identity(now).is_same();
+        if is_other { Change::Unsure } else { Change::None }
+    }
 }

@@ -57,6 +57,10 @@ impl<'a> Item<'a> {
         Candidate { id: self.id.to_owned(), sku: self.sku.to_owned(), name: self.name.to_owned(), score }
     }
 
+    pub(crate) fn mpn(&self) -> &'a str {
+        self.details().mpn
+    }
+
     pub(crate) fn handle(&self) -> &'a str {
         self.details().handle
     }

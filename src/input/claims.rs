@@ -60,7 +60,7 @@ pub(super) fn claims(labels: &[Label], sample: &Sample, is_export: bool) -> Vec<
                     _ => false,
                 },
                 is_before_discount: !(field == Field::Cost && label.says(Qualifier::AfterDiscount)),
-                has_other_tax: field == if label.says(Qualifier::WithTax) { Field::Cost } else { Field::Retail },
+                has_other_tax: field == if label.may_include_tax() { Field::Cost } else { Field::Retail },
                 rank,
                 field,
                 column,

@@ -25,7 +25,9 @@ const LARGEST_PRICE_UNIT: u32 = 1000;
 pub(super) enum Qualifier {
     AfterDiscount,
     Net,
+    Gross,
     WithTax,
+    WithoutTax,
     Cents,
     Percent,
     Case,
@@ -133,6 +135,15 @@ impl Label {
         label.is_other = label.fields.iter().any(|(_, field)| *field == Field::Other);
         label.fields.retain(|(_, field)| *field != Field::Other);
         label
+    }
+
+    /// Whether the header says that its amounts include tax.
+    pub fn includes_tax(&self) -> Option<bool> {
+        if self.says(Qualifier::WithoutTax) { Some(false) } else { self.says(Qualifier::WithTax).then_some(true) }
+    }
+
+    pub fn may_include_tax(&self) -> bool {
+        self.includes_tax().unwrap_or(self.says(Qualifier::Gross))
     }
 
     /// Returns the header's other words.

@@ -153,7 +153,10 @@ impl TermHints {
         };
         let discount = columns.get(Field::Discount);
         let is_qualified = |label: &Label| {
-            label.price_unit.is_some() || label.says(Qualifier::Case) || label.says(Qualifier::AfterDiscount)
+            label.includes_tax().is_some()
+                || label.price_unit.is_some()
+                || label.says(Qualifier::Case)
+                || label.says(Qualifier::AfterDiscount)
         };
         TermHints {
             may_be_stated: Field::VARIANTS.iter().any(|field| field.is_term() && columns.get(*field).is_some())
@@ -242,6 +245,7 @@ impl Table {
             unit_of_sale: self.unit_of_sale(row, label, in_column, price_unit),
             price_unit: price_unit.filter(|count| count.get() > 1),
             discount: discount.ok().flatten().filter(|_| record.charged().is_some()),
+            includes_tax: label.and_then(Label::includes_tax).filter(|_| record.charged().is_some()),
             condition: self.condition(row).ok().flatten(),
             is_discontinued: says_discontinued(self.cell(row, Field::Status))
                 || matches!(word(flag), Some(Word::Yes | Word::Discontinued)),
@@ -306,7 +310,7 @@ impl Table {
             Field::AMOUNTS.into_iter().filter(|field| *field != charged).filter_map(|field| self.columns.get(field));
         let is_beside_price = charged == Field::Cost
             && !self.cell(row, Field::Price).is_empty()
-            && !says(Field::Price, Qualifier::WithTax);
+            && !self.label(Field::Price).is_some_and(Label::may_include_tax);
         let is_said = says(charged, Qualifier::Net) || self.terms.has_list_price || is_beside_price;
         let is_net = !says(charged, Qualifier::List)
             && (is_said || others.chain(self.terms.amounts.iter().copied()).any(gives_cost));

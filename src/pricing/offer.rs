@@ -122,13 +122,16 @@ pub(crate) struct SupplierTerms {
     pub settings: SupplierSettings,
     usual_currency: Option<Currency>,
     shop_currency: Option<Currency>,
+    shop_tax: Decimal,
     rates: Vec<(Currency, Decimal)>,
 }
 
 impl SupplierTerms {
     pub fn new(config: &Config, settings: &SupplierSettings) -> SupplierTerms {
         let (usual_currency, shop_currency) = (settings.currency(), config.currency());
-        SupplierTerms { settings: settings.clone(), usual_currency, shop_currency, rates: config.rates() }
+        let shop_tax =
+            config.pricing.as_ref().and_then(|pricing| pricing.0.last()).map_or(Decimal::ZERO, |all| all.tax.0);
+        SupplierTerms { settings: settings.clone(), usual_currency, shop_currency, shop_tax, rates: config.rates() }
     }
 
     /// Without an `item`, the offer is for the product that the row's title names.
@@ -158,20 +161,24 @@ impl SupplierTerms {
     }
 
     fn net_cost(&self, listed: Money, row: &Record, pack: Pack, steps: &mut SmallVec<[Step; 2]>) -> Option<Money> {
-        let (hundred, tax) = (Decimal::ONE_HUNDRED, self.settings.costs_include_tax);
-        let price_unit = row.terms.price_unit.map_or(1, |units| units.get());
+        let tax = match (row.terms.includes_tax, self.settings.costs_include_tax.0) {
+            (Some(false), _) => Decimal::ZERO,
+            (Some(true), usual) if usual.is_zero() => self.shop_tax,
+            (_, usual) => usual,
+        };
+        let (hundred, price_unit) = (Decimal::ONE_HUNDRED, pack.price_unit(row));
         let discount = row.terms.discount.or(self.settings.discount.map(|usual| usual.0)).unwrap_or_default();
         let taken = [
             (price_unit > 1).then_some(Step::PriceUnit(price_unit)),
             (!discount.is_zero()).then_some(Step::Discount(discount)),
-            (!tax.0.is_zero()).then_some(Step::Tax(tax.0)),
+            (!tax.is_zero()).then_some(Step::Tax(tax)),
             (pack.items > 1).then_some(Step::Pack(pack.items)),
         ];
         steps.extend([Some(Step::Listed(listed))].into_iter().chain(taken).flatten());
         if steps.len() == 1 {
             return Some(listed);
         }
-        let divisor = Decimal::from(price_unit) * Decimal::from(pack.items) * (hundred + tax.0);
+        let divisor = Decimal::from(price_unit) * Decimal::from(pack.items) * (hundred + tax);
         let mut amount = listed.amount.checked_mul(hundred.checked_sub(discount)?)?.checked_div(divisor)?.normalize();
         amount.rescale(amount.scale().max(listed.amount.scale()));
         (rounded(amount) > Decimal::ZERO).then_some(Money { amount, ..listed })
@@ -209,7 +216,7 @@ impl SupplierTerms {
         let listed = row.selling_price().filter(|price| price.amount > Decimal::ZERO)?;
         let listed = Money { currency: listed.currency.or(row.charged().and_then(|cost| cost.currency)), ..listed };
         let retail = self.convert(listed, shop)?.0;
-        let units = Decimal::from(row.terms.price_unit.map_or(1, |units| units.get())) * Decimal::from(pack.items);
+        let units = Decimal::from(pack.price_unit(row)) * Decimal::from(pack.items);
         let mut readings: SmallVec<[Decimal; 3]> = [retail.amount].into_iter().collect();
         if units > Decimal::ONE {
             readings.extend(retail.amount.checked_mul(pack.pieces.into()).filter(|_| pack.pieces > 1));
@@ -247,5 +254,7 @@ impl SupplierTerms {
 }
 
 fn rounded(amount: Decimal) -> Decimal {
-    amount.round_dp_with_strategy(COST_PLACES, rust_decimal::RoundingStrategy::MidpointAwayFromZero)
+    let amount = amount.round_dp_with_strategy(COST_PLACES, rust_decimal::RoundingStrategy::MidpointAwayFromZero);
+    // Multiplying by a rate adds places that say nothing.
+    if amount.scale() > 2 && amount.round_dp(2) == amount { amount.round_dp(2) } else { amount }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     identity::{Comparison, ConflictKind, ROW},
-    product::{UnitOfSale, lexicon::Kind, title::TitleRef},
+    product::{Record, UnitOfSale, lexicon::Kind, title::TitleRef},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +11,7 @@ pub(super) struct Pack {
     pub items: u32,
     /// The pieces in one of those items.
     pub pieces: u32,
+    is_given: bool,
 }
 
 impl Pack {
@@ -29,7 +30,16 @@ impl Pack {
             (None, Some(UnitOfSale::CaseOfUnknownSize)) => (in_row == pieces && pieces > 1).then_some(1)?,
             (None, _) => (in_row == pieces || !packs_conflict(row, item)).then_some(1)?,
         };
-        (items > 0).then_some(Pack { items, pieces })
+        (items > 0).then_some(Pack { items, pieces, is_given: given.is_some() })
+    }
+
+    /// For how many units of sale a row's amounts are. A person's pack of 100 on a price per 100 says that again.
+    pub fn price_unit(self, row: &Record) -> u32 {
+        row.terms
+            .price_unit
+            .map(|units| units.get())
+            .filter(|units| !self.is_given || *units != self.items)
+            .unwrap_or(1)
     }
 }
 

@@ -17,6 +17,9 @@ pub struct Terms {
     /// The percent still to come off the cost. Zero where the file calls the cost net.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub discount: Option<Decimal>,
+    /// Whether the cost includes tax, where its header says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub includes_tax: Option<bool>,
     /// The condition, unless the product is new.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub condition: Option<Condition>,
@@ -35,6 +38,7 @@ impl fmt::Display for Terms {
             }),
             self.price_unit.map(|count| format!("per {count}")),
             self.discount.map(|percent| if percent.is_zero() { "net".to_owned() } else { format!("less {percent}%") }),
+            self.includes_tax.filter(|includes| *includes).map(|_| "with tax".to_owned()),
             self.condition.map(|condition| <&str>::from(condition).to_owned()),
             self.is_discontinued.then(|| "discontinued".to_owned()),
         ];

@@ -39,7 +39,7 @@ impl Feed {
 pub struct ListOptions {
     /// It holds only changes: the rows that it lacks stay as they were. The settings can say so too.
     pub partial: bool,
-    /// Record it even if it lost most of the rows, or its prices jumped a hundredfold.
+    /// Record it even if it lost most of the rows, or its prices jumped fiftyfold.
     pub force: bool,
 }
 
@@ -178,21 +178,20 @@ impl Project {
             } else {
                 vec![pattern.newest(folder)?]
             };
-            let recorded =
-                last.as_ref().and_then(|list| if is_stock { list.details.stock_at } else { Some(list.date()) });
             let is_new = |path: &PathBuf| {
-                let is_known = last
-                    .as_ref()
-                    .is_some_and(|list| list.details.files.contains(&self.file_hash(path, supplier, is_stock)));
+                let Some(list) = &last else { return true };
                 // A newer list may have been recorded by hand.
-                let is_superseded = recorded.is_some_and(|date| modified(path) < date)
-                    && last
-                        .as_ref()
-                        .is_some_and(|list| !is_stock && path.file_name().is_none_or(|name| *name != *list.file));
-                !is_known && !is_superseded
+                let recorded =
+                    if settings.partial { list.details.whole_at.unwrap_or(list.date()) } else { list.date() };
+                let is_superseded =
+                    !is_stock && modified(path) < recorded && path.file_name().is_none_or(|name| *name != *list.file);
+                !is_superseded && !list.details.files.contains(&self.file_hash(path, supplier, is_stock))
             };
+            // A file of changes that arrives late must not have the last word, so the later ones follow it again.
             let follows_list = is_stock && !settings.partial && !files.is_empty();
-            files.extend(found.into_iter().filter(|path| follows_list || is_new(path)).map(|path| (path, is_stock)));
+            files.extend(
+                found.into_iter().skip_while(|path| !follows_list && !is_new(path)).map(|path| (path, is_stock)),
+            );
         }
         Ok(files)
     }

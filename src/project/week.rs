@@ -134,6 +134,8 @@ impl Project {
         }
         names.sort_by_key(|name| fold_name(name));
         let (mut supplies, mut summaries, mut failures) = (Supplies::default(), Vec::new(), Vec::new());
+        let failed_before: Vec<(String, i64)> = store.fact(Fact::Failures)?.unwrap_or_default();
+        let mut failed = Vec::new();
         for name in names {
             let (recorded, failure) = match records.then(|| self.catch_up(&name, &store)) {
                 Some(Err(error @ Error::Store(_))) => return Err(error),
@@ -143,10 +145,16 @@ impl Project {
             };
             let load = || store.find_supplier(&name)?.map(|_| self.supplier(&name)).transpose();
             if let Some(supplier) = recorded.map_or_else(load, |recorded| Ok(Some(recorded)))? {
-                supplies.add(&supplier, &self.config, failure.is_some());
+                let list = (name.clone(), supplier.list().map_or(0, |list| list.id));
+                let has_failed = if records { failure.is_some() } else { failed_before.contains(&list) };
+                failed.extend(has_failed.then_some(list));
+                supplies.add(&supplier, &self.config, has_failed);
                 summaries.push(supplier.summarize(&store)?);
             }
             failures.extend(failure.map(|error| (name, error)));
+        }
+        if records && failed != failed_before {
+            store.set_fact(Fact::Failures, &failed)?;
         }
         if self.index()?.build_id() != shop.index.build_id() {
             return Err(Error::refused("the catalog was indexed again meanwhile, so nothing was written", "Try again"));

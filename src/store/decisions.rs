@@ -23,6 +23,16 @@ pub(crate) struct Snapshot {
     pub name: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub barcode: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub brand: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub mpn: String,
+    /// Another item had this name, so the name alone cannot find this one again.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_namesake: bool,
+    /// The row's category, where it may be what tells it from its twin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub category: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unit_of_sale: Option<UnitOfSale>,
     /// How many rows had this SKU and this name, where several did.
@@ -96,6 +106,12 @@ pub enum ItemRule {
         price: Option<Decimal>,
         /// Whether the item is really sold out.
         sold_out: bool,
+        /// The price that the shop had.
+        #[serde(default)]
+        old_price: Option<Decimal>,
+        /// Whether the item was held for being on sale.
+        #[serde(default)]
+        on_sale: bool,
     },
     /// The price is this one, or else stays what it is. Cost and stock still follow.
     Pin(Option<Decimal>),

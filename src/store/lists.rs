@@ -70,6 +70,8 @@ pub(crate) struct Details {
     /// The supplier had another list before this one.
     pub is_later: bool,
     pub listed_at: Option<Timestamp>,
+    /// The date of the last whole list, over which files of changes have been laid since.
+    pub whole_at: Option<Timestamp>,
     /// The date of the stock, where that came in a file of its own.
     pub stock_at: Option<Timestamp>,
     /// So many confirmed rows vanished with this list that it may be cut off.

@@ -34,6 +34,8 @@ pub(crate) enum Fact {
     Id,
     Catalog,
     LastUpdate,
+    /// The suppliers whose newest files the last run could not record, each with the id of the list that it kept.
+    Failures,
 }
 
 impl Store {

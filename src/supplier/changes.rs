@@ -142,8 +142,7 @@ fn pair_rows(before: &List, now: &List) -> Vec<Option<usize>> {
     let by_clue: FxHashMap<Clue, usize> =
         gone.flat_map(|at| clues(&before.rows[at]).map(move |clue| (clue, at))).collect();
     for (pair, row) in pairs.iter_mut().zip(&now.rows).filter(|(pair, _)| pair.is_none() && !by_clue.is_empty()) {
-        let change =
-            |at: usize| Snapshot::of_row(&before.rows[at], None, None).change_to(&row.full_name(), &row.barcode, None);
+        let change = |at: usize| Snapshot::of_row(&before.rows[at], None, None).change_to(row, None);
         let mut found = clues(row).filter_map(|clue| by_clue.get(&clue).copied());
         *pair = found.find(|at| change(*at) <= identity::Change::Reworded && std::mem::take(&mut is_gone[*at]));
     }
@@ -162,17 +161,18 @@ pub(super) fn check_plausible(before: &List, now: &List) -> Result<(), Problem> 
         ));
     }
     for amount in [Record::charged, Record::selling_price] {
-        let ratios = pairs
-            .iter()
-            .zip(rows)
-            .filter_map(|(pair, row)| ratio(amount(&before.rows[(*pair)?]), amount(row))?.to_f64());
-        let (jumped, all) = ratios
-            .fold((0, 0), |(jumped, all), ratio| (jumped + usize::from(!(1.0 / JUMP..JUMP).contains(&ratio)), all + 1));
+        let is_far = |ratio: f64| !(1.0 / JUMP..JUMP).contains(&ratio);
+        let units = |row: &Record| f64::from(row.terms.price_unit.map_or(1, |units| units.get()));
+        // The same cost may now be stated by the hundred.
+        let jumps = pairs.iter().zip(rows).filter_map(|(pair, row)| {
+            let old = &before.rows[(*pair)?];
+            let ratio = ratio(amount(old), amount(row))?.to_f64()?;
+            Some(is_far(ratio) && is_far(ratio * units(old) / units(row)))
+        });
+        let (jumped, all) = jumps.fold((0, 0), |(jumped, all), jumps| (jumped + usize::from(jumps), all + 1));
         if jumped * 3 > all {
             return Err(Problem::new(
-                format!(
-                    "{jumped} of its {all} prices rose or fell about a hundredfold or more since the supplier's last list"
-                ),
+                format!("{jumped} of its {all} prices rose or fell fiftyfold or more since the supplier's last list"),
                 Fix::ForceList,
             ));
         }

@@ -54,7 +54,7 @@ fn former_keys(rows: &[Record], keys: &[String], before: &List, log: &Log) -> Fo
         let found =
             clues(&row.barcode, &name).filter_map(|clue| by_clue.get(&clue)).filter(|keys| keys.len() <= MOST_ALIKE);
         let mut found: Vec<_> = found.flatten().filter_map(|key| Some((*key, log.on(key).next()?))).collect();
-        found.retain(|(_, last)| last.row.change_to(&name, &row.barcode, None) <= Change::Reworded);
+        found.retain(|(_, last)| last.row.change_to(row, None) <= Change::Reworded);
         found.sort_by_key(|(_, last)| -last.logged.id);
         found.dedup_by_key(|(key, _)| *key);
         let (mut own, renamed): (Vec<_>, Vec<_>) = found.into_iter().partition(|(_, last)| last.row.has_code_of(row));

@@ -100,15 +100,17 @@ impl Log {
 
     /// Fills in what a decision could not know of its row, from a list that has it, and returns those decisions.
     ///
-    /// An imported mapping learns its row, and a pack its unit of sale. Store version 1 did not count twins.
+    /// An imported mapping learns its row, and a pack its unit of sale. Store version 1 kept no twins,
+    /// brands or part numbers.
     pub fn complete_from(&mut self, list: &List, twins: &Twins) -> Vec<Logged> {
         let lacks = |logged: &Logged| {
             matches!(&logged.decision, Decision::Row { row, outcome }
                 if row.name.is_empty() || (row.unit_of_sale.is_none() && matches!(outcome, Outcome::Accept { pack: Some(_), .. })))
         };
-        let counts_twins = list.former_keys.is_none() && !twins.is_empty();
+        let has_makers = || list.rows.iter().any(|row| !row.brand.is_empty() || !row.mpn.is_empty());
+        let is_of_version_1 = list.former_keys.is_none() && (!twins.is_empty() || has_makers());
         let mut completed = Vec::new();
-        if !counts_twins && !self.by_key.values().flatten().any(lacks) {
+        if !is_of_version_1 && !self.by_key.values().flatten().any(lacks) {
             return completed;
         }
         for (at, (key, now)) in list.keys.iter().zip(&list.rows).enumerate() {
@@ -121,7 +123,10 @@ impl Log {
                     *row = Snapshot { is_imported: true, ..now };
                 } else if row.name == now.name {
                     row.unit_of_sale = row.unit_of_sale.or(now.unit_of_sale.filter(|_| is_lacking));
-                    row.twins = row.twins.or(now.twins.filter(|_| counts_twins));
+                    if is_of_version_1 {
+                        (row.twins, row.category) = (row.twins.or(now.twins), row.category.take().or(now.category));
+                        (row.brand, row.mpn) = (now.brand, now.mpn);
+                    }
                 }
                 if *row != before {
                     completed.push(logged.clone());

@@ -114,8 +114,7 @@ impl Supplier {
         self.states[at].settled.as_ref().filter(|settled| settled.status != Status::Ignored)?;
         let (row, decisions) = (&self.run.rows[at], self.check(at).decisions());
         let mut older = decisions.iter().skip(1).map(|(decision, _)| decision);
-        let last =
-            older.find(|decision| decision.row.change_to(&row.full_name(), &row.barcode, None) > Change::Reworded)?;
+        let last = older.find(|decision| decision.row.change_to(row, None) > Change::Reworded)?;
         let (item, _) = last.item()?.find(self.index(), None, Change::Reworded)?;
         (!self.has_ruled_out(at, item)).then_some(item)
     }

@@ -2,20 +2,43 @@
 
 use crate::{
     identity::{Change, ConflictKind, Description, Difference, Identity, describe},
-    index::{Index, ItemNo, Items},
+    index::{Index, Item, ItemNo, Items},
     product::{Gtin, Record, lexicon::Kind, title::Title},
     store::Snapshot,
 };
 use rust_decimal::prelude::ToPrimitive;
+use std::borrow::Cow;
 
 /// Twins differ by their pack, so by half at least. A cost that moves less is the same row's.
 const TWIN_COST_RATIO: f64 = 1.5;
 
+/// What a row or an item says of its product today.
+pub(crate) struct Today<'a> {
+    name: Cow<'a, str>,
+    barcode: &'a str,
+    brand: &'a str,
+    mpn: &'a str,
+}
+
+impl<'a> From<&'a Record> for Today<'a> {
+    fn from(row: &'a Record) -> Today<'a> {
+        Today { name: row.full_name(), barcode: &row.barcode, brand: &row.brand, mpn: &row.mpn }
+    }
+}
+
+impl<'a> From<Item<'a>> for Today<'a> {
+    fn from(item: Item<'a>) -> Today<'a> {
+        Today { name: item.name.into(), barcode: item.barcode(), brand: item.brand(), mpn: item.mpn() }
+    }
+}
+
 impl Snapshot {
-    pub(crate) fn of_item(index: &Index, item: ItemNo) -> Snapshot {
-        let item = index.item(item);
-        let [id, sku, name, barcode] = [item.id, item.sku, item.name, item.barcode()].map(str::to_owned);
-        Snapshot { id, sku, name, barcode, ..Snapshot::default() }
+    pub(crate) fn of_item(index: &Index, number: ItemNo) -> Snapshot {
+        let item = index.item(number);
+        let [id, sku, name, barcode, brand, mpn] =
+            [item.id, item.sku, item.name, item.barcode(), item.brand(), item.mpn()].map(str::to_owned);
+        let has_namesake = index.with_name(index.title(number).name_key).len() > 1;
+        Snapshot { id, sku, name, barcode, brand, mpn, has_namesake, ..Snapshot::default() }
     }
 
     pub(super) fn of_row(row: &Record, twins: Option<u32>, pack: Option<u32>) -> Snapshot {
@@ -23,6 +46,9 @@ impl Snapshot {
             sku: row.sku.clone(),
             name: row.full_name().into_owned(),
             barcode: row.barcode.clone(),
+            brand: row.brand.clone(),
+            mpn: row.mpn.clone(),
+            category: twins.map(|_| row.category.clone()),
             unit_of_sale: row.terms.unit_of_sale,
             twins,
             cost: row.charged().map(|cost| cost.amount).filter(|_| twins.is_some() || pack > Some(1)),
@@ -31,19 +57,37 @@ impl Snapshot {
     }
 
     /// `partner` is the name of what it was confirmed to be. A description without a name contradicts nothing.
-    pub(crate) fn change_to(&self, name: &str, barcode: &str, partner: Option<&str>) -> Change {
-        let has_no_news = name == self.name || name.is_empty() || self.name.is_empty();
-        if has_no_news && (barcode == self.barcode || barcode.is_empty() || self.barcode.is_empty()) {
-            return Change::None;
+    pub(crate) fn change_to<'a>(&self, now: impl Into<Today<'a>>, partner: Option<&str>) -> Change {
+        let Today { name, barcode, brand, mpn } = now.into();
+        let is_news = |then: &str, now: &str| then != now && !then.is_empty() && !now.is_empty();
+        let mut change = Change::None;
+        if is_news(&self.name, &name) || is_news(&self.barcode, barcode) {
+            let partner = partner.map(|name| Description::new(name, ""));
+            let [then, now] = [Description::new(&self.name, &self.barcode), Description::new(&name, barcode)];
+            change = then.change_to(&now, partner.as_ref());
         }
-        let partner = partner.map(|name| Description::new(name, ""));
-        Description::new(&self.name, &self.barcode).change_to(&Description::new(name, barcode), partner.as_ref())
+        if is_news(&self.brand, brand) || is_news(&self.mpn, mpn) {
+            let describe = |[name, barcode, brand, mpn]: [&str; 4]| {
+                let [barcode, brand, mpn] = [barcode, brand, mpn].map(str::to_owned);
+                Description::of(&Record { barcode, brand, mpn, ..Record::named(name) })
+            };
+            let then = describe([&self.name, &self.barcode, &self.brand, &self.mpn]);
+            change = change.max(then.change_of_maker(&describe([&name, barcode, brand, mpn])));
+        }
+        change
+    }
+
+    /// Its name, with the brand and the part number where the name lacks them.
+    pub(super) fn wording(&self) -> String {
+        let columns = [&self.brand, &self.mpn].into_iter().filter(|column| !self.name.contains(*column));
+        columns.fold(self.name.clone(), |name, column| format!("{name}, {column}"))
     }
 
     /// Whether the row may be another of several with one SKU and one name.
     pub(super) fn may_be_twin_of(&self, row: &Record, twins: Option<u32>) -> bool {
         let is_far = |ratio: f64| !(1.0 / TWIN_COST_RATIO..TWIN_COST_RATIO).contains(&ratio);
-        self.twins != twins || (twins.is_some() && self.cost_ratio(row).is_some_and(is_far))
+        let is_regrouped = self.category.as_ref().is_some_and(|category| *category != row.category);
+        self.twins != twins || is_regrouped || (twins.is_some() && self.cost_ratio(row).is_some_and(is_far))
     }
 
     /// Why a pack that was given for this row may not fit it any more.
@@ -66,8 +110,7 @@ impl Snapshot {
     /// Finds the item by its id, else by its SKU, its barcodes or its name, where just one has changed at `most`.
     pub(crate) fn find(&self, index: &Index, partner: Option<&str>, most: Change) -> Option<(ItemNo, Change)> {
         let fitting = |found: ItemNo| {
-            let item = index.item(found);
-            Some((found, self.change_to(item.name, item.barcode(), partner))).filter(|(_, change)| *change <= most)
+            Some((found, self.change_to(index.item(found), partner))).filter(|(_, change)| *change <= most)
         };
         let the_one = |found: Items| {
             let mut found = found.into_iter().filter_map(fitting);
@@ -81,7 +124,9 @@ impl Snapshot {
             .or_else(by_sku)
             .or(by_id)
             .or_else(|| the_one(index.with_barcodes(&Gtin::parse_all(&self.barcode))))
-            .or_else(|| the_one(index.with_name(Title::of_text(&self.name).view().name_key)))
+            .or_else(|| {
+                the_one(index.with_name(Title::of_text(&self.name).view().name_key)).filter(|_| !self.has_namesake)
+            })
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct Recording<'a> {
     pub deliveries: &'a [Delivery<'a>],
     /// The hashes that name those files.
     pub files: &'a [u64],
-    /// Record the list even if it lost most of its rows or its prices jumped a hundredfold.
+    /// Record the list even if it lost most of its rows or its prices jumped fiftyfold.
     pub force: bool,
 }
 

@@ -62,6 +62,8 @@ struct Shown {
     /// The matched item, or else the suggested one.
     item: Snapshot,
     is_suggestion: bool,
+    /// A matched row has no suggestion, so a person must have typed this one.
+    has_typed_suggestion: bool,
 }
 
 impl Sheet {
@@ -71,6 +73,7 @@ impl Sheet {
                 cells;
             let (is_suggestion, is_confirmed) =
                 (id.is_empty(), matches!(confirmed.to_lowercase().as_str(), "true" | "1"));
+            let has_typed_suggestion = !is_suggestion && !rest[1].is_empty();
             let item = match rest {
                 [id, sku, name] if is_suggestion => Snapshot { id, sku, name, ..Snapshot::default() },
                 _ => Snapshot { id, sku: sku.clone(), name: item_name, ..Snapshot::default() },
@@ -85,6 +88,7 @@ impl Sheet {
                 pack: shown_pack,
                 item,
                 is_suggestion,
+                has_typed_suggestion,
             });
             Line { number, key, sku, decision, pack, shown }
         };
@@ -223,7 +227,7 @@ impl Line {
             };
         };
         let seen = Snapshot { name: shown.name.clone(), ..Snapshot::default() };
-        let is_as_shown = |at: &usize| seen.change_to(&rows[*at].full_name(), "", None) == Change::None;
+        let is_as_shown = |at: &usize| seen.change_to(&rows[*at], None) == Change::None;
         let is_in_place = |at: &usize| rows[*at].row.to_string() == shown.row;
         let exact = exact.ok().flatten();
         // Without its zeros a key may be another row's, and as a date or a rounded number it is none.
@@ -293,6 +297,13 @@ impl Line {
 
     fn decision(&self, supplier: &Supplier, at: Option<usize>, choice: &Choice) -> Result<Option<(String, Decision)>> {
         let Some(at) = at else { return self.on_absent_row(supplier, choice) };
+        if let Some(shown) = self.shown.as_ref().filter(|shown| !shown.row.is_empty()) {
+            let suggested = supplier.run.verdicts[at].pack.map(|pack| pack.to_string());
+            let is_stray = self.pack.is_empty() && !shown.pack.is_empty() && suggested.as_ref() != Some(&shown.pack);
+            if shown.has_typed_suggestion || (is_stray && !supplier.run.verdicts[at].confirmed) {
+                return Err(fault("a suggestion was edited", "Write a SKU under decision, and a pack under pack"));
+            }
+        }
         let (state, outcome) = (&supplier.states[at], supplier.outcome(at, choice)?);
         let item = if let Choice::Accept { item, .. } | Choice::Reject { item } = choice {
             find_item(supplier.index(), item).ok()

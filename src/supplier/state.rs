@@ -183,10 +183,10 @@ impl<'a> RowCheck<'a> {
     }
 
     pub fn state(&self) -> RowState {
-        let (mut state, name) = (RowState::default(), self.row.full_name());
+        let mut state = RowState::default();
         for (decision, is_renamed) in self.decisions() {
             let partner = decision.item().map(|item| item.name.as_str());
-            let change = decision.row.change_to(&name, &self.row.barcode, partner);
+            let change = decision.row.change_to(self.row, partner);
             let may_be_twin = !decision.row.name.is_empty() && decision.row.may_be_twin_of(self.row, self.twins);
             let settle = |status| Some(Settled { status, batch: decision.logged.batch.clone(), mapping: None });
             match decision.outcome {
@@ -220,7 +220,7 @@ impl<'a> RowCheck<'a> {
         if state.doubt.is_some() {
             return;
         }
-        let then = excerpt(&decision.row.name);
+        let then = excerpt(&decision.row.wording());
         state.doubt = Some(match change {
             Change::Other => format!("this SKU named another product when it was decided: {then}"),
             Change::Unsure => format!("this SKU was worded differently when it was decided: {then}"),
@@ -238,7 +238,7 @@ impl<'a> RowCheck<'a> {
             let reworded = then.find(self.index, None, Change::Unsure).map(|(item, _)| item);
             let present = reworded.or(self.index.with_id(&then.id));
             state.doubt = Some(match (reworded, present) {
-                (Some(_), _) => format!("the confirmed item {label} was {} then", excerpt(&then.name)),
+                (Some(_), _) => format!("the confirmed item {label} was {} then", excerpt(&then.wording())),
                 (_, Some(_)) => format!("the confirmed item {label} is now another product"),
                 _ => format!("the confirmed item {label} has left the catalog"),
             });

@@ -74,13 +74,7 @@ fn of_product<'a>(header: impl Into<Cow<'static, str>>, from: ShopColumn) -> Col
     column(header, move |entry, _| if entry.is_first_of_product { entry.row.text(from) } else { "" }.into())
 }
 
-/// `since_export` gives what earlier updates have written, which a row that only keeps its product whole must repeat.
-pub(super) fn render(
-    export: &ShopExport,
-    index: &Index,
-    lines: &[Line],
-    since_export: &(dyn Fn(ItemNo) -> Values + Sync),
-) -> io::Result<Vec<ShopFile>> {
+pub(super) fn render(export: &ShopExport, index: &Index, lines: &[Line]) -> io::Result<Vec<ShopFile>> {
     let entry = |item, new| {
         let now = export.item(item, index);
         Entry {
@@ -91,15 +85,12 @@ pub(super) fn render(
             is_first_of_product: true,
         }
     };
-    let has_amounts = |line: &&Line| line.written.price.or(line.written.cost).is_some();
     let prices: Vec<Vec<Entry>> = match export.importer {
-        Importer::Shopify => whole_products(export, lines.iter().filter(has_amounts), |item, new| {
-            entry(item, new.or(since_export(item)))
-        }),
+        Importer::Shopify => whole_products(export, lines, entry),
         _ => lines
             .par_iter()
-            .filter(has_amounts)
-            .map(|line| vec![entry(line.item, line.written.or(since_export(line.item)))])
+            .filter(|line| has_amounts(line))
+            .map(|line| vec![entry(line.item, line.written.or(line.repeated))])
             .collect(),
     };
     let stock = |has_flag_only| {
@@ -146,23 +137,27 @@ pub(super) fn render(
     Ok(files)
 }
 
+fn has_amounts(line: &Line) -> bool {
+    line.written.price.or(line.written.cost).is_some()
+}
+
 /// Shopify may delete the variants that a file leaves out, so a product that changes is written with all of them.
-fn whole_products<'a, 'l>(
+fn whole_products<'a>(
     export: &'a ShopExport,
-    lines: impl Iterator<Item = &'l Line>,
+    lines: &[Line],
     entry: impl Fn(ItemNo, Values) -> Entry<'a> + Sync,
 ) -> Vec<Vec<Entry<'a>>> {
-    let written: FxHashMap<ItemNo, Values> = lines.map(|line| (line.item, line.written)).collect();
+    let lines: FxHashMap<ItemNo, &Line> = lines.iter().map(|line| (line.item, line)).collect();
     let (mut places, mut products) = (FxHashMap::default(), Vec::<Vec<ItemNo>>::new());
     for &item in export.items() {
         let place = *places.entry(export.row(item).text(Handle)).or_insert(products.len());
         products.resize_with(products.len().max(place + 1), Vec::new);
         products[place].push(item);
     }
-    products.retain(|variants| variants.iter().any(|item| written.contains_key(item)));
+    products.retain(|variants| variants.iter().any(|item| lines.get(item).is_some_and(|line| has_amounts(line))));
     let variant = |(at, item)| Entry {
         is_first_of_product: at == 0,
-        ..entry(item, written.get(&item).copied().unwrap_or_default())
+        ..entry(item, lines.get(&item).map(|line| line.written.or(line.repeated)).unwrap_or_default())
     };
     products.into_par_iter().map(|variants| variants.into_iter().enumerate().map(variant).collect()).collect()
 }

@@ -107,13 +107,21 @@ pub struct Line {
     /// The pin or the wish to leave it alone that a person has set.
     pub rule: Option<ItemRule>,
     pub(super) has_flag_only: bool,
+    /// What a file that lists the item must repeat, so that it does not undo an update since the export.
+    pub(super) repeated: Values,
 }
 
 impl Line {
     /// What a release of its holds would store. `None` unless that would lift one.
     pub fn release(&self) -> Option<ItemRule> {
         let sold_out = self.holds.iter().any(|hold| matches!(hold, Hold::Doubt(..)));
-        let release = ItemRule::Release { cost: self.new.cost, price: self.new.price, sold_out };
+        let release = ItemRule::Release {
+            cost: self.new.cost,
+            price: self.new.price,
+            sold_out,
+            old_price: self.old.price,
+            on_sale: self.holds.contains(&Hold::OnSale),
+        };
         self.holds.iter().any(Hold::can_be_released).then_some(release)
     }
 
@@ -180,9 +188,9 @@ impl Situation<'_> {
                 .filter(|steps| !steps.is_empty())
                 .map(|steps| format!("cost: {steps}")),
         );
-        line.notes.extend(
-            bid.is_none().then(|| if self.supply.best.is_some() { "sold out" } else { "no longer listed" }.to_owned()),
-        );
+        let absence =
+            if line.is_gone { Some("no longer listed") } else { self.supply.best.as_ref().map(|_| "sold out") };
+        line.notes.extend(absence.filter(|_| bid.is_none()).map(str::to_owned));
         let (category, brand) = (self.item.category(), self.item.brand());
         let priced = Priced { supplier: &line.supplier, category, brand, cost: line.new.cost };
         let rule = self.config.pricing.as_ref().and_then(|pricing| pricing.rule(priced));
@@ -194,6 +202,10 @@ impl Situation<'_> {
             rule.inspect(|rule| self.set_price(&mut line, rule, bid));
             self.set_stock(&mut line, bid);
         }
+        // A person's rule keeps what the export has.
+        line.repeated = if self.rule.is_none() { self.since_export } else { Values::default() };
+        let repeated = line.repeated.price.filter(|_| line.written.price.is_none());
+        line.notes.extend(repeated.map(|price| format!("it keeps {price}, from an update since the export")));
         let margin = |cost: Option<Decimal>, price: Option<Decimal>| {
             let net = rule.map_or(price?, |rule| rule.before_tax(price.unwrap_or_default()));
             percent_of(net - cost?, net)
@@ -243,10 +255,12 @@ impl Situation<'_> {
         let price = line.new.price.filter(|price| is_changed(price, self.now.price, self.since_export.price));
         holds.extend((price.is_some() && self.now.is_on_sale).then_some(Hold::OnSale));
         // A release is for the values that the person saw.
-        if matches!(self.release, Some(ItemRule::Release { cost, price, .. }) if price == line.new.price && line.new.cost <= cost)
+        if let Some(ItemRule::Release { cost, price, old_price, on_sale, .. }) = self.release
+            && (price == line.new.price && line.new.cost <= cost && [old_price, price].contains(&self.now.price))
         {
-            line.notes.extend(holds.iter().any(Hold::can_be_released).then(|| "released by a person".to_owned()));
-            holds.retain(|hold| !hold.can_be_released());
+            let is_lifted = |hold: &Hold| hold.can_be_released() && (on_sale || *hold != Hold::OnSale);
+            line.notes.extend(holds.iter().any(is_lifted).then(|| "released by a person".to_owned()));
+            holds.retain(|hold| !is_lifted(hold));
         }
         if holds.is_empty() {
             let cost = line.new.cost.map(cents).filter(|cost| self.now.has_cost_column && !cost.is_zero());

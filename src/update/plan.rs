@@ -111,7 +111,7 @@ impl Plan {
             costs.extend(cost.map(|cost| (id.to_owned(), cost)));
         }
         written.retain(|_, values| *values != Values::default());
-        let files = files::render(export, index, &lines, &|item| since_export(index.item(item).id));
+        let files = files::render(export, index, &lines);
         let files = files.map_err(|error| Error::unwritable("the update".as_ref(), error))?;
         let mut hasher = Xxh3::new();
         files.iter().for_each(|file| hasher.update(&file.content));

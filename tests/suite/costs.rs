@@ -48,7 +48,7 @@ fn the_files_discount_replaces_the_usual_one() {
 #[test]
 fn tax_and_rates_bring_a_cost_into_the_shops_terms() {
     let settings = "[shop]\ncurrency = 'EUR'\n[rates]\nCHF = 1.05\n[suppliers.Acme]\ncurrency = 'CHF'\ncosts_include_tax = 25\nin_stock = 4";
-    assert_eq!(offer(settings, "WAX", "cost,stock", "Slalom Ski Wax,5.00,yes"), "4.2000  4");
+    assert_eq!(offer(settings, "WAX", "cost,stock", "Slalom Ski Wax,5.00,yes"), "4.20  4");
     assert_eq!(offer(settings, "WAX", "cost,stock", "Slalom Ski Wax,5.00 EUR,1"), "4.00  1");
     assert_eq!(offer(settings, "WAX", "cost,stock", "Slalom Ski Wax,5.00 GBP,1"), "4.00  1 no rate");
     assert_eq!(offer("", "WAX", "cost,rrp,stock", "Slalom Ski Wax,5 GBP,90 NOK,1"), "5  1");
@@ -78,4 +78,22 @@ fn approving_shows_each_cost_beside_the_shops_price() {
             .contains("(cost 48.00, shop's price 8.00, cost above the shop's price)")
     );
     shop.expect(3, "status --exit-code");
+}
+
+#[test]
+fn tax_comes_off_only_a_cost_that_has_it() {
+    let (usual, shops) = ("[suppliers.Acme]\ncosts_include_tax = 25", "[pricing]\nmarkup = 1\ntax = 25");
+    for (settings, header, cost) in [
+        (usual, "cost", "4.00"),
+        (usual, "Cost excl. VAT", "5.00"),
+        (shops, "Cost incl. VAT", "4.00"),
+        (shops, "Gross cost", "5.00"),
+    ] {
+        assert_eq!(offer(settings, "WAX", &format!("{header},stock"), "Slalom Ski Wax,5.00,1"), format!("{cost}  1"));
+    }
+}
+
+#[test]
+fn a_pack_that_repeats_the_price_unit_divides_once() {
+    assert_eq!(offer("", "WAX --pack 100", "cost,Price unit,stock", "Slalom Ski Wax,350.00,100,1"), "3.50  100");
 }

@@ -160,3 +160,31 @@ fn a_code_that_is_one_items_id_and_anothers_sku_must_say_which() {
     shop.ok("decide --supplier Acme X --accept sku:7");
     assert_eq!(shop.mapping("X"), "matched 7 true");
 }
+
+#[test]
+fn a_mapping_never_passes_to_an_item_that_shared_its_name() {
+    let catalog = "sku,name\nOLD,Garden Hose 20 m\nOTHER,Garden Hose 20 m\nCAN,Watering Can\n";
+    let shop = Shop::with_catalog(catalog);
+    shop.list("sku,name\nR,Garden Hose 20 m\n");
+    shop.ok("decide --supplier Acme R --accept OLD");
+    shop.write("catalog.csv", catalog.replace("OLD,Garden Hose 20 m\n", "")).ok("index catalog.csv");
+    assert_eq!(shop.mapping("R"), "review  false");
+}
+
+#[test]
+fn another_brand_or_part_number_is_asked_again() {
+    let table = |sku: &str, maker: &str| format!("sku,name,brand,mpn\n{sku},Garden Hose 20 m,{maker}\n");
+    for (row, item, holds) in [
+        ("VERDO GmbH,GH-20", "Verdo,GH20", true),
+        ("Aquila,GH20", "Verdo,GH20", false),
+        ("Verdo,XT75", "Verdo,GH20", false),
+        ("Verdo,GH20", "Aquila,GH20", false),
+    ] {
+        let shop = Shop::with_catalog(&table("HOSE", "Verdo,GH20"));
+        shop.list(&table("R", "Verdo,GH20"));
+        shop.ok("approve --supplier Acme --yes");
+        shop.write("catalog.csv", table("HOSE", item)).ok("index catalog.csv");
+        shop.list(&table("R", row));
+        assert_eq!(shop.mapping("R") == "matched HOSE true", holds, "{row} {item}");
+    }
+}

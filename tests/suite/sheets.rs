@@ -119,3 +119,12 @@ fn a_workbook_offers_the_decisions_in_a_list() {
     let sheet = std::io::read_to_string(workbook.by_name("xl/worksheets/sheet1.xml").unwrap()).unwrap();
     assert!(sheet.contains(r#"sqref="P2:P4"><formula1>"accept,reject,new,ignore""#), "{sheet}");
 }
+
+#[test]
+fn an_edited_suggestion_is_refused_and_not_dropped() {
+    for edit in [(0, "suggested_pack", "6"), (0, "suggested_sku", "HOE")] {
+        let shop = shop_with_result();
+        type_into(&shop, &[(0, "decision", "accept"), edit]);
+        shop.refuses(STORE, "a suggestion was edited");
+    }
+}

@@ -142,7 +142,7 @@ fn an_implausible_list_needs_the_users_say() {
     let shop = decided_shop();
     shop.write("few.csv", ACME.lines().take(2).collect::<Vec<_>>().join("\n"))
         .refuses("match few.csv --supplier Acme", "lacks 5 of the 6 rows");
-    shop.write("dear.csv", ACME.replace(".00", "00")).refuses("match dear.csv --supplier Acme", "hundredfold");
+    shop.write("dear.csv", ACME.replace(".00", "00")).refuses("match dear.csv --supplier Acme", "fiftyfold");
     assert_eq!(shop.rows("export offers").len(), 4);
     shop.ok("match few.csv --supplier Acme --force");
     assert_eq!((shop.rows("export offers").len(), shop.mapping("A2")), (1, "absent HOSE true".to_owned()));

@@ -1,7 +1,7 @@
 //! Imports updates into small models of the platforms. A model keeps a shop as its export's rows, and changes them as
 //! the platform's documentation says its importer does.
 
-use crate::shop::{Row, Shop, seeded, table};
+use crate::shop::{Row, Shop, columns, seeded, table};
 use proptest::{collection::vec, prelude::*};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -198,5 +198,39 @@ fn an_item_on_sale_keeps_its_price_and_shopify_needs_its_inventory() {
         );
         shop.write("skumatch.toml", shop.read("skumatch.toml") + "[stock]\nupdate = true\n");
         shop.expect((platform == Platform::Shopify).into(), "update --out out");
+    }
+}
+
+const TEES: &str = "Handle,Title,Option1 Name,Option1 Value,Variant SKU,Variant Price,Variant Compare At Price
+tee,Harbour Tee,Size,S,T-S,20.00,
+tee,,,L,T-L,20.00,
+";
+
+fn shop_with_tees(costs: [u32; 2]) -> Shop {
+    let shop = Shop::with_catalog(TEES);
+    shop.write("skumatch.toml", "[pricing]\nmarkup = 100\ntax = 0\n").set_age("catalog.csv", 1);
+    shop.list(&format!("sku,name,cost\nS,Harbour Tee S,{}\nL,Harbour Tee L,{}\n", costs[0], costs[1]));
+    shop.ok("approve --supplier Acme --yes");
+    shop
+}
+
+#[test]
+fn a_variant_that_only_keeps_its_product_whole_repeats_no_price_that_was_taken_back() {
+    for taking_back in ["undo --supplier Acme --row L", "item T-L --leave-alone", "item T-L --pin"] {
+        let shop = shop_with_tees([11, 9]);
+        shop.ok("update");
+        shop.ok(taking_back);
+        shop.ok("update --out out");
+        assert_eq!(columns(&shop.rows_of("out/update-prices.csv"), &["Variant Price"]), ["22.00", "20.00"]);
+    }
+}
+
+#[test]
+fn a_release_lifts_no_hold_that_came_later() {
+    for (later, hold) in [("20.00,28.00", "it is on sale"), ("12.00,", "the price would move by +150%")] {
+        let shop = shop_with_tees([15, 10]);
+        shop.ok("item T-S --release");
+        shop.write("catalog.csv", TEES.replacen("20.00,", later, 1)).ok("update --out out");
+        assert!(shop.held("T-S").starts_with(hold), "{}", shop.held("T-S"));
     }
 }

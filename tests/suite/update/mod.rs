@@ -1,6 +1,7 @@
 //! From confirmed offers to the shop's files.
 
 mod importers;
+mod lists;
 mod running;
 mod settings;
 

@@ -70,6 +70,8 @@ fn a_bad_file_leaves_its_suppliers_items_alone_and_stops_no_other() {
         (shop.written(), shop.held("POLE").as_str()),
         ([vec!["POT 18.00".to_owned()], vec![]], "Globex's newest file could not be recorded")
     );
+    shop.ok("update --out out");
+    assert_eq!(shop.held("POLE"), "Globex's newest file could not be recorded");
 }
 
 #[test]
