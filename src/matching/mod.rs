@@ -48,7 +48,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { shared_skus: false, matched_from: 0.9, new_from: 0.81 }
+        Settings { shared_skus: false, matched_from: 0.91, new_from: 0.85 }
     }
 }
 
