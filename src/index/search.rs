@@ -51,18 +51,51 @@ impl Index {
         for clause in &clauses {
             let wanted = read + clause.term.items as usize;
             let best = hits.first().map_or(0.0, |hit| hit.score);
-            let must_finish = unread_weight >= MATCH_SCORE;
-            if wanted > FREE_POSTINGS && unread_weight < share * best || read >= BUDGET && !must_finish {
+            let must_finish = |hits: &Hits| {
+                // Thousands of items may have one title, and more of them add nothing.
+                let is_full = hits.get(MOST_HITS - 1).is_some_and(|last| self.seems_complete(last));
+                unread_weight >= MATCH_SCORE && !is_full
+            };
+            if wanted > FREE_POSTINGS && unread_weight < share * best || read >= BUDGET && !must_finish(&hits) {
                 break;
             }
             self.postings.read(&clause.term, |items| {
                 score_items(self.sketches(), items, &probes, &mut hits);
                 read += items.len();
-                read < BUDGET || must_finish
+                read < BUDGET || must_finish(&hits)
             });
             unread_weight -= clause.weight / total;
         }
+        self.put_complete_item_first(&clauses, &mut hits);
         hits
+    }
+
+    /// By its sketch, which may claim a term that the item lacks.
+    fn seems_complete(&self, hit: &Hit) -> bool {
+        self.sketches().get(hit.item as usize).is_some_and(|sketch| hit.score >= 0.999 * sketch.length_factor)
+    }
+
+    /// Where siblings are many, some seem to have every word of the row, and crowd out the item that has.
+    fn put_complete_item_first(&self, clauses: &[Clause], hits: &mut Hits) {
+        let words = || clauses.iter().map(|clause| &clause.term).filter(|term| term.field == TermField::Word);
+        let is_complete = |item: ItemNo| {
+            let seems_so =
+                self.sketches().get(item as usize).is_some_and(|sketch| words().all(|word| sketch.may_have(word.id)));
+            seems_so && words().all(|word| terms::words(self.title(item)).any(|id| id == word.id))
+        };
+        let Some((&best, rarest)) = hits.first().zip(words().next()) else { return };
+        if hits.len() < MOST_HITS || !self.seems_complete(&best) || is_complete(best.item) {
+            return;
+        }
+        let mut found = None;
+        self.postings.read(rarest, |items| {
+            found = items.iter().copied().find(|item| is_complete(*item));
+            found.is_none()
+        });
+        if let Some(item) = found {
+            hits.retain(|hit| hit.item != item);
+            hits.insert(0, Hit { item, ..best });
+        }
     }
 
     /// BM25's inverse document frequency, flattened: the rarest word of a row is often its typo.
@@ -176,6 +209,21 @@ mod tests {
                 assert!((found - best_score(index, title, vocabulary)).abs() < 1e-4);
             });
         }
+    }
+
+    #[test]
+    fn siblings_whose_sketches_claim_a_word_do_not_crowd_out_its_item() {
+        // So many words fill a sketch, which then claims most others. No word of the last ten is rare.
+        let word =
+            |at: usize| format!("{}{}x{0}", char::from(b'a' + (at % 26) as u8), char::from(b'a' + (at / 26) as u8));
+        let name = |number: usize| {
+            let own = (0..10).map(|axis| 100 + 2 * axis + (number >> axis & 1));
+            (0..42).chain(own).map(word).collect::<Vec<_>>().join(" ")
+        };
+        let items: Vec<String> = (0..1024).map(name).collect();
+        searched(&items, &items[1000..], |index, title, vocabulary| {
+            assert_eq!(index.title(index.search(title, vocabulary, 0.85)[0].item).name_key, title.name_key);
+        });
     }
 
     #[test]

@@ -74,6 +74,11 @@ impl Sketch {
         }
     }
 
+    pub fn may_have(&self, term: u32) -> bool {
+        let (lane, bits) = Sketch::place(term);
+        self.lanes[lane] & bits == bits
+    }
+
     /// A term's lane, and its three bits in that lane.
     pub fn place(term: u32) -> (usize, u32) {
         let hash = u64::from(term).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
