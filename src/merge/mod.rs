@@ -21,7 +21,7 @@ use crate::{
     config::Config,
     error::{Error, Result},
     input::Source,
-    output::{Format, Platform, Staged, part_path, refuse_to_overwrite, write_shop_files},
+    output::{Format, Platform, Staged, Table, part_path, refuse_to_overwrite, write_shop_files},
     product::{
         Record,
         lexicon::{entries, list},
@@ -190,18 +190,21 @@ impl<'a> Merge<'a> {
             refuse_to_overwrite(&folder.join(name), &inputs)?;
             Staged::write(&folder.join(name), write)
         };
-        let (import, first) = (self.import(&|slug, _| slug), folder.join(format!("{}.csv", self.options.platform)));
-        let mut files = write_shop_files(&import.products, self.options.platform, &first, &inputs)?;
-        let (parts, conflicts, close) = (files.len(), self.conflicts(), self.possibly_the_same()?);
-        let tables = [
-            ("exception-log.csv", self.exception_table()),
-            ("conflicts.csv", self.conflict_table(&conflicts)),
-            ("sources.csv", self.source_table(&import)),
-            ("possibly-the-same.csv", self.close_table(&close)),
-        ];
-        for (name, table) in &tables {
-            files.push(stage(name, &|out| table.write_as(Format::Csv, out))?);
-        }
+        let stage_table = |name, table: Table| stage(name, &|out| table.write_as(Format::Csv, out));
+        let (first, conflicts) = (folder.join(format!("{}.csv", self.options.platform)), self.conflicts());
+        let write_import = || {
+            let import = self.import(&|slug, _| slug);
+            let mut files = write_shop_files(&import.products, self.options.platform, &first, &inputs)?;
+            let parts = files.len();
+            files.push(stage_table("sources.csv", self.source_table(&import))?);
+            Ok::<_, Error>((files, parts))
+        };
+        // One waits for the disk while the other searches.
+        let (written, close) = rayon::join(write_import, || self.possibly_the_same());
+        let ((mut files, parts), close) = (written?, close?);
+        files.push(stage_table("exception-log.csv", self.exception_table())?);
+        files.push(stage_table("conflicts.csv", self.conflict_table(&conflicts))?);
+        files.push(stage_table("possibly-the-same.csv", self.close_table(&close))?);
         files.push(stage("report.md", &|out| report::write(self, &conflicts, &close, out))?);
         files.into_iter().try_for_each(Staged::publish)?;
         // The further parts of a larger, earlier merge would be imported along with this one.

@@ -9,8 +9,8 @@ use crate::{
     },
 };
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::{collections::BTreeMap, hash::BuildHasher};
 
 /// What a merge may set aside in a title, and what it never does.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,7 +61,9 @@ pub(super) fn group(listings: &[Listing], fillers: &[String]) -> Vec<Vec<usize>>
         listings.par_iter().map(|listing| Wording::of(&listing.record.name, &fillers)).collect();
     let grouping = Grouping { listings, wordings: &wordings, shop_names: shop_names(listings) };
     let mut order: Vec<usize> = (0..listings.len()).collect();
-    order.par_sort_by_key(|at| &wordings[*at].meaning);
+    // By a hash first, which spares most comparisons a look at the words.
+    let hashes: Vec<u64> = wordings.par_iter().map(|wording| FxBuildHasher.hash_one(&wording.meaning)).collect();
+    order.par_sort_unstable_by_key(|at| (hashes[*at], &wordings[*at].meaning, *at));
     let alike =
         order.par_chunk_by(|a, b| wordings[*a].meaning == wordings[*b].meaning && !listings[*a].record.name.is_empty());
     let mut products: Vec<Vec<usize>> = alike.flat_map_iter(|alike| grouping.split(alike)).collect();

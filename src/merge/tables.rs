@@ -2,7 +2,7 @@
 
 use super::{
     Merge, Product, Variant,
-    import::Import,
+    import::{Import, Origin},
     values::{Conflict, Part},
 };
 use crate::{
@@ -10,9 +10,10 @@ use crate::{
     identity::{Comparison, describe},
     index::Index,
     matching::{Matcher, close_pairs},
-    output::{Cell, Table},
+    output::{Cell, ShopProduct, Table},
     product::{Record, title::Title},
 };
+use rayon::prelude::*;
 use std::borrow::Cow;
 use strum::VariantArray;
 
@@ -35,7 +36,7 @@ impl Merge<'_> {
     pub(super) fn file(&self, listing: usize) -> Cow<'_, str> {
         let (source, at) = (&self.sources[self.listings[listing].source], self.listings[listing].at);
         let path = source.path().to_string_lossy();
-        source.sheet_of(at).map_or(path.clone(), |sheet| format!("{path} [{sheet}]").into())
+        source.sheet_of(at).map(|sheet| format!("{path} [{sheet}]").into()).unwrap_or(path)
     }
 
     fn place(&self, listing: usize) -> [Cell<'_>; 2] {
@@ -101,8 +102,8 @@ impl Merge<'_> {
     }
 
     pub(super) fn source_table<'m>(&'m self, import: &'m Import) -> Table<'m> {
-        let mut rows: Vec<(&str, &str, &str, Cow<str>, usize)> = Vec::new();
-        for (shop_product, origin) in import.products.iter().zip(&import.origins) {
+        let of_product = |(shop_product, origin): (&'m ShopProduct, &'m Origin)| {
+            let mut rows: Vec<(&str, &str, &str, Cow<str>, usize)> = Vec::new();
             let handle = shop_product.handle.as_str();
             rows.extend(origin.fields.iter().map(|&(field, value, at)| (handle, "", field, value.into(), at)));
             for variant in origin.product.published() {
@@ -123,10 +124,13 @@ impl Merge<'_> {
                         .map(|&at| (handle, sku, "merged row", Cow::from(&self.listings[at].record.name), at)),
                 );
             }
-        }
+            rows
+        };
+        let rows: Vec<_> = import.products.par_iter().zip(&import.origins).flat_map_iter(of_product).collect();
         Table::new(["handle", "sku", "field", "value", "file", "row"], rows.len(), move |line| {
             let (handle, sku, field, value, at) = rows[line].clone();
-            [handle.into(), sku.into(), field.into(), Cell::Text(value)].into_iter().chain(self.place(at)).collect()
+            let [file, row] = self.place(at);
+            vec![handle.into(), sku.into(), field.into(), Cell::Text(value), file, row]
         })
     }
 

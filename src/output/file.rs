@@ -55,14 +55,8 @@ pub(crate) struct Staged {
 impl Staged {
     pub fn write(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Staged> {
         let attempt = || {
-            let folder = File::open(folder_of(path)).ok();
-            if let Some(folder) = &folder {
-                // Nobody else is staging here, so what is staged was left by a command that was killed.
-                if folder.try_lock().is_ok() {
-                    remove_staged(folder_of(path));
-                }
-                folder.lock_shared().ok();
-            }
+            clear_staged(folder_of(path));
+            let folder = File::open(folder_of(path)).ok().inspect(|folder| drop(folder.lock_shared()));
             // Created like any file, and not with the private mode of a temporary one.
             let mut file = tempfile::Builder::new()
                 .prefix(STAGING_PREFIX)
@@ -97,7 +91,9 @@ impl Staged {
     }
 }
 
-fn remove_staged(folder: &Path) {
+/// Unless someone is staging here now, what is staged was left by a command that was killed.
+pub(crate) fn clear_staged(folder: &Path) {
+    let Some(_lock) = File::open(folder).ok().filter(|folder| folder.try_lock().is_ok()) else { return };
     for entry in folder.read_dir().into_iter().flatten().flatten() {
         let name = entry.file_name();
         let letters = name.to_str().and_then(|name| name.strip_prefix(STAGING_PREFIX)).unwrap_or_default();

@@ -5,7 +5,7 @@ use super::{Plan, files::SUBJECTS};
 use crate::{
     config::modified,
     error::{Error, Result},
-    output::{Format, Staged, refuse_to_overwrite},
+    output::{Format, Staged, clear_staged, refuse_to_overwrite},
 };
 use jiff::{Timestamp, tz::TimeZone};
 use std::path::{Path, PathBuf};
@@ -54,6 +54,7 @@ impl OutputFolder<'_> {
         format: Format,
         before_naming: impl FnOnce() -> Result<()>,
     ) -> Result<Option<PathBuf>> {
+        self.clear_unfinished();
         std::fs::create_dir_all(folder).map_err(|error| Error::unwritable(folder, error))?;
         let stage = |name: &str, write: &dyn Fn(&mut dyn std::io::Write) -> std::io::Result<()>| {
             refuse_to_overwrite(&folder.join(name), self.kept)?;
@@ -67,6 +68,19 @@ impl OutputFolder<'_> {
         before_naming()?;
         let archive = self.move_out(folder)?;
         staged.into_iter().try_for_each(Staged::publish).map(|()| archive)
+    }
+
+    /// A killed run leaves its dated folder behind, and no later one writes there.
+    fn clear_unfinished(&self) {
+        const LATEST: usize = 8;
+        let mut folders: Vec<PathBuf> =
+            self.updates.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        folders.sort();
+        for folder in folders.iter().rev().take(LATEST) {
+            clear_staged(folder);
+            // Only an empty one goes.
+            std::fs::remove_dir(folder).ok();
+        }
     }
 
     /// Copies all and only then removes, so that a move that is cut short loses nothing.
