@@ -48,24 +48,15 @@ pub struct Args {
 impl Args {
     pub fn run(self, project: &Project) -> Result<()> {
         let sources = self.read.open_each(&self.files)?;
-        let Args {
-            shop: platform,
-            fillers,
-            cost_as_price,
-            allow_missing_sku,
-            allow_missing_image,
-            vendor_from_title,
-            publish,
-            ..
-        } = self;
+        let platform = self.shop;
         let options = MergeOptions {
             platform,
-            fillers,
-            cost_as_price,
-            allow_missing_sku,
-            allow_missing_image,
-            vendor_from_title,
-            publish,
+            fillers: self.fillers,
+            cost_as_price: self.cost_as_price,
+            allow_missing_sku: self.allow_missing_sku,
+            allow_missing_image: self.allow_missing_image,
+            vendor_from_title: self.vendor_from_title,
+            publish: self.publish,
             config: project.config().clone(),
         };
         let spinner = progress("Merging", None);
