@@ -71,7 +71,11 @@ impl Project {
         let headers: Vec<String> = headers.split(',').map(str::to_owned).collect();
         self.index().map_err(io::Error::other)?;
         let mut table = TableWriter::new(&headers, format, out)?;
-        suppliers.iter().try_for_each(|name| write(&self.supplier(name).map_err(io::Error::other)?, &mut table))?;
+        for name in suppliers {
+            let supplier = self.supplier(name).map_err(io::Error::other)?;
+            write(&supplier, &mut table)?;
+            supplier.put_away();
+        }
         table.finish()
     }
 

@@ -150,6 +150,7 @@ impl Project {
                 failed.extend(has_failed.then_some(list));
                 supplies.add(&supplier, &self.config, has_failed);
                 summaries.push(supplier.summarize(&store)?);
+                supplier.put_away();
             }
             failures.extend(failure.map(|error| (name, error)));
         }

@@ -112,6 +112,11 @@ impl Supplier {
         Ok(supplier)
     }
 
+    /// Frees it on another core, while this one reads the next supplier from the store.
+    pub(crate) fn put_away(self) {
+        rayon::spawn(move || drop(self));
+    }
+
     /// The name, as it was first written.
     pub fn name(&self) -> &str {
         &self.info.name
