@@ -86,7 +86,7 @@ pub enum Field {
 }
 
 impl Field {
-    pub(super) const AMOUNTS: [Field; 3] = [Field::Cost, Field::Retail, Field::Price];
+    pub(crate) const AMOUNTS: [Field; 3] = [Field::Cost, Field::Retail, Field::Price];
 
     pub(crate) fn is_amount(self) -> bool {
         Field::AMOUNTS.contains(&self)

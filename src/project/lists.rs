@@ -173,10 +173,10 @@ impl Project {
         for (pattern, is_stock) in [(&settings.list, false), (&settings.stock, true)] {
             let Some(pattern) = pattern else { continue };
             // Each file of changes counts, and not only the last.
-            let found = if settings.partial && (last.is_some() || !pattern.files(folder).is_empty()) {
-                pattern.files(folder)
-            } else {
-                vec![pattern.newest(folder)?]
+            let all = settings.partial.then(|| pattern.files(folder));
+            let found = match all {
+                Some(all) if last.is_some() || !all.is_empty() => all,
+                _ => vec![pattern.newest(folder)?],
             };
             let is_new = |path: &PathBuf| {
                 let Some(list) = &last else { return true };

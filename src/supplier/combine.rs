@@ -37,7 +37,7 @@ impl Delivery<'_> {
     /// Whether the file only updates the stock of a list that has more than the file does.
     pub fn updates_stock_of(&self, rows: &[Record]) -> bool {
         let has = |field| self.source.has(field);
-        let has_amounts = [Field::Cost, Field::Price, Field::Retail].into_iter().any(has);
+        let has_amounts = Field::AMOUNTS.into_iter().any(has);
         let says_more = |row: &Record| row.cost.or(row.price).is_some() || !(has(Field::Name) || row.name.is_empty());
         self.is_stock || (has(Field::Stock) && !has_amounts && rows.iter().any(says_more))
     }
@@ -133,7 +133,10 @@ fn update_repeated_skus(stock: &[Record], places: &mut [Option<usize>], rows: &m
     for at in (0..stock.len()).filter(|at| places[*at].is_none() && !stock[*at].sku.is_empty()) {
         lines.entry(fold_sku(&stock[at].sku)).or_default().0.push(at);
     }
-    for (at, row) in rows.iter().enumerate().filter(|_| !lines.is_empty()).collect::<Vec<_>>() {
+    if lines.is_empty() {
+        return;
+    }
+    for (at, row) in rows.iter().enumerate() {
         lines.entry(fold_sku(&row.sku)).and_modify(|(_, listed)| listed.push(at));
     }
     for (mut lines, listed) in lines.into_values().filter(|(_, listed)| !listed.is_empty()) {
