@@ -19,7 +19,7 @@ const LISTED_HEADERS: usize = 40;
 
 #[derive(Debug, Default)]
 pub(super) struct Columns {
-    by_field: [Option<usize>; Field::COUNT],
+    by_field: Vec<Option<usize>>,
     is_taken: Vec<bool>,
     /// Columns that continue the name, as "Bezeichnung 2" does.
     pub rest_of_name: Vec<usize>,
@@ -56,7 +56,8 @@ impl Columns {
         export: Option<&Export>,
         options: &ReadOptions,
     ) -> Result<Columns, Problem> {
-        let mut columns = Columns { is_taken: vec![false; labels.len()], ..Columns::default() };
+        let mut columns =
+            Columns { by_field: vec![None; Field::COUNT], is_taken: vec![false; labels.len()], ..Columns::default() };
         columns.take_chosen(labels, options);
         export.inspect(|export| export.declare(&mut columns));
         let has_paired_options = columns.add_paired_options(labels);

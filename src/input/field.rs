@@ -75,6 +75,28 @@ pub enum Field {
     PriceUnit,
     /// The percent that comes off the price.
     Discount,
+    /// The product's tax rate.
+    TaxRate,
+    /// Yes or no: whether the cost includes tax.
+    TaxIncluded,
+    /// The smallest order that the cost is for.
+    MinQuantity,
+    /// The first day on which the cost holds.
+    ValidFrom,
+    /// The last day on which the cost holds.
+    ValidTo,
+    /// What the shop pays during a promotion.
+    PromoCost,
+    /// The first day of the promotion.
+    PromoFrom,
+    /// The last day of the promotion.
+    PromoTo,
+    /// The minimum advertised price.
+    MinPrice,
+    /// Where the row's stock lies.
+    Warehouse,
+    /// Yes or no: whether the row is taken out of the list.
+    Deleted,
     /// New, used or refurbished.
     Condition,
     /// A word that says whether the product is still sold.

@@ -25,6 +25,10 @@ pub(super) struct Grid {
     pub is_delimited: bool,
     /// The format prescribes a decimal point.
     pub has_decimal_point: bool,
+    /// The file says that it holds only what has changed.
+    pub is_changes_only: bool,
+    /// How many cells the last row was written with, if no line end follows it.
+    pub unended_width: Option<usize>,
     text: String,
     cell_ends: Vec<u32>,
     /// Each row's number in the file, and the end of its cells.

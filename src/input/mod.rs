@@ -213,6 +213,16 @@ impl Source {
         self.tables.iter().any(|table| table.columns.get(field).is_some() || is_cost(table) || is_flagged(table))
     }
 
+    /// The number of the last row, if the file ends inside it: that row is short and has no line end.
+    pub fn is_cut_off(&self) -> Option<u32> {
+        self.tables.iter().find_map(Table::cut_off_row)
+    }
+
+    /// Whether the file says that it holds only what has changed, as a BMEcat update does.
+    pub fn is_changes_only(&self) -> bool {
+        self.tables.iter().any(|table| table.grid.is_changes_only)
+    }
+
     /// The cells that could not be read.
     pub fn faults(&self) -> &[Fault] {
         &self.faults

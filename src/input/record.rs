@@ -39,6 +39,7 @@ impl Table {
             cost: cost.and_then(|field| self.money(row, field).ok()?),
             stock: self.stock(row).ok().flatten(),
             terms: Default::default(),
+            other_costs: Vec::new(),
             grams: self.grams(row).ok().flatten(),
             image: values::first_address(shared(Field::Image)).to_owned(),
             tags: text(shared(Field::Tags)).into_owned(),

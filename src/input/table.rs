@@ -9,7 +9,7 @@ use super::{
     grid::{Grid, Row},
     header::Header,
     label::{Label, Qualifier},
-    layout::{Layout, ProductRow},
+    layout::{self, Layout, ProductRow, Skip},
     sample::{Sample, is_amount},
     terms::TermHints,
     values::{self, BadValue},
@@ -92,6 +92,13 @@ impl Table {
             let name = |at: usize| self.record(self.layout.products[at]).full_name().into_owned();
             self.barcodes.fillers = Fillers::among(uses, name);
         }
+    }
+
+    /// The last row's number, if that row is short and has no line end.
+    pub fn cut_off_row(&self) -> Option<u32> {
+        let (width, last) = (self.grid.unended_width?, self.grid.len() - 1);
+        let is_total = layout::frame(&self.grid, &self.header, &self.columns, last) == Some(Skip::Total);
+        (width < self.header.labels.len() && !is_total).then(|| self.grid.row(last).number)
     }
 
     fn numeric_fields(&self) -> impl Iterator<Item = Field> {

@@ -241,14 +241,18 @@ impl Table {
         let in_column = in_column.ok().flatten();
         let price_unit = label.and_then(|label| label.price_unit).or(in_column.and_then(Packaging::pieces));
         let flag = self.cell(row, Field::Discontinued);
+        let is_deleted = word(self.cell(row, Field::Deleted)) == Some(Word::Yes);
         record.terms = Terms {
             unit_of_sale: self.unit_of_sale(row, label, in_column, price_unit),
             price_unit: price_unit.filter(|count| count.get() > 1),
             discount: discount.ok().flatten().filter(|_| record.charged().is_some()),
             includes_tax: label.and_then(Label::includes_tax).filter(|_| record.charged().is_some()),
             condition: self.condition(row).ok().flatten(),
-            is_discontinued: says_discontinued(self.cell(row, Field::Status))
+            is_deleted,
+            is_discontinued: is_deleted
+                || says_discontinued(self.cell(row, Field::Status))
                 || matches!(word(flag), Some(Word::Yes | Word::Discontinued)),
+            ..Terms::default()
         };
     }
 

@@ -1,13 +1,15 @@
 //! What a supplier's row means for one of the shop's items.
 
-use super::pack::Pack;
+use super::{Priced, pack::Pack};
 use crate::{
-    config::{Config, StockCounts, SupplierSettings},
+    config::{Config, Pricing, StockCounts, SupplierSettings},
     product::{
-        Currency, Money, Record, Stock,
+        Cost, Currency, Money, Record, Stock, Terms,
         title::{Title, TitleRef},
+        today,
     },
 };
+use jiff::civil::Date;
 use rust_decimal::Decimal;
 use smallvec::SmallVec;
 use std::fmt;
@@ -27,6 +29,8 @@ pub struct Offer {
     pub cost: Option<Money>,
     /// The supplier's recommended price for one, in the currency of the cost.
     pub retail: Option<Money>,
+    /// The least that the shop may advertise one for, in the currency of the cost.
+    pub min_price: Option<Money>,
     /// How many of the item the supplier has.
     pub stock: Option<Stock>,
     /// What keeps the cost from being used.
@@ -48,7 +52,7 @@ pub enum Blocker {
     /// It has no number in stock.
     #[strum(to_string = "no stock count")]
     NoStockCount,
-    /// It has no cost, or one of zero.
+    /// It has no cost that holds today, or one of zero.
     #[strum(to_string = "no cost")]
     NoCost,
     /// The row and its item state different packs, and nobody has given the factor.
@@ -75,6 +79,8 @@ impl Blocker {
 pub enum Step {
     /// The amount in the list.
     Listed(Money),
+    /// It is a promotion, which ends on this day if the list says so.
+    Promotion(Option<Date>),
     /// It is the price of so many units of sale.
     PriceUnit(u32),
     /// So many percent come off.
@@ -91,6 +97,8 @@ impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Step::Listed(money) => write!(f, "{money}"),
+            Step::Promotion(Some(end)) => write!(f, "a promotion until {end}"),
+            Step::Promotion(None) => f.write_str("a promotion"),
             Step::PriceUnit(units) => write!(f, "per {units}"),
             Step::Discount(percent) => write!(f, "less {percent}%"),
             Step::Tax(percent) => write!(f, "without {percent}% tax"),
@@ -103,8 +111,10 @@ impl fmt::Display for Step {
 impl Offer {
     /// The steps in words. Empty where the cost is just what the list says.
     pub fn derivation(&self) -> String {
-        let steps = self.steps.iter().filter(|_| self.steps.len() > 1);
-        steps.map(ToString::to_string).collect::<Vec<_>>().join(", ")
+        match &self.steps[..] {
+            [_] => String::new(),
+            steps => steps.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "),
+        }
     }
 }
 
@@ -113,75 +123,141 @@ impl Offer {
 pub(crate) struct ShopItem<'a> {
     pub title: TitleRef<'a>,
     pub price: Option<Money>,
+    pub category: &'a str,
+    pub brand: &'a str,
     /// How many of it a person said that the row is.
     pub pack: Option<u32>,
 }
 
-/// All that the settings say about one supplier's amounts.
+/// All that the settings say about one supplier's amounts, and the day on which they are asked for.
 pub(crate) struct SupplierTerms {
     pub settings: SupplierSettings,
+    name: String,
     usual_currency: Option<Currency>,
     shop_currency: Option<Currency>,
-    shop_tax: Decimal,
+    pricing: Option<Pricing>,
     rates: Vec<(Currency, Decimal)>,
+    today: Date,
+}
+
+/// The cost of one item, in the list's currency.
+struct NetCost {
+    cost: Money,
+    steps: SmallVec<[Step; 2]>,
 }
 
 impl SupplierTerms {
-    pub fn new(config: &Config, settings: &SupplierSettings) -> SupplierTerms {
-        let (usual_currency, shop_currency) = (settings.currency(), config.currency());
-        let shop_tax =
-            config.pricing.as_ref().and_then(|pricing| pricing.0.last()).map_or(Decimal::ZERO, |all| all.tax.0);
-        SupplierTerms { settings: settings.clone(), usual_currency, shop_currency, shop_tax, rates: config.rates() }
+    pub fn new(config: &Config, supplier: &str) -> SupplierTerms {
+        let settings = config.supplier(supplier);
+        SupplierTerms {
+            settings: settings.clone(),
+            name: supplier.to_owned(),
+            usual_currency: settings.currency(),
+            shop_currency: config.currency(),
+            pricing: config.pricing.clone(),
+            rates: config.rates(),
+            today: today(),
+        }
     }
 
     /// Without an `item`, the offer is for the product that the row's title names.
     pub fn offer(&self, row: &Record, item: Option<ShopItem>) -> Offer {
         let title = Title::of(row);
-        let item = item.unwrap_or(ShopItem { title: title.view(), price: None, pack: None });
+        let (category, brand) = (row.category.as_str(), row.brand.as_str());
+        let item = item.unwrap_or(ShopItem { title: title.view(), price: None, category, brand, pack: None });
         let pack = Pack::of(item.pack, row.terms.unit_of_sale, title.view(), item.title);
-        let shop_currency = self.shop_currency.or(item.price.and_then(|price| price.currency));
+        let shop = self.shop_currency.or(item.price.and_then(|price| price.currency));
         let mut offer = Offer { pack: pack.map(|pack| pack.items), stock: self.stock(row, pack), ..Offer::default() };
-        let listed = row.charged().filter(|cost| cost.amount > Decimal::ZERO);
-        let cost = listed.zip(pack).and_then(|(listed, pack)| self.net_cost(listed, row, pack, &mut offer.steps));
-        let converted = cost.and_then(|cost| self.convert(cost, shop_currency));
-        offer.steps.extend(converted.and_then(|(_, rate)| rate).map(Step::Rate));
-        offer.cost =
-            converted.map(|(cost, _)| cost).or(cost).map(|cost| Money { amount: rounded(cost.amount), ..cost });
-        offer.retail = pack.and_then(|pack| self.retail(row, pack, &offer, item.price, shop_currency));
+        let mut lacks_rate = false;
+        if let Some(pack) = pack {
+            let priced = Priced { supplier: &self.name, category: item.category, brand: item.brand, cost: None };
+            if let Some(NetCost { cost, mut steps }) = self.todays_cost(row, pack, priced, shop) {
+                let converted = self.convert(cost, shop);
+                let (cost, rate) = converted.unwrap_or((cost, None));
+                steps.extend(rate.map(Step::Rate));
+                (offer.cost, offer.steps) = (Some(Money { amount: rounded(cost.amount), ..cost }), steps);
+                lacks_rate = converted.is_none();
+            }
+            let for_one = |listed: Option<Money>| self.price_of_one(listed?, row, pack, offer.cost, item.price, shop);
+            (offer.retail, offer.min_price) = (for_one(row.selling_price()), for_one(row.terms.min_price));
+        }
         let is_above_price =
             |cost: Money| item.price.is_some_and(|price| !price.amount.is_zero() && cost.amount > price.amount);
         offer.blocker = match offer.cost {
             _ if row.terms.is_discontinued => Some(Blocker::Discontinued),
-            None if listed.is_some() && pack.is_none() => Some(Blocker::UnsettledPack),
+            None if pack.is_none() && self.costs_today(row).next().is_some() => Some(Blocker::UnsettledPack),
             None => Some(Blocker::NoCost),
-            Some(_) if converted.is_none() => Some(Blocker::NoRate),
+            Some(_) if lacks_rate => Some(Blocker::NoRate),
             Some(cost) => is_above_price(cost).then_some(Blocker::CostAbovePrice),
         };
         offer
     }
 
-    fn net_cost(&self, listed: Money, row: &Record, pack: Pack, steps: &mut SmallVec<[Step; 2]>) -> Option<Money> {
-        let tax = match (row.terms.includes_tax, self.settings.costs_include_tax.0) {
-            (Some(false), _) => Decimal::ZERO,
-            (Some(true), usual) if usual.is_zero() => self.shop_tax,
-            (_, usual) => usual,
+    /// What one unit of sale costs today, after price unit, discount, promotion and tax, in the row's own currency.
+    #[allow(dead_code, reason = "`changes` is about to call it")]
+    pub fn net_cost(&self, row: &Record) -> Option<Money> {
+        let priced = Priced { supplier: &self.name, category: &row.category, brand: &row.brand, cost: None };
+        let NetCost { cost, .. } = self.todays_cost(row, Pack::SINGLE, priced, self.shop_currency)?;
+        Some(Money { amount: rounded(cost.amount), ..cost })
+    }
+
+    fn costs_today(&self, row: &Record) -> impl Iterator<Item = Cost> {
+        row.costs().filter(|cost| cost.amount.amount > Decimal::ZERO && cost.terms.valid.contains(self.today))
+    }
+
+    /// The regular cost, or a promotion that is less. Of several currencies the shop's is best, then one with a rate.
+    fn todays_cost(&self, row: &Record, pack: Pack, item: Priced, shop: Option<Currency>) -> Option<NetCost> {
+        let order = |cost: &Cost| {
+            let rate = self.convert(cost.amount, shop).map(|(_, rate)| rate);
+            (rate.is_none(), rate != Some(None), cost.terms.precedence())
         };
-        let (hundred, price_unit) = (Decimal::ONE_HUNDRED, pack.price_unit(row));
-        let discount = row.terms.discount.or(self.settings.discount.map(|usual| usual.0)).unwrap_or_default();
-        let taken = [
+        let [regular, promotion] = [false, true].map(|is_promotion| {
+            let costs = self.costs_today(row).filter(|cost| cost.is_promotion == is_promotion);
+            self.net(costs.min_by(|a, b| order(a).cmp(&order(b)))?, pack, item, shop)
+        });
+        let regular = regular?;
+        let is_less = |promotion: &NetCost| {
+            promotion.cost.is_comparable_to(regular.cost) && promotion.cost.amount < regular.cost.amount
+        };
+        Some(promotion.filter(is_less).unwrap_or(regular))
+    }
+
+    fn net(&self, cost: Cost, pack: Pack, item: Priced, shop: Option<Currency>) -> Option<NetCost> {
+        let (Cost { amount: listed, terms, .. }, hundred) = (cost, Decimal::ONE_HUNDRED);
+        let discount = terms.discount.or(self.settings.discount.map(|usual| usual.0)).unwrap_or_default();
+        let price_unit = pack.price_unit(&terms);
+        let without = |tax: Decimal| {
+            let divisor = Decimal::from(price_unit) * Decimal::from(pack.items) * (hundred + tax);
+            let mut amount = listed.amount.checked_mul(hundred - discount)?.checked_div(divisor)?.normalize();
+            amount.rescale(amount.scale().max(listed.amount.scale()));
+            (rounded(amount) > Decimal::ZERO).then_some(Money { amount, ..listed })
+        };
+        let tax = self.tax_in(&terms, item, |tax| Some(self.convert(without(tax)?, shop)?.0.amount));
+        let steps = [
+            Some(Step::Listed(listed)),
+            cost.is_promotion.then_some(Step::Promotion(terms.valid.to)),
             (price_unit > 1).then_some(Step::PriceUnit(price_unit)),
             (!discount.is_zero()).then_some(Step::Discount(discount)),
             (!tax.is_zero()).then_some(Step::Tax(tax)),
             (pack.items > 1).then_some(Step::Pack(pack.items)),
         ];
-        steps.extend([Some(Step::Listed(listed))].into_iter().chain(taken).flatten());
-        if steps.len() == 1 {
-            return Some(listed);
+        let steps: SmallVec<[Step; 2]> = steps.into_iter().flatten().collect();
+        Some(NetCost { cost: if steps.len() == 1 { listed } else { without(tax)? }, steps })
+    }
+
+    /// The percent of tax in a cost: the row's own rate, else the supplier's usual one, else that of the item's rule.
+    fn tax_in(&self, terms: &Terms, item: Priced, cost_without: impl Fn(Decimal) -> Option<Decimal>) -> Decimal {
+        let usual = Some(self.settings.costs_include_tax.0).filter(|usual| !usual.is_zero());
+        if !terms.includes_tax.unwrap_or(usual.is_some()) {
+            return Decimal::ZERO;
         }
-        let divisor = Decimal::from(price_unit) * Decimal::from(pack.items) * (hundred + tax);
-        let mut amount = listed.amount.checked_mul(hundred.checked_sub(discount)?)?.checked_div(divisor)?.normalize();
-        amount.rescale(amount.scale().max(listed.amount.scale()));
-        (rounded(amount) > Decimal::ZERO).then_some(Money { amount, ..listed })
+        let of_rule = || {
+            let pricing = self.pricing.as_ref()?;
+            // A rule may ask about the cost, which rests on the tax. The shop's usual rate gives a first figure.
+            let cost = cost_without(pricing.rule(Priced::default())?.tax.0);
+            Some(pricing.rule(Priced { cost, ..item })?.tax.0)
+        };
+        terms.tax_rate.or(usual).or_else(of_rule).unwrap_or_default()
     }
 
     /// An amount in the shop's currency, with the rate if one was needed. `None` if that rate is missing.
@@ -204,24 +280,29 @@ impl SupplierTerms {
         }
     }
 
-    /// A list may recommend a price for one piece, or for what it sells as one. The cost or the shop's price tells.
-    fn retail(
+    /// A list may give a selling price for one piece, or for what it sells as one. The cost or the shop's price tells.
+    fn price_of_one(
         &self,
+        listed: Money,
         row: &Record,
         pack: Pack,
-        offer: &Offer,
+        cost: Option<Money>,
         price: Option<Money>,
         shop: Option<Currency>,
     ) -> Option<Money> {
-        let listed = row.selling_price().filter(|price| price.amount > Decimal::ZERO)?;
+        if listed.amount <= Decimal::ZERO {
+            return None;
+        }
         let listed = Money { currency: listed.currency.or(row.charged().and_then(|cost| cost.currency)), ..listed };
         let retail = self.convert(listed, shop)?.0;
-        let units = Decimal::from(pack.price_unit(row)) * Decimal::from(pack.items);
+        let units = Decimal::from(pack.price_unit(&row.terms)) * Decimal::from(pack.items);
         let mut readings: SmallVec<[Decimal; 3]> = [retail.amount].into_iter().collect();
         if units > Decimal::ONE {
-            readings.extend(retail.amount.checked_mul(pack.pieces.into()).filter(|_| pack.pieces > 1));
+            if pack.pieces > 1 {
+                readings.extend(retail.amount.checked_mul(pack.pieces.into()));
+            }
             readings.push(retail.amount / units);
-            readings.retain(|reading| offer.cost.is_none_or(|cost| *reading > cost.amount));
+            readings.retain(|reading| cost.is_none_or(|cost| *reading > cost.amount));
         }
         let amount = match readings[..] {
             [only] => only,
@@ -232,7 +313,7 @@ impl SupplierTerms {
             }
         };
         let retail = Money { amount: rounded(amount), ..retail };
-        (offer.cost.is_none_or(|cost| cost.is_comparable_to(retail)) && amount < LARGEST_COST.into()).then_some(retail)
+        (cost.is_none_or(|cost| cost.is_comparable_to(retail)) && amount < LARGEST_COST.into()).then_some(retail)
     }
 
     fn stock(&self, row: &Record, pack: Option<Pack>) -> Option<Stock> {

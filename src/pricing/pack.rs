@@ -2,7 +2,7 @@
 
 use crate::{
     identity::{Comparison, ConflictKind, ROW},
-    product::{Record, UnitOfSale, lexicon::Kind, title::TitleRef},
+    product::{Terms, UnitOfSale, lexicon::Kind, title::TitleRef},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,9 @@ pub(super) struct Pack {
 }
 
 impl Pack {
+    /// The unit of sale itself.
+    pub const SINGLE: Pack = Pack { items: 1, pieces: 1, is_given: false };
+
     /// `None` where the row and its item state different packs, and nobody has `given` the factor.
     pub fn of(given: Option<u32>, unit: Option<UnitOfSale>, row: TitleRef, item: TitleRef) -> Option<Pack> {
         let (in_row, pieces) = (stated_pieces(row), stated_pieces(item));
@@ -34,12 +37,8 @@ impl Pack {
     }
 
     /// For how many units of sale a row's amounts are. A person's pack of 100 on a price per 100 says that again.
-    pub fn price_unit(self, row: &Record) -> u32 {
-        row.terms
-            .price_unit
-            .map(|units| units.get())
-            .filter(|units| !self.is_given || *units != self.items)
-            .unwrap_or(1)
+    pub fn price_unit(self, terms: &Terms) -> u32 {
+        terms.price_unit.map(|units| units.get()).filter(|units| !self.is_given || *units != self.items).unwrap_or(1)
     }
 }
 

@@ -1,13 +1,9 @@
 //! Amounts of money, and numbers as people write them.
 
-use super::{
-    lexicon::{entries, list},
-    title::unit_named,
-};
-use rust_decimal::Decimal;
-use rustc_hash::FxHashMap;
+use super::{Currency, title::unit_named};
+use rust_decimal::{Decimal, RoundingStrategy};
 use serde::{Deserialize, Serialize};
-use std::{fmt, sync::LazyLock};
+use std::fmt;
 
 /// No price or count is larger, and sums and products of smaller ones cannot overflow.
 const MOST_WHOLE_DIGITS: u32 = 14;
@@ -21,76 +17,15 @@ pub struct Money {
     pub currency: Option<Currency>,
 }
 
-/// An ISO 4217 code, or a sign such as `$` that stands for several.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Currency(&'static str);
-
-#[derive(Default)]
-struct Currencies {
-    by_spelling: FxHashMap<String, Currency>,
-    meanings_of_sign: Vec<(&'static str, &'static str)>,
-    without_cents: Vec<&'static str>,
-    cents: Vec<(&'static str, Currency)>,
-}
-
-static CURRENCIES: LazyLock<Currencies> = LazyLock::new(|| {
-    let mut known = Currencies::default();
-    for (head, spellings) in entries(include_str!("../../data/lexicon/currencies.txt")) {
-        if head == "without cents" {
-            known.without_cents.extend(list(spellings));
-            continue;
-        } else if let Some(code) = head.strip_prefix("cents of ") {
-            known.cents.extend(list(spellings).map(|spelling| (spelling, Currency(code))));
-            continue;
-        }
-        let (code, meanings) = head.split_once(" may be ").unwrap_or((head, ""));
-        known.meanings_of_sign.extend(list(meanings).map(|meaning| (code, meaning)));
-        known
-            .by_spelling
-            .extend(list(spellings).chain([code]).map(|spelling| (spelling.to_lowercase(), Currency(code))));
-    }
-    known
-});
-
-impl Currency {
-    /// Reads a code, a sign or a common abbreviation.
-    pub fn parse(text: &str) -> Option<Currency> {
-        CURRENCIES.by_spelling.get(&text.trim().trim_end_matches('.').to_lowercase()).copied()
-    }
-
-    /// The code or sign.
-    pub fn as_str(self) -> &'static str {
-        self.0
-    }
-
-    pub(crate) fn has_no_cents(self) -> bool {
-        CURRENCIES.without_cents.contains(&self.0)
-    }
-
-    pub(crate) fn is_code(self) -> bool {
-        self.0.bytes().all(|byte| byte.is_ascii_uppercase())
-    }
-
-    /// Whether the two can be one currency, as `$` and `USD` can.
-    pub fn may_be(self, other: Currency) -> bool {
-        let signs = &CURRENCIES.meanings_of_sign;
-        self == other || signs.contains(&(self.0, other.0)) || signs.contains(&(other.0, self.0))
-    }
-}
-
-impl Serialize for Currency {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Currency {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Currency::parse(&String::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("unknown currency"))
-    }
-}
-
 impl Money {
+    /// The amount as a shop takes it: with just the decimals of its currency.
+    pub fn rounded(self) -> Money {
+        let decimals = self.currency.map_or(Currency::USUAL_DECIMALS, Currency::decimals);
+        let mut amount = self.amount.round_dp_with_strategy(decimals, RoundingStrategy::MidpointAwayFromZero);
+        amount.rescale(decimals);
+        Money { amount, ..self }
+    }
+
     /// The money that this many cents are.
     pub(crate) fn of_cents(mut self) -> Option<Money> {
         self.amount.set_scale(self.amount.scale() + 2).ok()?;
@@ -106,7 +41,7 @@ impl Money {
 impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.amount)?;
-        self.currency.map_or(Ok(()), |currency| write!(f, " {}", currency.0))
+        self.currency.map_or(Ok(()), |currency| write!(f, " {}", currency.as_str()))
     }
 }
 
@@ -235,9 +170,9 @@ impl<'a> WrittenAmount<'a> {
 
     /// "85p". Nobody writes whole pounds so, but some write roubles with a Latin p.
     fn cents(self, amount: Decimal) -> Option<Money> {
-        let (_, currency) = CURRENCIES.cents.iter().find(|(spelling, _)| *spelling == self.after)?;
+        let currency = Currency::of_cents(self.after)?;
         (self.before.is_empty() && amount < Decimal::ONE_HUNDRED)
-            .then_some(Money { amount, currency: Some(*currency) })?
+            .then_some(Money { amount, currency: Some(currency) })?
             .of_cents()
     }
 }
@@ -285,11 +220,5 @@ mod tests {
                 proptest::prop_assert_eq!(spelled(written.value(mark)), spelled(written.grouped_value(mark)));
             }
         }
-    }
-
-    #[test]
-    fn a_sign_may_be_any_of_its_currencies() {
-        let [sign, usd, eur] = ["$", "usd", "€"].map(|text| Currency::parse(text).unwrap());
-        assert!(sign.may_be(usd) && !sign.may_be(eur) && !usd.may_be(eur));
     }
 }

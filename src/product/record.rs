@@ -1,6 +1,6 @@
 //! One product as a file describes it: a row of a feed, or an item of the catalog.
 
-use super::{Currency, Gtin, Money, Stock, Terms};
+use super::{Cost, Currency, Gtin, Money, Stock, Terms};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -76,6 +76,9 @@ pub struct Record {
     /// What the cost and the stock are of, and what comes off the cost.
     #[serde(skip_serializing_if = "is_default")]
     pub terms: Terms,
+    /// What the supplier charges on other days, in other currencies or in a promotion.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_costs: Vec<Cost>,
     /// The shipping weight in grams.
     #[serde(skip_serializing_if = "is_default")]
     pub grams: Option<Decimal>,
@@ -122,11 +125,17 @@ impl Record {
 
     /// The price, unless it is what the supplier charges.
     pub fn selling_price(&self) -> Option<Money> {
-        self.price.filter(|_| self.price_is_retail || self.cost.is_some())
+        if self.price_is_retail || self.cost.is_some() { self.price } else { None }
     }
 
     /// What the supplier charges: the cost, else a price that is not called retail.
     pub fn charged(&self) -> Option<Money> {
-        self.cost.or(self.price.filter(|_| !self.price_is_retail))
+        if self.cost.is_some() || self.price_is_retail { self.cost } else { self.price }
+    }
+
+    /// What the supplier charges, and then its other costs.
+    pub(crate) fn costs(&self) -> impl Iterator<Item = Cost> {
+        let own = self.charged().map(|amount| Cost { amount, terms: self.terms, is_promotion: false });
+        own.into_iter().chain(self.other_costs.iter().copied())
     }
 }

@@ -1,8 +1,10 @@
 //! The columns of a supplier's row that change what its amounts mean.
 
+use super::{Money, Period};
+use jiff::civil::Date;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
-use std::{fmt, num::NonZeroU32};
+use std::{cmp::Reverse, fmt, num::NonZeroU32};
 
 /// How a row is sold, as far as its columns say. Its title may say more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,12 +22,58 @@ pub struct Terms {
     /// Whether the cost includes tax, where its header says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub includes_tax: Option<bool>,
+    /// The product's own tax rate in percent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tax_rate: Option<Decimal>,
+    /// The cost is for orders of at least this many, where that is more than one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_order: Option<NonZeroU32>,
+    /// The days on which the cost holds.
+    #[serde(skip_serializing_if = "Period::is_always")]
+    pub valid: Period,
+    /// The minimum advertised price, below which the shop may not offer the product.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_price: Option<Money>,
     /// The condition, unless the product is new.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub condition: Option<Condition>,
     /// Whether the supplier has stopped selling it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_discontinued: bool,
+    /// Whether the file takes the row out of the supplier's list. Such a row is discontinued too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_deleted: bool,
+}
+
+/// An amount that a supplier charges for a row, with the terms that go with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cost {
+    /// The amount as written.
+    pub amount: Money,
+    /// What it is for, and when it holds.
+    pub terms: Terms,
+    /// A promotion counts only where it is less than the regular cost.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_promotion: bool,
+}
+
+impl Terms {
+    /// Of several costs that hold on one day, the least by this counts: that of the smallest order, then the one that
+    /// began last, then the one that ends first.
+    pub(crate) fn precedence(&self) -> impl Ord + use<> {
+        (self.min_order, Reverse(self.valid.from), self.valid.to.unwrap_or(Date::MAX))
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Terms { discount, min_order, valid, .. } = self.terms;
+        write!(f, "{}{}", if self.is_promotion { "promotion " } else { "" }, self.amount)?;
+        match (Terms { discount, min_order, valid, ..Terms::default() }).to_string().as_str() {
+            "" => Ok(()),
+            terms => write!(f, " ({terms})"),
+        }
+    }
 }
 
 impl fmt::Display for Terms {
@@ -38,9 +86,16 @@ impl fmt::Display for Terms {
             }),
             self.price_unit.map(|count| format!("per {count}")),
             self.discount.map(|percent| if percent.is_zero() { "net".to_owned() } else { format!("less {percent}%") }),
-            self.includes_tax.filter(|includes| *includes).map(|_| "with tax".to_owned()),
+            match (self.includes_tax, self.tax_rate) {
+                (Some(true), Some(rate)) => Some(format!("with {rate}% tax")),
+                (Some(true), None) => Some("with tax".to_owned()),
+                (_, rate) => rate.map(|rate| format!("taxed at {rate}%")),
+            },
+            self.min_order.map(|count| format!("for {count} or more")),
+            (!self.valid.is_always()).then(|| self.valid.to_string()),
+            self.min_price.map(|price| format!("advertised at {price} or more")),
             self.condition.map(|condition| <&str>::from(condition).to_owned()),
-            self.is_discontinued.then(|| "discontinued".to_owned()),
+            self.is_discontinued.then(|| if self.is_deleted { "deleted" } else { "discontinued" }.to_owned()),
         ];
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }

@@ -70,7 +70,11 @@ fn parse(text: &str, separator: u8, grid: &mut Grid) -> Result<(), Problem> {
             return Err(Problem::new(cause, "Remove it, or write a quote inside a cell twice (\"\")").at(number));
         }
         record.iter().for_each(|cell| grid.push_text(cell));
+        let rows = grid.len();
         grid.end_row(number)?;
+        if end == text.len() && grid.len() > rows && !text.ends_with(['\r', '\n']) {
+            grid.unended_width = Some(record.len());
+        }
         start = end;
     }
     Ok(())

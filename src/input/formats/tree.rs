@@ -108,6 +108,40 @@ impl<W: Fn(&str) -> bool, T: FnMut(Node) -> Result<(), Problem>> Events for Coll
     }
 }
 
+/// Passes events on, and looks out for marks among them. The last one counts, and is set unless it holds "false".
+pub(super) struct Watch<E> {
+    marks: &'static [&'static str],
+    events: E,
+    is_in_mark: bool,
+    pub is_set: bool,
+}
+
+impl<E> Watch<E> {
+    pub fn new(marks: &'static [&'static str], events: E) -> Self {
+        Watch { marks, events, is_in_mark: false, is_set: false }
+    }
+}
+
+impl<E: Events> Events for Watch<E> {
+    fn open(&mut self, name: &str) -> Result<(), Problem> {
+        self.is_in_mark = self.marks.contains(&name);
+        self.is_set |= self.is_in_mark;
+        self.events.open(name)
+    }
+
+    fn text(&mut self, text: &str, is_number: bool) -> Result<(), Problem> {
+        if self.is_in_mark && ["false", "0"].iter().any(|no| text.trim().eq_ignore_ascii_case(no)) {
+            self.is_set = false;
+        }
+        self.events.text(text, is_number)
+    }
+
+    fn close(&mut self) -> Result<(), Problem> {
+        self.is_in_mark = false;
+        self.events.close()
+    }
+}
+
 fn check_item_size(nodes: usize) -> Result<(), Problem> {
     if nodes > MOST_NODES_IN_ITEM {
         let cause = format!("one item has more than the limit of {MOST_NODES_IN_ITEM} values");

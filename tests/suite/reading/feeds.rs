@@ -83,3 +83,25 @@ fn a_long_feed_is_read_to_its_end() {
         assert!(skumatch::Source::from_bytes("cut", cut, &Default::default()).is_err());
     }
 }
+
+#[test]
+fn a_feed_may_say_that_it_holds_only_changes() {
+    let bmecat = |part: &str| {
+        let gone = r#"<PRODUCT mode="delete"><SUPPLIER_PID>D6</SUPPLIER_PID><PRODUCT_DETAILS><DESCRIPTION_SHORT>Plug</DESCRIPTION_SHORT></PRODUCT_DETAILS></PRODUCT>"#;
+        source(format!(r#"<BMECAT><!-- <T_UPDATE_PRICES> --><{part} prev_version="0">{gone}</{part}></BMECAT>"#))
+    };
+    assert!(bmecat("T_UPDATE_PRODUCTS").is_changes_only() && !bmecat("T_NEW_CATALOG").is_changes_only());
+    assert!(bmecat("T_UPDATE_PRODUCTS").records()[0].terms.is_deleted);
+    for (opening, expected) in [
+        (r#" СодержитТолькоИзменения="true">"#, true),
+        (r#" СодержитТолькоИзменения="false">"#, false),
+        ("><СодержитТолькоИзменения>true</СодержитТолькоИзменения>", true),
+        (">", false),
+    ] {
+        let offer = "<Предложение><Ид>1</Ид><Наименование>Лампа</Наименование></Предложение>";
+        let file = format!(
+            "<КоммерческаяИнформация><ПакетПредложений{opening}{offer}</ПакетПредложений></КоммерческаяИнформация>"
+        );
+        assert_eq!(source(file).is_changes_only(), expected, "{opening}");
+    }
+}

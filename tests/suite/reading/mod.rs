@@ -244,3 +244,11 @@ fn standard_input_is_a_file_too() {
     let piped = shop.command("match -").stdin(std::fs::File::open(shop.path("feed.csv")).unwrap()).output().unwrap();
     assert_eq!(String::from_utf8(piped.stdout).unwrap(), shop.ok("match feed.csv"));
 }
+
+#[test]
+fn a_file_that_ends_inside_a_row_is_cut_off() {
+    let cut_off = |end: &str| source(format!("sku,name,cost,stock\nA,Saw,12.50,3\n{end}")).is_cut_off();
+    let ends = ["B,Axe,1", "B", "B,Axe,1\n", "B,Axe,14.00,", "B,Axe,14.00,2", "Total,,12.50", ""];
+    assert_eq!(ends.map(cut_off), [Some(3), Some(3), None, None, None, None, None]);
+    assert_eq!(source("Handle,Title,Variant Price,Variant SKU\ncap,Cap,9.00,C\nhat,Hat,1").is_cut_off(), Some(3));
+}

@@ -10,6 +10,7 @@ pub(super) const BMECAT: Feed = Feed {
     has_decimal_point: true,
     items: &["ARTICLE", "PRODUCT"],
     references: &["CATALOG", "CATALOG_STRUCTURE", "ARTICLE_TO_CATALOGGROUP_MAP", "PRODUCT_TO_CATALOGGROUP_MAP"],
+    changes_marks: &["T_UPDATE_PRODUCTS", "T_UPDATE_PRICES"],
     learn,
     add,
 };
@@ -50,7 +51,7 @@ fn add(item: &Node, known: &References, items: &mut Items) -> Result<(), Problem
     }
     let image = item.at("MIME_INFO/MIME").into_iter().find(|file| file.get("MIME_TYPE").starts_with("image"));
     items.put("image", image.map_or("", |image| image.get("MIME_SOURCE")));
-    items.put("status", if item.get("mode") == "delete" { "discontinued" } else { "" });
+    items.put("deleted", if item.get("mode") == "delete" { "yes" } else { "" });
     item.all("ARTICLE_ORDER_DETAILS|PRODUCT_ORDER_DETAILS").for_each(|order| put_units(order, items));
     put_prices(item, known, items);
     items.end_row()

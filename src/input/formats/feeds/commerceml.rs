@@ -12,6 +12,7 @@ pub(super) const COMMERCEML: Feed = Feed {
     has_decimal_point: true,
     items: &[PRODUCT, OFFER],
     references: &["Группа", "ТипЦены", PRODUCT, OFFER],
+    changes_marks: &["СодержитТолькоИзменения", "ИзмененияПакетаПредложений"],
     learn,
     add,
 };
@@ -77,6 +78,6 @@ fn add(item: &Node, known: &References, items: &mut Items) -> Result<(), Problem
     };
     items.put("stock", &counts.into_iter().find_map(sum).map(|count| count.to_string()).unwrap_or_default());
     let is_deleted = item.get("Статус") == "Удален" || item.get("ПометкаУдаления") == "true";
-    items.put("status", if is_deleted { "discontinued" } else { "" });
+    items.put("deleted", if is_deleted { "yes" } else { "" });
     items.end_row()
 }

@@ -8,6 +8,7 @@ pub(super) const GOOGLE: Feed = Feed {
     has_decimal_point: true,
     items: &["item", "entry"],
     references: &[],
+    changes_marks: &[],
     learn: |_, _| {},
     add: |item, _, items| items.add(item),
 };

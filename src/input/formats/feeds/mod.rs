@@ -6,7 +6,7 @@ mod marketplaces;
 
 use super::{
     items::Items,
-    tree::{Collector, Node},
+    tree::{Collector, Node, Watch},
     xml,
 };
 use crate::{error::Problem, input::grid::Grid, product::Currency};
@@ -33,6 +33,8 @@ pub(super) struct Feed {
     items: &'static [&'static str],
     /// The elements that items refer to.
     references: &'static [&'static str],
+    /// The elements and attributes that say, unless they hold "false", that the file has only what has changed.
+    changes_marks: &'static [&'static str],
     learn: fn(&Node, &mut References),
     add: fn(&Node, &References, &mut Items) -> Result<(), Problem>,
 }
@@ -47,6 +49,7 @@ struct References {
     /// The headers and values that a product has for its offers.
     products: FxHashMap<String, Vec<(&'static str, String)>>,
     has_offers: bool,
+    is_changes_only: bool,
     currency: String,
 }
 
@@ -65,6 +68,7 @@ impl Feed {
         }
         let mut grid = items.into_grid()?;
         grid.has_decimal_point = self.has_decimal_point;
+        grid.is_changes_only = references.is_changes_only;
         Ok(grid)
     }
 
@@ -83,7 +87,9 @@ impl Feed {
             Ok(())
         };
         let is_wanted = |name: &str| self.items.contains(&name) || self.references.contains(&name);
-        xml::parse(text, &mut Collector::new(is_wanted, take))?;
+        let mut watch = Watch::new(self.changes_marks, Collector::new(is_wanted, take));
+        xml::parse(text, &mut watch)?;
+        references.is_changes_only = watch.is_set;
         Ok((items, is_complete))
     }
 }
