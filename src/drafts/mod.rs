@@ -9,8 +9,8 @@ use crate::{
     index::Index,
     matching::{Matcher, group_duplicates},
     output::{Cell, Table},
-    pricing::{Blocker, cents},
-    product::{Money, Record, Status, Terms, fold_sku},
+    pricing::Blocker,
+    product::{Record, Status, Terms, fold_sku},
     supplier::Supplier,
 };
 use rayon::prelude::*;
@@ -132,10 +132,8 @@ impl Draft {
         let category = supplier.shop_category(&row.category).unwrap_or_default().to_owned();
         let [cost, price] =
             [offer.cost, offer.retail].map(|money| money.filter(|_| offer.blocker != Some(Blocker::NoRate)));
-        let price = price.map(|price| Money {
-            amount: if price.amount.scale() > 2 { cents(price.amount) } else { price.amount },
-            ..price
-        });
+        let price = price
+            .map(|price| if price.amount.scale() > price.rounded().amount.scale() { price.rounded() } else { price });
         let (terms, handle) = (Terms { condition: row.terms.condition, ..Terms::default() }, String::new());
         let mut record =
             Record { category, price, price_is_retail: true, cost, stock: offer.stock, terms, handle, ..row.clone() };

@@ -3,7 +3,7 @@
 use super::{Blocker, Offer};
 use crate::{
     config::{Conditions, Ending, Method, Pricing, Rule},
-    product::{Money, Record, fold_name},
+    product::{Currency, Money, Record, fold_name},
 };
 use rust_decimal::{Decimal, RoundingStrategy};
 
@@ -17,10 +17,8 @@ pub(crate) struct Priced<'a> {
 }
 
 /// An amount as a shop takes it.
-pub(crate) fn cents(amount: Decimal) -> Decimal {
-    let mut amount = amount.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
-    amount.rescale(2);
-    amount
+pub(crate) fn in_currency(amount: Decimal, currency: Option<Currency>) -> Decimal {
+    Money { amount, currency }.rounded().amount
 }
 
 impl Pricing {
@@ -32,11 +30,9 @@ impl Pricing {
     /// The price of a product that the shop does not have yet. `record` is in the shop's category.
     pub fn price(&self, offer: &Offer, supplier: &str, record: &Record) -> Option<Money> {
         let offer = Some(offer).filter(|offer| offer.blocker != Some(Blocker::NoRate))?;
-        let [cost, retail] = [offer.cost, offer.retail].map(|money| money.map(|money| money.amount));
-        let amount = self
-            .rule(Priced { supplier, category: &record.category, brand: &record.brand, cost })?
-            .price(cost, retail)?;
-        Some(Money { amount, currency: offer.cost.or(offer.retail)?.currency })
+        let (cost, currency) = (offer.cost.map(|cost| cost.amount), offer.cost.or(offer.retail)?.currency);
+        let rule = self.rule(Priced { supplier, category: &record.category, brand: &record.brand, cost })?;
+        Some(Money { amount: rule.price(offer, currency)?, currency })
     }
 }
 
@@ -57,16 +53,21 @@ impl Conditions {
 
 impl Rule {
     /// `None` if the rule has no method, or lacks the amount that its method starts from.
-    pub fn price(&self, cost: Option<Decimal>, recommended: Option<Decimal>) -> Option<Decimal> {
+    pub fn price(&self, offer: &Offer, currency: Option<Currency>) -> Option<Decimal> {
+        let [cost, recommended, least] = [offer.cost, offer.retail, offer.min_price].map(|money| Some(money?.amount));
         let with_tax = |net: Decimal| net.checked_mul(Decimal::ONE + self.tax.fraction());
-        let price = cents(match self.method? {
+        let price = match self.method? {
             Method::Markup(markup) => with_tax(cost?.checked_mul(Decimal::ONE + markup.fraction())?)?,
             Method::Margin(margin) => with_tax(cost?)?.checked_div(Decimal::ONE - margin.fraction())?,
             Method::Recommended => recommended?,
-        });
+        };
+        let decimals = currency.map_or(Currency::USUAL_DECIMALS, Currency::decimals);
+        let least = least.unwrap_or_default().round_dp_with_strategy(decimals, RoundingStrategy::AwayFromZero);
+        let price = in_currency(price, currency).max(least);
         let round_up =
             |Ending { ending, step }| (price - ending).checked_div(step)?.ceil().checked_mul(step)?.checked_add(ending);
-        self.round.map_or(Some(price), round_up).map(cents)
+        let ending = self.round.filter(|ending| ending.step >= Decimal::ONE);
+        Some(in_currency(ending.map_or(Some(price), round_up)?, currency))
     }
 
     pub fn before_tax(&self, price: Decimal) -> Decimal {

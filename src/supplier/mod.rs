@@ -95,7 +95,7 @@ impl Supplier {
     /// Its rows have their states, and no verdicts yet.
     fn new(shop: &Shop, store: &Store, info: SupplierInfo, list: List, log: Log) -> Result<Supplier> {
         let mut supplier = Supplier {
-            terms: SupplierTerms::new(&shop.config, shop.config.supplier(&info.name)),
+            terms: SupplierTerms::new(&shop.config, &info.name),
             item_rules: ItemRules::load(shop, store)?,
             twins: keys::twins(&list),
             former_keys: list.former_keys.unwrap_or_default(),

@@ -7,7 +7,8 @@ use super::{
 use crate::{
     config::{Config, Method, Rule},
     index::{Item, ItemNo},
-    pricing::{Blocker, Priced, cents},
+    pricing::{Blocker, Priced, in_currency},
+    product::Currency,
     store::ItemRule,
 };
 use rust_decimal::Decimal;
@@ -217,6 +218,10 @@ impl Situation<'_> {
         line
     }
 
+    fn currency(&self) -> Option<Currency> {
+        self.config.currency().or_else(|| self.item.price()?.currency)
+    }
+
     fn hold_on_all(&self, bid: Option<&Bid>) -> Option<Hold> {
         // A stock of 0 rests on every supplier's list, and anything else on the best offer's.
         let rests_on = if bid.is_some() { Some(self.supply.source.0) } else { self.supply.too_old };
@@ -229,6 +234,8 @@ impl Situation<'_> {
     }
 
     fn set_price(&self, line: &mut Line, rule: &Rule, bid: Option<&Bid>) {
+        let currency = self.currency();
+        let cents = |amount| in_currency(amount, currency);
         let mut holds = Vec::from_iter(
             self.supply.without_rate.map(|supplier| Hold::NoRate(self.suppliers[supplier].name.clone())),
         );
@@ -242,7 +249,7 @@ impl Situation<'_> {
             line.notes.push("the price is pinned".to_owned());
             line.new.price = price.map(cents);
         } else if let Some(offer) = offer.filter(|offer| offer.pack.is_some()) {
-            line.new.price = rule.price(line.new.cost, offer.retail.map(|retail| retail.amount));
+            line.new.price = rule.price(offer, currency);
             match (line.new.price, rule.method) {
                 (Some(price), _) => holds.extend(self.holds_on_price(price, line.new.cost, rule)),
                 (None, None) => line.notes.push("no pricing rule fits it".to_owned()),
@@ -274,6 +281,7 @@ impl Situation<'_> {
     }
 
     fn holds_on_price(&self, price: Decimal, cost: Option<Decimal>, rule: &Rule) -> impl Iterator<Item = Hold> {
+        let cents = |amount| in_currency(amount, self.currency());
         let olds = [self.now.price, self.since_export.price].into_iter().flatten().filter(|old| !old.is_zero());
         let mut large = olds
             .filter(|old| old.checked_mul(rule.max_change.fraction()).is_some_and(|most| (price - old).abs() > most));
