@@ -23,6 +23,10 @@ pub(super) enum Objection {
     /// The first item has the row's key, and the second one its key of this level.
     Split(MatchType),
     Differs(Difference),
+    /// The row that lent the barcode was a case of so many.
+    Case(u32),
+    /// The row states a difference from the one that lent the barcode.
+    UnlikeLender,
 }
 
 pub(super) struct Exact<'a, 't> {

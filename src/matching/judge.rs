@@ -11,7 +11,7 @@ use super::{
 use crate::{
     identity::{Comparison, Conflict, ConflictKind, Difference, ITEM, Identity, ROW, as_written, describe},
     index::{Index, ItemNo},
-    product::{MatchType, Record, Status, Verdict, lexicon::Kind, title::Token},
+    product::{MatchType, Record, Status, Verdict, Veto, lexicon::Kind, title::Token},
 };
 
 pub(super) struct Judge<'a> {
@@ -32,11 +32,12 @@ struct Ruling {
     reason: String,
     /// The highest score that is in keeping with it.
     ceiling: f32,
+    veto: Option<Veto>,
 }
 
 impl Ruling {
     fn fuzzy(status: Status, reason: impl Into<String>) -> Ruling {
-        Ruling { status, level: MatchType::Fuzzy, reason: reason.into(), ceiling: 1.0 }
+        Ruling { status, level: MatchType::Fuzzy, reason: reason.into(), ceiling: 1.0, veto: None }
     }
 }
 
@@ -62,7 +63,8 @@ impl<'a> Judge<'a> {
                 scored.iter_mut().for_each(|(_, score)| *score = score.min(ruling.ceiling));
                 others = self.alternatives(1.0 - scored.iter().map(|(_, score)| score).sum::<f32>());
             }
-            (ruling, self.case_among(&scored[..scored.len().min(1)]))
+            let lent_case = if let Some(Objection::Case(size)) = finding.objection { Some((0, size)) } else { None };
+            (ruling, lent_case.or_else(|| self.case_among(&scored[..scored.len().min(1)])))
         } else {
             scored = scores::shared(&self.ranking.pairs, self.index);
             let ruling = self.by_ranker(scored.first().copied());
@@ -72,6 +74,7 @@ impl<'a> Judge<'a> {
         if let Some((place, size)) = case {
             scored[..=place].rotate_right(1);
             (ruling.status, ruling.reason) = (Status::Review, format!("a case of {size} of the item"));
+            ruling.veto = Some(Veto::Case);
         }
         let limited = scored.iter().map(|&(pair, score)| {
             let is_vetoed = self.ranking.is_fuzzy() && pair.stated_conflicts().next().is_some();
@@ -89,6 +92,8 @@ impl<'a> Judge<'a> {
             reason: ruling.reason,
             candidates: limited.chain(others).take(MOST_CANDIDATES).map(candidate).collect(),
             pack: case.map(|(_, size)| size),
+            vetoes: ruling.veto.into_iter().collect(),
+            teaches: scored.first().map_or(0.0, |(_, score)| score * (1.0 - score)),
         }
     }
 
@@ -138,18 +143,31 @@ impl<'a> Judge<'a> {
                 Some(format!("same {same}, but it differs: {}", self.describe(conflict, finding.items[0])))
             }
             Some(Objection::Differs(Difference::Barcode)) => Some(format!("same {same}, but another barcode")),
+            Some(Objection::Case(_) | Objection::UnlikeLender) => {
+                Some("another supplier's row with this barcode is this item, but it differs from this row".to_owned())
+            }
+        };
+        let veto = match finding.objection {
+            None => Veto::Price,
+            Some(Objection::Tie | Objection::Split(_)) => Veto::Tie,
+            Some(Objection::Differs(Difference::Barcode)) => Veto::Barcode,
+            Some(_) => Veto::Difference,
         };
         match objection {
-            Some(reason) => Ruling { status: Status::Review, level: finding.level, reason, ceiling: CONFLICT_CEILING },
-            None => {
-                Ruling { status: Status::Matched, level: finding.level, reason: format!("same {same}"), ceiling: 1.0 }
-            }
+            Some(reason) => Ruling {
+                status: Status::Review,
+                level: finding.level,
+                reason,
+                ceiling: CONFLICT_CEILING,
+                veto: Some(veto),
+            },
+            None => Ruling { level: finding.level, ..Ruling::fuzzy(Status::Matched, format!("same {same}")) },
         }
     }
 
     fn by_ranker(&self, best: Option<(&Pair, f32)>) -> Ruling {
         if let Some(reason) = self.incompleteness(best.map(|(pair, _)| pair)) {
-            return Ruling::fuzzy(Status::Incomplete, reason);
+            return Ruling { veto: Some(Veto::Vague), ..Ruling::fuzzy(Status::Incomplete, reason) };
         }
         let Some((best, score)) = best else { return Ruling::fuzzy(Status::New, "nothing in the catalog is like it") };
         let known: f32 = self.ranking.pairs.iter().map(|pair| pair.probability).sum();
@@ -170,7 +188,9 @@ impl<'a> Judge<'a> {
             };
         }
         match self.veto(best) {
-            Some(veto) => Ruling { ceiling: VETO_CEILING, ..Ruling::fuzzy(Status::Review, veto) },
+            Some((veto, reason)) => {
+                Ruling { ceiling: VETO_CEILING, veto: Some(veto), ..Ruling::fuzzy(Status::Review, reason) }
+            }
             None if best.facts.has_same_words => {
                 Ruling { level: MatchType::Name, ..Ruling::fuzzy(Status::Matched, "same words, written another way") }
             }
@@ -213,16 +233,16 @@ impl<'a> Judge<'a> {
     }
 
     /// What keeps a row from being matched, whatever its score.
-    fn veto(&self, best: &Pair) -> Option<String> {
+    fn veto(&self, best: &Pair) -> Option<(Veto, String)> {
         let sibling = |sibling| {
             format!("the row does not say whether it is {} or {}", self.label(best.item), self.label(sibling))
         };
-        (best.stated_conflicts().next().map(|conflict| self.describe(conflict, best.item)))
-            .or_else(|| self.other_barcode(best.item).map(str::to_owned))
-            .or_else(|| best.open_sibling.map(sibling))
-            .or_else(|| self.unexplained(best).map(|conflict| self.describe(conflict, best.item)))
+        (best.stated_conflicts().next().map(|conflict| (Veto::Difference, self.describe(conflict, best.item))))
+            .or_else(|| self.other_barcode(best.item).map(|reason| (Veto::Barcode, reason.to_owned())))
+            .or_else(|| best.open_sibling.map(|other| (Veto::Tie, sibling(other))))
+            .or_else(|| self.unexplained(best).map(|conflict| (Veto::Word, self.describe(conflict, best.item))))
             // Prices of one model vary widely between sellers, and only its code can outweigh that.
-            .or_else(|| self.unusual_price(best).filter(|_| !best.facts.has_own_code))
+            .or_else(|| if best.facts.has_own_code { None } else { Some((Veto::Price, self.unusual_price(best)?)) })
     }
 
     fn unexplained(&self, pair: &Pair) -> Option<Conflict> {

@@ -12,6 +12,7 @@ mod exact;
 mod habits;
 mod judge;
 mod leftovers;
+mod lent;
 mod passes;
 pub(crate) mod ranker;
 mod ranking;
@@ -24,6 +25,7 @@ mod weigh;
 
 pub(crate) use duplicates::{Group, close_pairs, group_duplicates};
 pub(crate) use habits::Habits;
+pub(crate) use lent::Lent;
 pub(crate) use passes::{Feed, Pass};
 pub use ranker::Model;
 pub(crate) use ranking::Ranking;
@@ -68,6 +70,8 @@ pub(crate) struct Experience<'a> {
     pub accepted: &'a [[&'a str; 2]],
     /// What matching returned for the supplier's list before. It may be empty, or from another release.
     pub wording: &'a [u8],
+    /// What other suppliers' confirmed rows lend to their items, in any order.
+    pub lent: &'a [Lent<'a>],
 }
 
 /// The steps of a match, in their order.
@@ -148,7 +152,8 @@ impl<'a> Matcher<'a> {
     /// Also returns what this list and the earlier ones show of the supplier's wording, to be stored with it.
     pub(crate) fn match_knowing(&self, rows: &[Record], experience: Experience) -> (Vec<Verdict>, Vec<u8>) {
         let all = earlier::added_to(rows, experience.wording);
-        let feed = Feed { rows: &all, answers: experience.answers, accepted: experience.accepted };
+        let feed =
+            Feed { rows: &all, answers: experience.answers, accepted: experience.accepted, lent: experience.lent };
         (self.verdicts(feed, rows.len()), earlier::encode(&all, rows.len()))
     }
 

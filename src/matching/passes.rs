@@ -1,9 +1,10 @@
 //! The ranker's passes over a feed: each row by itself, and then each in the light of the others.
 
 use super::{
-    Answer, Matcher, Ranking, Stage, cases,
+    Answer, Lent, Matcher, Ranking, Stage, cases,
     exact::{Exact, Objection},
     habits::{Accepted, Habits},
+    lent::Loans,
     rivalry, scores,
     tuning::{candidates::*, verdicts::MOST_CANDIDATES},
     weigh::{Pair, Weights},
@@ -12,7 +13,7 @@ use crate::{
     identity::ROW,
     index::{ItemNo, Vocabulary},
     product::{
-        Record,
+        MatchType, Record,
         title::{Title, TitleRef},
     },
 };
@@ -41,11 +42,12 @@ pub(crate) struct Feed<'a> {
     /// For the first rows, or for none.
     pub answers: &'a [Option<Answer>],
     pub accepted: &'a [[&'a str; 2]],
+    pub lent: &'a [Lent<'a>],
 }
 
 impl<'a> Feed<'a> {
     pub fn of(rows: &'a [Record]) -> Feed<'a> {
-        Feed { rows, answers: &[], accepted: &[] }
+        Feed { rows, answers: &[], accepted: &[], lent: &[] }
     }
 }
 
@@ -56,9 +58,10 @@ impl Matcher<'_> {
         let mut titles: Vec<Title> = rows.par_iter().map(|row| accepted.respell(Title::of(row))).collect();
         let vocabulary = Vocabulary::of(&mut titles, self.index);
         let weights = Weights::new(self.index, &vocabulary);
+        let loans = Loans::of(feed.lent);
         (self.on_progress)(Stage::Analysis, rows.len());
         let open = |at: usize| {
-            let ranking = self.first_pass(&rows[at], titles[at].view(), &weights, pass);
+            let ranking = self.first_pass(&rows[at], titles[at].view(), &weights, &loans, pass);
             if at.is_multiple_of(BATCH) {
                 (self.on_progress)(Stage::Candidates, BATCH.min(rows.len() - at));
             }
@@ -77,15 +80,25 @@ impl Matcher<'_> {
         then(rankings, &habits)
     }
 
-    fn first_pass<'t>(&self, row: &Record, title: TitleRef<'t>, weights: &Weights, pass: Pass) -> Ranking<'t> {
+    fn first_pass<'t>(
+        &self,
+        row: &Record,
+        title: TitleRef<'t>,
+        weights: &Weights,
+        loans: &Loans,
+        pass: Pass,
+    ) -> Ranking<'t> {
         let price = row.charged().or(row.price).and_then(|price| price.amount.to_f32()).unwrap_or(0.0);
         let mut ranking = Ranking::new(title, price);
         ranking.finding = Exact { index: self.index, row, title, shared_skus: self.settings.shared_skus }.find();
+        if ranking.finding.as_ref().is_none_or(|finding| finding.level == MatchType::Name) {
+            ranking.finding = loans.by_barcode(row, title, ranking.finding.as_ref()).or(ranking.finding.take());
+        }
         if let Some(finding) = &ranking.finding {
             let probability = match finding.objection {
                 None => 1.0,
                 Some(Objection::Tie | Objection::Split(_)) => 1.0 / finding.items.len() as f32,
-                Some(Objection::Differs(_)) => 0.5,
+                Some(Objection::Differs(_) | Objection::Case(_) | Objection::UnlikeLender) => 0.5,
             };
             let pair = |item: &ItemNo| Pair { probability, ..weights.pair(title, price, *item) };
             ranking.pairs = finding.items.iter().take(MOST_CANDIDATES).map(pair).collect();

@@ -3,7 +3,7 @@
 use super::{Cell, Destination, Format, Table, write_json_lines};
 use crate::{
     error::Result,
-    product::{Candidate, MatchType, Record, Status, Verdict},
+    product::{Candidate, MatchType, Record, Status, Verdict, Veto},
 };
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
@@ -46,6 +46,8 @@ struct Line<'a> {
     confirmed: bool,
     reason: &'a str,
     candidates: &'a [Candidate],
+    #[serde(skip_serializing_if = "<[Veto]>::is_empty")]
+    vetoes: &'a [Veto],
     #[serde(skip_serializing_if = "Option::is_none")]
     pack: Option<u32>,
     #[serde(serialize_with = "as_object")]
@@ -65,7 +67,8 @@ pub(crate) fn write_results(
 ) -> Result<()> {
     if destination.format() == Format::Jsonl {
         let line = |at: usize, out: &mut Vec<u8>| {
-            let (row, Verdict { status, match_type, confirmed, reason, candidates, pack }) = (&rows[at], &verdicts[at]);
+            let (row, Verdict { status, match_type, confirmed, reason, candidates, pack, vetoes, .. }) =
+                (&rows[at], &verdicts[at]);
             let (key, columns) = (keys[at].as_str(), (own.headers.as_slice(), (own.cells)(at)));
             let (status, match_type, confirmed) = (*status, *match_type, *confirmed);
             serde_json::to_writer(
@@ -80,6 +83,7 @@ pub(crate) fn write_results(
                     confirmed,
                     reason,
                     candidates,
+                    vetoes,
                     pack: *pack,
                     columns,
                 },
@@ -103,7 +107,7 @@ pub(crate) fn write_results(
             (&verdict.reason).into(),
         ];
         // A guess never stands where a lookup would take it for a match.
-        let guess = verdict.candidates.first().filter(|_| verdict.status != Status::Matched);
+        let guess = if verdict.status == Status::Matched { None } else { verdict.candidates.first() };
         for item in [verdict.item(), guess] {
             cells.extend([
                 item.map(|item| &item.sku).into(),
@@ -113,7 +117,7 @@ pub(crate) fn write_results(
         }
         cells.extend([verdict.candidates.first().map(|best| Cell::Score(best.score)).into(), Cell::Empty]);
         // It stands twice, so that a pack that a person typed can be told from the one that was filled in.
-        let pack = verdict.pack.filter(|_| !verdict.confirmed).map(|pack| Cell::Count(pack.into()));
+        let pack = if verdict.confirmed { None } else { verdict.pack.map(|pack| Cell::Count(pack.into())) };
         cells.extend([pack.clone().into(), pack.into()]);
         cells.extend((own.cells)(at).into_iter().map(Cell::from));
         cells

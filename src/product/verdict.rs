@@ -64,6 +64,28 @@ pub enum MatchType {
     Manual,
 }
 
+/// What keeps a row from being matched to its first candidate, whatever the score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Veto {
+    /// The row says too little to name any item.
+    Vague,
+    /// The row is a case of the item.
+    Case,
+    /// The two state different amounts, colours, model codes or the like.
+    Difference,
+    /// Both have barcodes, and share none.
+    Barcode,
+    /// Another item fits the row as well, or has another of its identifiers.
+    Tie,
+    /// Only one of the two has a word, and nothing shows that it is harmless.
+    Word,
+    /// The price is far from this supplier's usual ratio to the shop's.
+    Price,
+}
+
 /// A catalog item that a row may be.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
@@ -92,11 +114,41 @@ pub struct Verdict {
     pub candidates: Vec<Candidate>,
     /// How many of the first candidate the row is: as a person confirmed, or as the title of a case suggests.
     pub pack: Option<u32>,
+    /// What speaks against the first candidate, plainest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vetoes: Vec<Veto>,
+    /// How much an answer to this row would teach about the other open rows of its list. It only puts them in order.
+    #[serde(default)]
+    pub teaches: f32,
 }
 
 impl Verdict {
+    /// An unconfirmed verdict with no candidates.
+    pub fn new(status: Status, reason: impl Into<String>) -> Verdict {
+        Verdict {
+            status,
+            match_type: None,
+            confirmed: false,
+            reason: reason.into(),
+            candidates: Vec::new(),
+            pack: None,
+            vetoes: Vec::new(),
+            teaches: 0.0,
+        }
+    }
+
+    /// Whether the row waits for a person's answer.
+    pub fn is_open(&self) -> bool {
+        matches!(self.status, Status::Review | Status::Incomplete)
+    }
+
+    /// The score of the first candidate, or zero.
+    pub fn score(&self) -> f32 {
+        self.candidates.first().map_or(0.0, |best| best.score)
+    }
+
     /// The item that the row is matched to, and never a guess.
     pub fn item(&self) -> Option<&Candidate> {
-        self.candidates.first().filter(|_| self.status == Status::Matched)
+        if self.status == Status::Matched { self.candidates.first() } else { None }
     }
 }

@@ -25,34 +25,6 @@ const UNSEEN_SET_OFFSET: f32 = 0.4;
 
 const SHIPPED: &[u8] = include_bytes!("../../../data/ranker.json");
 
-const _: () = assert!(
-    cfg!(feature = "retrain") || lists_the_evidence(SHIPPED),
-    "data/ranker.json does not fit the evidence: train it again, as docs/quality.md describes"
-);
-
-/// Whether a model's JSON opens with just the names of today's evidence.
-const fn lists_the_evidence(json: &[u8]) -> bool {
-    const fn after<'a>(text: &'a [u8], start: &str) -> &'a [u8] {
-        let (mut text, mut start) = (text, start.as_bytes());
-        while let [expected, more @ ..] = start {
-            (text, start) = match text {
-                [byte, rest @ ..] if *byte == *expected => (rest, more),
-                _ => return &[],
-            };
-        }
-        text
-    }
-    let (mut rest, mut groups, mut separator) = (json, Evidence::GROUPS, "{\"evidence\":[\"");
-    while let [(prefix, names), more_groups @ ..] = groups {
-        let mut names = *names;
-        while let [name, more @ ..] = names {
-            (rest, names, separator) = (after(after(after(rest, separator), prefix), name), more, "\",\"");
-        }
-        groups = more_groups;
-    }
-    !after(rest, "\"]").is_empty()
-}
-
 /// The ranker's weights. They hold numbers and the names of the evidence, and no text from any catalog.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Model {
@@ -65,7 +37,7 @@ impl Model {
     /// The weights that ship in the binary.
     pub fn built_in() -> &'static Model {
         static MODEL: LazyLock<Model> =
-            LazyLock::new(|| Model::from_json(SHIPPED).expect("the build checks the shipped weights"));
+            LazyLock::new(|| Model::from_json(SHIPPED).expect("a test checks the shipped weights"));
         &MODEL
     }
 
@@ -145,14 +117,5 @@ mod tests {
     #[test]
     fn the_shipped_weights_fit_the_evidence() {
         Model::from_json(SHIPPED).unwrap();
-    }
-
-    #[test]
-    fn weights_for_other_evidence_would_not_build() {
-        let shipped = str::from_utf8(SHIPPED).unwrap();
-        assert!(lists_the_evidence(SHIPPED));
-        for (ours, theirs) in [("row_coverage", "row_share"), ("\"],", "\",\"one_more\"],")] {
-            assert!(!lists_the_evidence(shipped.replacen(ours, theirs, 1).as_bytes()));
-        }
     }
 }
