@@ -51,7 +51,7 @@ pub use output::{Cell, Destination, Format, Platform, Table, write_records};
 pub use pricing::{Blocker, Offer, Step};
 pub use product::{
     Candidate, Condition, Cost, Currency, DecimalMark, Gtin, MatchType, Money, Period, ProductOption, Record, Status,
-    Stock, Terms, UnitOfSale, Verdict,
+    Stock, Terms, UnitOfSale, Verdict, Veto,
 };
 pub use project::{
     DraftImport, DuplicateGroup, Event, Export, Feed, ListOptions, Project, Update, UpdateOptions, Week,

@@ -28,4 +28,4 @@ pub(crate) use quantity::Quantity;
 pub use record::{ProductOption, Record};
 pub use stock::Stock;
 pub use terms::{Condition, Cost, Terms, UnitOfSale};
-pub use verdict::{Candidate, MatchType, Status, Verdict};
+pub use verdict::{Candidate, MatchType, Status, Verdict, Veto};

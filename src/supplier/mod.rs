@@ -10,6 +10,7 @@ mod decide;
 mod keys;
 mod log;
 mod offers;
+mod queue;
 mod recheck;
 mod record;
 mod run;

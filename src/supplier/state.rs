@@ -136,12 +136,11 @@ impl Settled {
             _ => "confirmed",
         };
         Verdict {
-            status: self.status,
             match_type: mapping.map(|mapping| mapping.match_type),
             confirmed: true,
-            reason: [done, " by ", made_by, " on ", made_at.get(..10).unwrap_or_default()].concat(),
             candidates: mapping.iter().map(|mapping| index.item(mapping.item).as_candidate(mapping.score)).collect(),
             pack,
+            ..Verdict::new(self.status, [done, " by ", made_by, " on ", made_at.get(..10).unwrap_or_default()].concat())
         }
     }
 }
@@ -284,10 +283,10 @@ impl<'a> RowCheck<'a> {
     /// The proposal as a verdict on today's catalog, which `has_changed` since it was made.
     pub fn revive(&self, proposal: &Proposal, has_changed: bool) -> Verdict {
         let candidate = |(id, score): &(String, f32)| Some(self.index.get(id)?.as_candidate(*score));
-        let Proposal { status, match_type, pack, .. } = *proposal;
+        let Proposal { status, match_type, pack, teaches, .. } = *proposal;
         let candidates = proposal.items.iter().filter_map(candidate).collect();
-        let mut verdict =
-            Verdict { status, match_type, confirmed: false, reason: proposal.reason.clone(), candidates, pack };
+        let (reason, vetoes) = (proposal.reason.clone(), proposal.vetoes.clone());
+        let mut verdict = Verdict { status, match_type, confirmed: false, reason, candidates, pack, vetoes, teaches };
         let is_as_proposed = verdict.candidates.first().is_some_and(|first| {
             first.id == proposal.items[0].0 && proposal.name.is_none_or(|name| name == Proposal::name_hash(&first.name))
         });
