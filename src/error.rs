@@ -85,6 +85,25 @@ pub enum Fix {
     /// Say that a much changed list is the right one.
     #[error("Nothing was recorded. Check the file, or confirm that it is right")]
     ForceList,
+    /// Say that this supplier's newest files are right.
+    #[error("If that is right, trust {0}'s files; otherwise take the file back")]
+    Trust(String),
+    /// Say which column holds a field, or that the supplier's newest files are right.
+    #[error("Choose the column that holds the {field}, such as {}, or trust {supplier}'s files", excerpt(.header))]
+    NameColumnOrTrust {
+        /// The supplier.
+        supplier: String,
+        /// The field.
+        field: String,
+        /// A header that may be the one.
+        header: String,
+    },
+    /// Leave out the rows whose costs do not apply, or let this supplier's cheapest count.
+    #[error("Ignore the rows that do not apply to you, or trust {0}'s files to take the cheapest")]
+    IgnoreRowsOrTrust(String),
+    /// Give this supplier its settings again, or retire it.
+    #[error("Give {0} its settings again, or retire it")]
+    RestoreOrRetire(String),
     /// Record a list. These suppliers have one.
     #[error("Choose a supplier that is recorded, or add this one with its first list")]
     AddSupplier(Vec<String>),

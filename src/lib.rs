@@ -54,7 +54,7 @@ pub use product::{
     Stock, Terms, UnitOfSale, Verdict, Veto,
 };
 pub use project::{
-    DraftImport, DuplicateGroup, Event, Export, Feed, ListOptions, Project, Update, UpdateOptions, Week,
+    DraftImport, DuplicateGroup, Event, Export, Feed, ListOptions, Project, RecentFile, Update, UpdateOptions, Week,
 };
-pub use store::{Batch, ItemRule};
+pub use store::{Batch, Cause, Doubt, ItemRule, Term};
 pub use supplier::{Blockers, CategoryMapping, Change, ChangeKind, Choice, Progress, Run, Summary, Supplier, Worth};

@@ -18,6 +18,18 @@ pub fn advice(fix: &Fix) -> String {
         Fix::ForceList => {
             "Nothing was recorded. Check the file, or pass --force to `skumatch match` if it is right".to_owned()
         }
+        Fix::Trust(name) => format!("If that is right, run `skumatch trust --supplier {name:?}`"),
+        Fix::NameColumnOrTrust { supplier, field, header } => format!(
+            "Match the file again with --column \"{field}={header}\" if that holds it, or else run \
+             `skumatch trust --supplier {supplier:?}`"
+        ),
+        Fix::IgnoreRowsOrTrust(name) => format!(
+            "Leave out the rows that do not apply with `skumatch decide --ignore`, or take the cheapest with \
+             `skumatch trust --supplier {name:?}`"
+        ),
+        Fix::RestoreOrRetire(name) => {
+            format!("Put its table back into skumatch.toml, or run `skumatch retire --supplier {name:?}`")
+        }
         Fix::AddSupplier(known) if known.is_empty() => {
             "Run `skumatch match FEED --supplier NAME` first, or pass --db".to_owned()
         }

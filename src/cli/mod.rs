@@ -23,12 +23,14 @@ mod r#match;
 mod merge;
 mod queue;
 mod reading;
+mod retire;
 mod review;
 mod run;
 mod search;
 mod status;
 mod strict;
 mod train;
+mod trust;
 mod undo;
 mod update;
 
@@ -59,6 +61,8 @@ enum Command {
     Queue(queue::Args),
     Decide(decide::Args),
     Approve(approve::Args),
+    Trust(trust::Args),
+    Retire(retire::Args),
     Status(status::Args),
     History(history::Args),
     Undo(undo::Args),
@@ -90,6 +94,8 @@ impl Cli {
             Command::Queue(args) => args.run(project),
             Command::Decide(args) => args.run(project),
             Command::Approve(args) => args.run(project),
+            Command::Trust(args) => args.run(project),
+            Command::Retire(args) => args.run(project),
             Command::History(args) => args.run(project),
             Command::Undo(args) => args.run(project),
             Command::Changes(args) => args.run(project),

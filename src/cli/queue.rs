@@ -15,7 +15,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, project: &Project) -> Result<()> {
-        let supplier = project.supplier(&self.supplier)?;
+        let supplier = project.supplier_after_answers(&self.supplier)?;
         let questions = supplier.questions();
         supplier.write_rows(&questions[..self.count.min(questions.len())], &Destination::stdout(Format::Jsonl))?;
         tell!(

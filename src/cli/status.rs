@@ -1,4 +1,4 @@
-use super::terminal::counted;
+use super::{advice::advice, terminal::counted};
 use skumatch::{Progress, Project, Result, Summary};
 use std::process::ExitCode;
 
@@ -22,8 +22,15 @@ impl Args {
         let entries = project.status(self.supplier.as_deref())?;
         if self.json {
             say!("{:#}", serde_json::json!(entries));
+        } else {
+            entries.iter().try_for_each(describe)?;
         }
-        for Summary { progress, blockers, .. } in entries.iter().filter(|_| !self.json) {
+        let waits = self.exit_code && entries.iter().any(Summary::needs_a_person);
+        Ok(if waits { ExitCode::from(3) } else { ExitCode::SUCCESS })
+    }
+}
+
+fn describe(Summary { progress, blockers, doubts, is_retired, .. }: &Summary) -> Result<()> {
             let Progress { supplier, rows, confirmed, to_approve, review, incomplete, new, ignored, .. } = progress;
             let list = progress
                 .file
@@ -31,6 +38,13 @@ impl Args {
                 .zip(progress.recorded_at.as_ref())
                 .map(|(file, time)| format!(" in {file}, recorded {time}"));
             say!("{supplier}: {}{}", counted(*rows, "row"), list.unwrap_or_default());
+            if *is_retired {
+                say!("  retired: its offers do not count");
+                return Ok(());
+            }
+            for doubt in doubts {
+                say!("  in doubt: {doubt}. {}.", advice(&doubt.fix(supplier)));
+            }
             say!("  waiting:  {review} to review, {incomplete} incomplete, {to_approve} to approve");
             say!("  settled:  {confirmed} confirmed, {new} new, {ignored} ignored");
             say!("  blockers: {blockers}");
@@ -40,11 +54,5 @@ impl Args {
                     counted(progress.renamed, "row")
                 );
             }
-        }
-        Ok(if self.exit_code && entries.iter().any(Summary::needs_a_person) {
-            ExitCode::from(3)
-        } else {
-            ExitCode::SUCCESS
-        })
-    }
+    Ok(())
 }

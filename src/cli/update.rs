@@ -1,5 +1,5 @@
 use super::{
-    advice::explain,
+    advice::{advice, explain},
     terminal::{counted, progress},
 };
 use skumatch::{
@@ -70,6 +70,12 @@ impl UpdateFlags {
             );
         }
         list("Held", those(|line| !line.holds.is_empty()), |line| held(plan, line))?;
+        for summary in &week.suppliers {
+            let name = &summary.progress.supplier;
+            for doubt in &summary.doubts {
+                say!("{name} is in doubt: {doubt}. {}.", advice(&doubt.fix(name)));
+            }
+        }
         for summary in week.suppliers.iter().filter(|summary| summary.waiting > 0) {
             let progress = &summary.progress;
             say!(
@@ -84,7 +90,7 @@ impl UpdateFlags {
         say!("{} with offers: {prices}, {costs} and {stock} to change.", counted(figures.items, "item"));
         self.say_next(project, &week.update)?;
         for (supplier, error) in &week.failures {
-            tell!("error: {supplier}'s items were left alone. {}", explain(error));
+            tell!("error: {supplier}'s chosen offers are held. {}", explain(error));
         }
         let waits = figures.held > 0 || week.suppliers.iter().any(|summary| summary.needs_a_person());
         Ok(ExitCode::from(if !week.failures.is_empty() {

@@ -75,6 +75,7 @@ pub(crate) struct SupplierSettings {
     max_age: Option<NonZeroU32>,
     pub confirm_barcodes: bool,
     pub shared_skus: bool,
+    matched_from: Option<f32>,
     #[serde(deserialize_with = "columns")]
     columns: Vec<(Field, String)>,
     #[serde(deserialize_with = "columns")]
@@ -160,7 +161,11 @@ impl Config {
 
     pub(crate) fn supplier(&self, name: &str) -> &SupplierSettings {
         static NONE: LazyLock<SupplierSettings> = LazyLock::new(SupplierSettings::default);
-        self.suppliers.iter().find(|(known, _)| fold_name(known) == fold_name(name)).map_or(&NONE, |(_, found)| found)
+        self.find_supplier(name).unwrap_or(&NONE)
+    }
+
+    pub(crate) fn find_supplier(&self, name: &str) -> Option<&SupplierSettings> {
+        self.suppliers.iter().find(|(known, _)| fold_name(known) == fold_name(name)).map(|(_, found)| found)
     }
 
     pub(crate) fn currency(&self) -> Option<Currency> {
@@ -187,6 +192,19 @@ impl Config {
 impl SupplierSettings {
     pub fn currency(&self) -> Option<Currency> {
         Some(self.currency?.0)
+    }
+
+    pub fn matched_from(&self) -> Option<f32> {
+        self.matched_from
+    }
+
+    /// Whether they say what the supplier's amounts or counts mean.
+    pub fn has_terms(&self) -> bool {
+        self.currency.is_some()
+            || self.discount.is_some()
+            || !self.costs_include_tax.0.is_zero()
+            || self.in_stock.is_some()
+            || self.stock_counts != StockCounts::default()
     }
 
     pub fn reading(&self, of_stock: bool) -> ReadOptions {

@@ -64,6 +64,9 @@ pub enum Blocker {
     /// It costs more than the shop sells it for: a wrong pack, or a real loss.
     #[strum(to_string = "cost above the shop's price")]
     CostAbovePrice,
+    /// Its cost or its stock rests on a doubt about the supplier's list.
+    #[strum(to_string = "in doubt")]
+    InDoubt,
 }
 
 impl Blocker {
@@ -194,7 +197,6 @@ impl SupplierTerms {
     }
 
     /// What one unit of sale costs today, after price unit, discount, promotion and tax, in the row's own currency.
-    #[allow(dead_code, reason = "`changes` is about to call it")]
     pub fn net_cost(&self, row: &Record) -> Option<Money> {
         let priced = Priced { supplier: &self.name, category: &row.category, brand: &row.brand, cost: None };
         let NetCost { cost, .. } = self.todays_cost(row, Pack::SINGLE, priced, self.shop_currency)?;

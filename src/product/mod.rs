@@ -13,6 +13,7 @@ mod stock;
 mod terms;
 mod text;
 pub(crate) mod title;
+mod twins;
 mod verdict;
 
 pub use currency::Currency;
@@ -28,4 +29,5 @@ pub(crate) use quantity::Quantity;
 pub use record::{ProductOption, Record};
 pub use stock::Stock;
 pub use terms::{Condition, Cost, Terms, UnitOfSale};
+pub(crate) use twins::{Twins, twin_groups, twins};
 pub use verdict::{Candidate, MatchType, Status, Verdict, Veto};

@@ -2,7 +2,7 @@
 
 use super::{Event, Project};
 use crate::{
-    error::{Error, Fix, Result},
+    error::{Error, Fix, Problem, Result},
     index::{Catalog, Index, IndexChanges},
     input::{ReadOptions, ShopColumn, Source, load},
     output::folder_of,
@@ -133,6 +133,7 @@ impl Project {
         } else {
             let (read, options) = self.read_as_before((files, contents), given, remembered)?;
             sources = read;
+            sources.iter().try_for_each(refuse_if_cut_off)?;
             let (len, record) = (sources.iter().map(Source::len).sum(), |at| catalog_record(&sources, at));
             let catalog = Catalog { len, record: &record, fingerprint: fingerprint(&options), origin: origin(options) };
             changes = Some(Index::build(&self.index_folder, &catalog, replace)?);
@@ -144,9 +145,21 @@ impl Project {
     }
 }
 
+/// The last row's price may have lost digits, and the items after it would seem to have left the shop.
+fn refuse_if_cut_off(source: &Source) -> Result<()> {
+    let Some(row) = source.is_cut_off() else { return Ok(()) };
+    let fix = "Export it again. If it is whole, end its last row with a line break";
+    Err(Problem::new("it breaks off in this row", fix).at(row).in_file(source.path()))
+}
+
 fn catalog_record(sources: &[Source], mut at: usize) -> Record {
-    let holds = |source: &&Source| at.checked_sub(source.len()).map(|rest| at = rest).is_none();
-    let Some(source) = sources.iter().find(holds) else { return Record::default() };
-    // A product that is no item itself still owns its SKU.
-    Record { family: source.shop_cell(at, ShopColumn::ParentSku).unwrap_or_default().to_owned(), ..source.record(at) }
+    for source in sources {
+        if at < source.len() {
+            // A product that is no item itself still owns its SKU.
+            let family = source.shop_cell(at, ShopColumn::ParentSku).unwrap_or_default().to_owned();
+            return Record { family, ..source.record(at) };
+        }
+        at -= source.len();
+    }
+    Record::default()
 }

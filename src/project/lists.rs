@@ -1,125 +1,126 @@
-//! A supplier's files: reading them as before, recording them, and taking one back.
+//! A supplier's files: recording one, matching its list, and taking one back.
 
-use super::Project;
+use super::{Feed, Project};
 use crate::{
-    config::modified,
     error::{Error, Result, excerpt},
-    input::{ReadOptions, Source, load},
-    matching::{Matcher, Settings},
+    matching::Matcher,
     product::fold_name,
-    store::{Store, from_json},
-    supplier::{Change, Delivery, Recorded, Recording, Run},
+    store::{Delivery, MatchChoices, Recent, Store},
+    supplier::{Change, Recorder, Run, Supplier},
 };
-use jiff::Timestamp;
-use std::path::{Path, PathBuf};
-
-/// A supplier's file that has been read, and can be recorded.
-pub struct Feed {
-    supplier: String,
-    source: Source,
-    options: ReadOptions,
-    date: Timestamp,
-    is_stock: bool,
-    hash: u64,
-}
-
-impl Feed {
-    /// The file as it was read.
-    pub fn source(&self) -> &Source {
-        &self.source
-    }
-
-    pub(crate) fn into_source(self) -> Source {
-        self.source
-    }
-}
 
 /// How a feed becomes its supplier's list.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ListOptions {
-    /// It holds only changes: the rows that it lacks stay as they were. The settings can say so too.
+    /// It holds only changes: the rows that it lacks stay as they were. The settings or the file can say so too.
     pub partial: bool,
     /// Record it even if it lost most of the rows, or its prices jumped fiftyfold.
     pub force: bool,
 }
 
+/// A recent file of a supplier's, which can be taken back.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RecentFile {
+    /// What [`Project::undo_file`] takes.
+    pub id: i64,
+    /// Its name.
+    pub name: String,
+    /// When it was recorded, in RFC 3339.
+    pub recorded_at: String,
+    /// Whether it gave only stock.
+    pub is_stock: bool,
+}
+
 impl Project {
-    /// Reads a supplier's file with the `given` options, else with those of the settings, else as last time.
-    pub fn read_feed(&self, path: impl AsRef<Path>, supplier: &str, given: &ReadOptions) -> Result<Feed> {
-        self.read_file(path.as_ref(), supplier, given, false)
-    }
-
-    /// `is_stock` says that the file is for its stock alone, whatever else it holds.
-    pub(crate) fn read_file(&self, path: &Path, supplier: &str, given: &ReadOptions, is_stock: bool) -> Result<Feed> {
-        let known = self.store_if_there()?.map(|store| store.find_supplier(supplier)).transpose()?.flatten();
-        let remembered =
-            known.map(|known| from_json(if is_stock { known.stock_reading } else { known.reading })).transpose()?;
-        let earlier = self.config.supplier(supplier).reading(is_stock).over(remembered.unwrap_or_default());
-        let (date, hash) = (modified(path), self.file_hash(path, supplier, is_stock));
-        let (mut sources, options) = self.read_as_before((&[path.to_owned()], vec![load(path)?]), given, earlier)?;
-        Ok(Feed { supplier: supplier.to_owned(), source: sources.remove(0), options, date, is_stock, hash })
-    }
-
-    /// Names a file as it is now, and as the settings would have it read.
-    pub(super) fn file_hash(&self, path: &Path, supplier: &str, is_stock: bool) -> u64 {
-        let size = path.metadata().map(|metadata| metadata.len()).ok();
-        let file = (path.file_name(), size, modified(path), self.config.supplier(supplier).reading(is_stock));
-        xxhash_rust::xxh3::xxh3_64(format!("{file:?}").as_bytes())
-    }
-
     /// Matches a feed, with confirmed mappings first, and makes it its supplier's newest list. Returns the result for
-    /// each of its rows. A `matcher` must be of this project's index.
+    /// each of its rows. A `matcher` must be of this project's index, and where its settings are the default, the
+    /// supplier's count.
     pub fn record(&self, feed: &Feed, options: ListOptions, matcher: Option<Matcher>) -> Result<Run> {
-        Ok(self.record_all(&feed.supplier, &[feed], options, matcher)?.into_run(&feed.source))
-    }
-
-    /// Without `feeds`, the newest list is matched again.
-    pub(super) fn record_all(
-        &self,
-        supplier: &str,
-        feeds: &[&Feed],
-        options: ListOptions,
-        matcher: Option<Matcher>,
-    ) -> Result<Recorded> {
-        let (shop, settings) = (self.shop()?, self.config.supplier(supplier));
+        let (shop, store) = (self.shop()?, Store::open_or_create(&self.store_file)?);
         let matcher = matcher.unwrap_or_else(|| Matcher::new(&shop.index));
         if matcher.index().build_id() != shop.index.build_id() {
-            return Err(Error::refused(
-                "the catalog was indexed again meanwhile, so nothing was recorded",
-                "Try again",
-            ));
+            let cause = "the catalog was indexed again meanwhile, so nothing was recorded";
+            return Err(Error::refused(cause, "Try again"));
         }
-        let shared_skus = settings.shared_skus || matcher.settings().shared_skus;
-        let matcher = matcher.clone().with_settings(Settings { shared_skus, ..matcher.settings().clone() });
-        let is_partial = options.partial || settings.partial;
-        let deliveries: Vec<Delivery> = feeds
-            .iter()
-            .map(|feed| Delivery { source: &feed.source, date: feed.date, is_partial, is_stock: feed.is_stock })
-            .collect();
-        let files: Vec<u64> = feeds.iter().map(|feed| feed.hash).collect();
-        let store = Store::open_or_create(&self.store_file)?;
-        self.warn_of_typo(&store, supplier)?;
-        let mut recorded = store.write(|| {
-            let recorded = Recording { supplier, deliveries: &deliveries, files: &files, force: options.force }
-                .record(&shop, &store, &matcher)?;
-            feeds
-                .iter()
-                .try_for_each(|feed| store.set_reading(recorded.supplier.id(), feed.is_stock, &feed.options))?;
-            self.keep_origin(&store).map(|()| recorded)
+        self.warn_of_typo(&store, &feed.supplier)?;
+        let is_partial = options.partial || feed.delivery.is_partial;
+        let delivery = Delivery { is_partial, is_by_hand: true, ..feed.delivery.clone() };
+        let (mut supplier, places) = store.write(|| {
+            let mut recorder = Recorder::open(&shop, &store, &feed.supplier)?;
+            let places = recorder.add(&delivery, feed.source(), options.force)?;
+            store.set_failed(store.supplier(&feed.supplier)?.id, false)?;
+            let by_hand = MatchChoices::of(matcher.settings());
+            Ok((self.finish_recording(recorder, &store, Some(matcher), by_hand)?, places))
         })?;
-        if settings.confirm_barcodes {
-            recorded.supplier.confirm_barcodes(&store)?;
+        self.confirm_barcodes(&mut supplier, &store)?;
+        self.warn_of_list(&supplier, &store)?;
+        Ok(supplier.into_run(feed.source(), places))
+    }
+
+    pub(super) fn finish_recording(
+        &self,
+        recorder: Recorder,
+        store: &Store,
+        matcher: Option<Matcher>,
+        by_hand: MatchChoices,
+    ) -> Result<Supplier> {
+        let (mut supplier, wording) = recorder.finish()?;
+        self.propose(&mut supplier, store, matcher, (by_hand, wording))?;
+        self.note_terms(&supplier, store)?;
+        self.keep_origin(store).map(|()| supplier)
+    }
+
+    /// Matches a supplier's list again, with today's catalog, settings and decisions.
+    pub(super) fn match_again(&self, supplier: &mut Supplier, store: &Store) -> Result<()> {
+        let known = (supplier.choices_by_hand(), supplier.earlier_wording(store)?);
+        self.propose(supplier, store, None, known)
+    }
+
+    /// Every list is matched here.
+    fn propose(
+        &self,
+        supplier: &mut Supplier,
+        store: &Store,
+        matcher: Option<Matcher>,
+        (by_hand, wording): (MatchChoices, Vec<u8>),
+    ) -> Result<()> {
+        let index = supplier.shared_index();
+        let wording = supplier.propose(matcher.unwrap_or_else(|| Matcher::new(&index)), by_hand, wording, &[]);
+        supplier.save_proposals(store, &wording)
+    }
+
+    /// Remembers whether the settings say what a supplier's amounts mean, so that their loss is noticed.
+    pub(super) fn note_terms(&self, supplier: &Supplier, store: &Store) -> Result<()> {
+        match self.config.find_supplier(supplier.name()).map(|settings| settings.has_terms()) {
+            Some(has_terms) if has_terms != supplier.had_terms() => store.set_had_terms(supplier.id(), has_terms),
+            _ => Ok(()),
         }
-        let summary = recorded.supplier.summarize(&store)?;
+    }
+
+    pub(super) fn confirm_barcodes(&self, supplier: &mut Supplier, store: &Store) -> Result<()> {
+        if self.config.supplier(supplier.name()).confirm_barcodes && !supplier.is_retired() {
+            supplier.confirm_barcodes(store)?;
+        }
+        Ok(())
+    }
+
+    fn warn_of_list(&self, supplier: &Supplier, store: &Store) -> Result<()> {
+        let (summary, name) = (supplier.summarize(store)?, supplier.name());
         if summary.catalog_is_foreign {
-            self.warn_of_foreign_catalog(supplier);
+            self.warn_of_foreign_catalog(name);
+        }
+        if summary.is_retired {
+            self.warn(format!("{name} is retired, so its offers do not count"), "Undo that to use them");
+        }
+        for doubt in &summary.doubts {
+            self.warn(format!("{doubt}; what rests on that is held"), doubt.fix(name));
         }
         if let count @ 1.. = summary.blockers.cost_above_price {
-            let cause =
-                format!("{count} of {supplier}'s offers cost more than the shop sells the item for, and are blocked");
+            let cause = format!("{count} of {name}'s offers cost more than the shop sells the item for, and are blocked");
             self.warn(cause, "Each is a wrong pack or a real loss: give the row its pack, or release the item");
         }
-        Ok(recorded)
+        Ok(())
     }
 
     fn warn_of_typo(&self, store: &Store, supplier: &str) -> Result<()> {
@@ -132,67 +133,51 @@ impl Project {
         Ok(())
     }
 
-    /// Takes back a supplier's newest list, so that the one before it counts again. Returns its file's name.
+    /// A supplier's recent files, the newest first.
+    pub fn recent_files(&self, supplier: &str) -> Result<Vec<RecentFile>> {
+        let store = self.store()?;
+        let describe = |Recent { id, recorded_at, delivery, state }| RecentFile {
+            id,
+            name: delivery.file,
+            recorded_at,
+            is_stock: state.listed_by != id,
+        };
+        Ok(store.recent_deliveries(store.supplier(supplier)?.id)?.into_iter().map(describe).collect())
+    }
+
+    /// Takes back a supplier's newest file, so that its list is as it was before. Returns the file's name.
     ///
-    /// A supplier that then has neither a list nor a decision is forgotten.
+    /// A supplier that then has no list, no decision and no settings is forgotten.
     pub fn undo_list(&self, supplier: &str, by: &str) -> Result<String> {
+        self.take_back(supplier, |_| true, by)
+    }
+
+    /// Takes back one of the [`Project::recent_files`]. Those that came after it still count.
+    pub fn undo_file(&self, supplier: &str, id: i64, by: &str) -> Result<String> {
+        self.take_back(supplier, |recent| recent.id == id, by)
+    }
+
+    /// Takes back the newest of a supplier's recent files that has this name.
+    pub fn undo_file_named(&self, supplier: &str, name: &str, by: &str) -> Result<String> {
+        self.take_back(supplier, |recent| recent.delivery.file == name, by)
+    }
+
+    fn take_back(&self, supplier: &str, is_meant: impl Fn(&Recent) -> bool, by: &str) -> Result<String> {
         let (store, shop) = (self.store()?, self.shop()?);
         store.write(|| {
             let info = store.supplier(supplier)?;
-            let lists = store.lists(info.id)?;
-            let newest = lists
-                .first()
-                .ok_or_else(|| Error::refused(format!("{} has no list", info.name), "Nothing was changed"))?;
-            if lists.len() == 1 && newest.details.is_later {
-                let cause = format!("only two lists are kept, and the one before {} is gone", newest.file);
-                return Err(Error::refused(cause, "Record the right list instead"));
+            let mut recorder = Recorder::open(&shop, &store, supplier)?;
+            let file = recorder.take_back(is_meant, by)?.file;
+            self.finish_recording(recorder, &store, None, info.matched.by_hand)?;
+            if self.config.find_supplier(supplier).is_none() {
+                store.forget_if_unused(info.id)?;
             }
-            store.remove_list(info.id, newest, by)?;
-            if lists.len() > 1 {
-                Recording { supplier, deliveries: &[], files: &[], force: true }.record(
-                    &shop,
-                    &store,
-                    &Matcher::new(&shop.index),
-                )?;
-            }
-            Ok(newest.file.clone())
+            Ok(file)
         })
     }
 
     /// The changes from a supplier's list before to its newest. `None` until two different lists are recorded.
     pub fn changes(&self, supplier: &str) -> Result<Option<Vec<Change>>> {
-        Change::of_supplier(&self.store()?, supplier)
-    }
-
-    /// The files that the settings name for a supplier and that are not recorded yet, each with whether it is of stock.
-    pub(super) fn new_files(&self, supplier: &str, store: &Store) -> Result<Vec<(PathBuf, bool)>> {
-        let (settings, folder) = (self.config.supplier(supplier), self.config.folder());
-        let last =
-            store.find_supplier(supplier)?.map(|known| store.lists(known.id)).transpose()?.into_iter().flatten().next();
-        let mut files = Vec::new();
-        for (pattern, is_stock) in [(&settings.list, false), (&settings.stock, true)] {
-            let Some(pattern) = pattern else { continue };
-            // Each file of changes counts, and not only the last.
-            let all = settings.partial.then(|| pattern.files(folder));
-            let found = match all {
-                Some(all) if last.is_some() || !all.is_empty() => all,
-                _ => vec![pattern.newest(folder)?],
-            };
-            let is_new = |path: &PathBuf| {
-                let Some(list) = &last else { return true };
-                // A newer list may have been recorded by hand.
-                let recorded =
-                    if settings.partial { list.details.whole_at.unwrap_or(list.date()) } else { list.date() };
-                let is_superseded =
-                    !is_stock && modified(path) < recorded && path.file_name().is_none_or(|name| *name != *list.file);
-                !is_superseded && !list.details.files.contains(&self.file_hash(path, supplier, is_stock))
-            };
-            // A file of changes that arrives late must not have the last word, so the later ones follow it again.
-            let follows_list = is_stock && !settings.partial && !files.is_empty();
-            files.extend(
-                found.into_iter().skip_while(|path| !follows_list && !is_new(path)).map(|path| (path, is_stock)),
-            );
-        }
-        Ok(files)
+        Change::of_supplier(&self.config, &self.store()?, supplier)
     }
 }

@@ -4,6 +4,8 @@ mod catalog;
 mod decisions;
 mod duplicates;
 mod exports;
+mod feeds;
+mod inbox;
 mod lists;
 mod reading;
 mod search;
@@ -13,7 +15,8 @@ mod week;
 
 pub use duplicates::DuplicateGroup;
 pub use exports::{DraftImport, Export};
-pub use lists::{Feed, ListOptions};
+pub use feeds::Feed;
+pub use lists::{ListOptions, RecentFile};
 pub use week::{Update, UpdateOptions, Week};
 
 use crate::{
@@ -136,20 +139,34 @@ impl Project {
         self.store_if_there()?.map_or(Ok(Vec::new()), |store| store.supplier_names())
     }
 
-    /// The supplier that is named, or else all. It is an error if there is no store.
+    /// The supplier that is named, or else all that are not retired. It is an error if there is no store.
     pub fn chosen_suppliers(&self, name: Option<&str>) -> Result<Vec<String>> {
         let store = self.store()?;
-        name.map_or_else(|| store.supplier_names(), |name| Ok(vec![store.supplier(name)?.name]))
+        match name {
+            Some(name) => Ok(vec![store.supplier(name)?.name]),
+            None => Ok(store.suppliers()?.into_iter().filter(|info| !info.is_retired).map(|info| info.name).collect()),
+        }
     }
 
-    /// Loads a supplier, with each of its decisions checked against today's list and catalog.
+    /// Loads a supplier, with each of its decisions checked against today's list and catalog. If the catalog or its
+    /// settings are new, its list is matched again first.
     pub fn supplier(&self, name: &str) -> Result<Supplier> {
-        let store = self.store()?;
-        let supplier = Supplier::load(&self.shop()?, &store, name)?;
+        self.load_supplier(name, &self.store()?, false)
+    }
+
+    /// The same, and its list is also matched again if there are answers that the matcher has not learned from.
+    pub fn supplier_after_answers(&self, name: &str) -> Result<Supplier> {
+        self.load_supplier(name, &self.store()?, true)
+    }
+
+    fn load_supplier(&self, name: &str, store: &Store, learns: bool) -> Result<Supplier> {
+        let mut supplier = Supplier::load(&self.shop()?, store, name)?;
         if supplier.has_foreign_catalog() {
             self.warn_of_foreign_catalog(supplier.name());
+        } else if !supplier.is_retired() && (supplier.needs_matching() || (learns && supplier.has_new_answers())) {
+            self.match_again(&mut supplier, store)?;
         }
-        Ok(supplier)
+        self.note_terms(&supplier, store).map(|()| supplier)
     }
 
     fn warn_of_foreign_catalog(&self, supplier: &str) {
@@ -161,17 +178,17 @@ impl Project {
 
     /// What waits and what is blocked, for one supplier or for all.
     pub fn status(&self, supplier: Option<&str>) -> Result<Vec<Summary>> {
-        let (names, store, shop) = (self.chosen_suppliers(supplier)?, self.store()?, self.shop()?);
+        let (store, shop) = (self.store()?, self.shop()?);
+        let names = supplier.map_or_else(|| store.supplier_names(), |name| self.chosen_suppliers(Some(name)))?;
         let rules = ItemRules::load(&shop, &store)?;
         let summary = |name: &String| {
-            let summary = match Summary::kept(&shop, &store, &store.supplier(name)?, &rules)? {
-                Some(kept) => kept,
-                None => Supplier::load(&shop, &store, name)?.summarize(&store)?,
+            let Some(kept) = Summary::kept(&shop, &store, &store.supplier(name)?, &rules)? else {
+                return self.load_supplier(name, &store, false)?.summarize(&store);
             };
-            if summary.catalog_is_foreign {
+            if kept.catalog_is_foreign {
                 self.warn_of_foreign_catalog(name);
             }
-            Ok(summary)
+            Ok(kept)
         };
         names.iter().map(summary).collect()
     }

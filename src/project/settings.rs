@@ -26,11 +26,8 @@ impl Project {
         };
         if let Some(store) = self.store_if_there()? {
             for supplier in store.suppliers()? {
-                let file = store
-                    .lists(supplier.id)?
-                    .into_iter()
-                    .next()
-                    .map(|list| list.details.path.unwrap_or(list.file.into()));
+                let newest = store.recent_deliveries(supplier.id)?.into_iter().next();
+                let file = newest.map(|newest| newest.state.path.unwrap_or(newest.state.file.into()));
                 edits
                     .extend(file.map(|file| Edit::set(&["suppliers", &supplier.name, "list"], self.as_setting(&file))));
             }

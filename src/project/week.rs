@@ -1,13 +1,12 @@
 //! The shop's update, and the whole week that leads up to it.
 
-use super::{Feed, ListOptions, Project, uploads::entries};
+use super::{Project, uploads::entries};
 use crate::{
     error::{Error, Fix, Result},
     input::{ReadOptions, Source},
     output::{Format, folder_of},
-    product::fold_name,
     store::{Fact, Store},
-    supplier::{ItemRules, Summary, Supplier},
+    supplier::{ItemRules, Summary},
     update::{LastUpdate, OutputFolder, Plan, ShopExport, Supplies, is_update_file},
 };
 use jiff::Timestamp;
@@ -125,38 +124,8 @@ impl Project {
     #[expect(clippy::type_complexity, reason = "the parts of a week, before its update is written")]
     fn gather(&self, records: bool) -> Result<(Plan, Vec<Summary>, Vec<(String, Error)>)> {
         let store = if records { Store::open_or_create(&self.store_file)? } else { self.store()? };
-        let (export, shop) = (self.shop_export()?, self.shop()?);
-        let mut names = store.supplier_names()?;
-        for name in self.config.suppliers.keys().filter(|_| records) {
-            if names.iter().all(|known| fold_name(known) != fold_name(name)) {
-                names.push(name.clone());
-            }
-        }
-        names.sort_by_key(|name| fold_name(name));
-        let (mut supplies, mut summaries, mut failures) = (Supplies::default(), Vec::new(), Vec::new());
-        let failed_before: Vec<(String, i64)> = store.fact(Fact::Failures)?.unwrap_or_default();
-        let mut failed = Vec::new();
-        for name in names {
-            let (recorded, failure) = match records.then(|| self.catch_up(&name, &store)) {
-                Some(Err(error @ Error::Store(_))) => return Err(error),
-                Some(Err(error)) => (None, Some(error)),
-                Some(Ok(recorded)) => (recorded, None),
-                None => (None, None),
-            };
-            let load = || store.find_supplier(&name)?.map(|_| self.supplier(&name)).transpose();
-            if let Some(supplier) = recorded.map_or_else(load, |recorded| Ok(Some(recorded)))? {
-                let list = (name.clone(), supplier.list().map_or(0, |list| list.id));
-                let has_failed = if records { failure.is_some() } else { failed_before.contains(&list) };
-                failed.extend(has_failed.then_some(list));
-                supplies.add(&supplier, &self.config, has_failed);
-                summaries.push(supplier.summarize(&store)?);
-                supplier.put_away();
-            }
-            failures.extend(failure.map(|error| (name, error)));
-        }
-        if records && failed != failed_before {
-            store.set_fact(Fact::Failures, &failed)?;
-        }
+        let (export, shop, mut supplies) = (self.shop_export()?, self.shop()?, Supplies::default());
+        let (summaries, failures) = self.for_each_supplier(records, |supplier| supplies.add(supplier, &self.config))?;
         if self.index()?.build_id() != shop.index.build_id() {
             return Err(Error::refused("the catalog was indexed again meanwhile, so nothing was written", "Try again"));
         }
@@ -181,29 +150,6 @@ impl Project {
         };
         let inventory = ShopExport::needs_inventory(&sources, &self.config).then(inventory).transpose()?;
         ShopExport::new(sources, inventory, &*self.index()?, &self.config)
-    }
-
-    /// Records a supplier's new files. Without any, its list is matched again if the catalog or a decision has changed.
-    fn catch_up(&self, name: &str, store: &Store) -> Result<Option<Supplier>> {
-        let read = |(path, is_stock): (PathBuf, bool)| self.read_file(&path, name, &ReadOptions::default(), is_stock);
-        let feeds: Vec<Feed> = self.new_files(name, store)?.into_iter().map(read).collect::<Result<_>>()?;
-        feeds.iter().try_for_each(|feed| feed.source().require_clear_prices())?;
-        let mut is_outdated = false;
-        if let Some(info) = store.find_supplier(name)?
-            && let Some(list) = store.lists(info.id)?.first()
-        {
-            is_outdated = list.details.revision != info.revision || list.details.index != self.index()?.build_id();
-        }
-        let record = || self.record_all(name, &feeds.iter().collect::<Vec<_>>(), ListOptions::default(), None);
-        let recorded = (is_outdated || !feeds.is_empty()).then(record).transpose()?.map(|recorded| recorded.supplier);
-        match recorded {
-            // The setting may be newer than the list.
-            None if self.config.supplier(name).confirm_barcodes && store.find_supplier(name)?.is_some() => {
-                let mut supplier = self.supplier(name)?;
-                supplier.confirm_barcodes(store).map(|_| Some(supplier))
-            }
-            recorded => Ok(recorded),
-        }
     }
 
     fn write_update(&self, mut plan: Plan, options: &UpdateOptions) -> Result<Update> {

@@ -68,6 +68,10 @@ pub(crate) enum Decision {
     Apart(String),
     /// On how the item whose id is the subject is updated.
     Item { item: Snapshot, rule: ItemRule },
+    /// The supplier's files are right, up to the delivery with this id. It has no subject.
+    Trust(i64),
+    /// The supplier's offers count no more. It has no subject.
+    Retire,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

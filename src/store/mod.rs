@@ -1,15 +1,22 @@
 //! Suppliers' lists and people's decisions, in one SQLite file. Unlike the index, it is never disposable.
 
 mod decisions;
+mod deliveries;
+mod doubt;
 mod history;
 mod lists;
+mod parts;
+mod proposals;
 mod schema;
 mod suppliers;
 
 pub use decisions::ItemRule;
 pub(crate) use decisions::{Decision, Logged, Outcome, Snapshot};
 pub use history::Batch;
-pub(crate) use lists::{Details, FormerKeys, List, ListInfo, Proposal, Wording};
+pub(crate) use deliveries::{Column, Columns, Delivery, KnownBy, RECENT, Recent};
+pub use doubt::{Cause, Doubt, Term};
+pub(crate) use lists::{FormerKeys, List, ListState, RowSource};
+pub(crate) use proposals::{MatchChoices, Matched, Proposal, Wording};
 pub(crate) use suppliers::SupplierInfo;
 
 use crate::{
@@ -34,8 +41,6 @@ pub(crate) enum Fact {
     Id,
     Catalog,
     LastUpdate,
-    /// The suppliers whose newest files the last run could not record, each with the id of the list that it kept.
-    Failures,
 }
 
 impl Store {
@@ -59,11 +64,12 @@ impl Store {
         // An absolute path is never one of SQLite's special names, such as ":memory:".
         let file = std::path::absolute(path).map_err(|error| Error::unreadable(path, error))?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let mut connection = Connection::open_with_flags(file, flags).map_err(unusable)?;
+        let connection = Connection::open_with_flags(file, flags).map_err(unusable)?;
         connection.busy_timeout(LONGEST_WAIT)?;
         connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA cache_size = -32768").map_err(unusable)?;
-        schema::bring_up_to_date(&mut connection, path)?;
-        Ok(Store(connection))
+        let store = Store(connection);
+        schema::bring_up_to_date(&store, path)?;
+        Ok(store)
     }
 
     /// Runs `change` as one transaction, during which no other process writes.

@@ -1,6 +1,6 @@
 //! The suppliers, and what is remembered of each.
 
-use super::{Store, to_json};
+use super::{Matched, Store, from_json, to_json};
 use crate::{
     error::{Error, Fix, Result, excerpt},
     product::fold_name,
@@ -12,10 +12,12 @@ use serde::Serialize;
 pub(crate) struct SupplierInfo {
     pub id: i64,
     pub name: String,
-    /// How its lists are read, as JSON.
-    pub reading: String,
-    /// The same for files that hold only its stock.
-    pub stock_reading: String,
+    pub matched: Matched,
+    /// Its newest file could not be recorded.
+    pub has_failed: bool,
+    /// The settings said what its amounts mean.
+    pub had_terms: bool,
+    pub is_retired: bool,
     /// Rises with every change to its lists or decisions.
     pub revision: i64,
     pub summary: String,
@@ -25,13 +27,16 @@ impl Store {
     /// In the order of their names.
     pub fn suppliers(&self) -> Result<Vec<SupplierInfo>> {
         let mut query = self.0.prepare_cached(
-            "SELECT id, name, reading, stock_reading, revision, summary FROM suppliers ORDER BY lower(name)",
+            r#"SELECT id, name, matched, has_failed, had_terms, revision, summary, id IN (
+                   SELECT supplier FROM decisions CROSS JOIN batches ON batches.id = batch
+                   WHERE subject = '' AND decision = '"retire"' AND undone_by IS NULL)
+               FROM suppliers ORDER BY lower(name)"#,
         )?;
-        let suppliers = query.query_map([], |row| {
-            let (id, name, reading, stock_reading, revision, summary) = row.try_into()?;
-            Ok(SupplierInfo { id, name, reading, stock_reading, revision, summary })
-        })?;
-        Ok(suppliers.collect::<Result<_, _>>()?)
+        let info = |row: rusqlite::Result<(i64, String, String, bool, bool, i64, String, bool)>| {
+            let (id, name, matched, has_failed, had_terms, revision, summary, is_retired) = row?;
+            Ok(SupplierInfo { id, name, matched: from_json(matched)?, has_failed, had_terms, is_retired, revision, summary })
+        };
+        query.query_map([], |row| row.try_into())?.map(info).collect()
     }
 
     pub fn supplier_names(&self) -> Result<Vec<String>> {
@@ -62,12 +67,28 @@ impl Store {
         self.supplier(name)
     }
 
-    pub fn set_reading(&self, supplier: i64, of_stock: bool, reading: &impl Serialize) -> Result<()> {
-        let column = if of_stock { "stock_reading" } else { "reading" };
-        self.0.execute(
-            &format!("UPDATE suppliers SET {column} = ? WHERE id = ?"),
-            params![to_json(reading)?, supplier],
+    pub fn set_failed(&self, supplier: i64, has_failed: bool) -> Result<()> {
+        let statement = "UPDATE suppliers SET has_failed = ?1 WHERE id = ?2 AND has_failed != ?1";
+        self.0.execute(statement, params![has_failed, supplier])?;
+        Ok(())
+    }
+
+    pub fn set_had_terms(&self, supplier: i64, had_terms: bool) -> Result<()> {
+        self.0.execute("UPDATE suppliers SET had_terms = ? WHERE id = ?", params![had_terms, supplier])?;
+        Ok(())
+    }
+
+    /// Removes a supplier that has no list in force and never had a decision. What was done stays in the history.
+    pub fn forget_if_unused(&self, supplier: i64) -> Result<()> {
+        let mut uses = self.0.prepare(
+            "SELECT 1 FROM deliveries WHERE supplier = ?1 AND fate != 'taken back'
+             UNION ALL SELECT 1 FROM batches b CROSS JOIN decisions ON batch = b.id WHERE supplier = ?1",
         )?;
+        if !uses.exists([supplier])? {
+            self.0.execute("UPDATE batches SET supplier = NULL WHERE supplier = ?", [supplier])?;
+            self.0.execute("DELETE FROM deliveries WHERE supplier = ?", [supplier])?;
+            self.0.execute("DELETE FROM suppliers WHERE id = ?", [supplier])?;
+        }
         Ok(())
     }
 

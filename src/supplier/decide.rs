@@ -218,6 +218,11 @@ impl Supplier {
             let row = supplier.position(key).ok().flatten().map(|at| supplier.fingerprint(&[at]));
             (row, supplier.log.categories.get(key).cloned())
         };
+        // Trust is for the files that the person saw.
+        let newest = |supplier: &Supplier| supplier.newest.as_ref().map(|newest| newest.id);
+        if decisions.iter().any(|(_, decision)| matches!(decision, Decision::Trust(_))) && newest(&seen) != newest(self) {
+            return Err(look_again("another file has been recorded meanwhile, so nothing was saved"));
+        }
         match decisions.iter().find(|(key, _)| view(&seen, key) != view(self, key)) {
             Some((key, _)) => Err(look_again(&format!(
                 "{} was changed meanwhile by someone else, so nothing was saved",

@@ -1,8 +1,7 @@
 //! A supplier's decisions, arranged so that a row finds its own.
 
-use super::keys::Twins;
 use crate::{
-    product::fold_sku,
+    product::{Twins, fold_sku},
     store::{Decision, List, Logged, Outcome, Snapshot},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,6 +31,8 @@ pub(super) struct Log {
     pub categories: BTreeMap<String, String>,
     /// The keys of rows that are not duplicates of each other.
     pub apart: Vec<[String; 2]>,
+    /// The id of the newest delivery that a person has trusted.
+    pub trusted_through: i64,
 }
 
 impl Log {
@@ -47,7 +48,8 @@ impl Log {
             Decision::Row { .. } => self.by_key.entry(fold_sku(&logged.subject)).or_default().push(logged),
             Decision::Category(ours) => drop(self.categories.insert(logged.subject.clone(), ours.clone())),
             Decision::Apart(other) => self.apart.push([logged.subject.clone(), other.clone()]),
-            Decision::Item { .. } => {}
+            Decision::Trust(delivery) => self.trusted_through = self.trusted_through.max(*delivery),
+            Decision::Item { .. } | Decision::Retire => {}
         }
     }
 
@@ -94,43 +96,26 @@ impl Log {
 
     /// The folded keys that have decisions and are not among `keys`.
     pub fn keys_outside(&self, keys: &[String]) -> Vec<&str> {
-        let listed: FxHashSet<String> = keys.iter().filter(|_| !self.is_empty()).map(|key| fold_sku(key)).collect();
+        if self.is_empty() {
+            return Vec::new();
+        }
+        let listed: FxHashSet<String> = keys.iter().map(|key| fold_sku(key)).collect();
         self.keys().filter(|key| !listed.contains(*key)).map(String::as_str).collect()
     }
 
-    /// Fills in what a decision could not know of its row, from a list that has it, and returns those decisions.
-    ///
-    /// An imported mapping learns its row, and a pack its unit of sale. Store version 1 kept no twins,
-    /// brands or part numbers.
+    /// An imported mapping holds for its row as that is first listed. Returns the decisions that this list completes.
     pub fn complete_from(&mut self, list: &List, twins: &Twins) -> Vec<Logged> {
-        let lacks = |logged: &Logged| {
-            matches!(&logged.decision, Decision::Row { row, outcome }
-                if row.name.is_empty() || (row.unit_of_sale.is_none() && matches!(outcome, Outcome::Accept { pack: Some(_), .. })))
-        };
-        let has_makers = || list.rows.iter().any(|row| !row.brand.is_empty() || !row.mpn.is_empty());
-        let is_of_version_1 = list.former_keys.is_none() && (!twins.is_empty() || has_makers());
+        let lacks_row = |logged: &Logged| matches!(&logged.decision, Decision::Row { row, .. } if row.name.is_empty());
         let mut completed = Vec::new();
-        if !is_of_version_1 && !self.by_key.values().flatten().any(lacks) {
+        if !self.by_key.values().flatten().any(lacks_row) {
             return completed;
         }
-        for (at, (key, now)) in list.keys.iter().zip(&list.rows).enumerate() {
-            for logged in self.by_key.get_mut(&fold_sku(key)).into_iter().flatten() {
-                let is_lacking = lacks(logged);
+        for (at, (key, now)) in list.keys.iter().zip(&list.rows).enumerate().filter(|(_, (_, now))| !now.name.is_empty()) {
+            for logged in self.by_key.get_mut(&fold_sku(key)).into_iter().flatten().filter(|logged| lacks_row(logged)) {
                 let Decision::Row { row, outcome } = &mut logged.decision else { continue };
                 let pack = if let Outcome::Accept { pack, .. } = outcome { *pack } else { None };
-                let (before, now) = (row.clone(), Snapshot::of_row(now, twins.get(&at).copied(), pack));
-                if row.name.is_empty() && !now.name.is_empty() {
-                    *row = Snapshot { is_imported: true, ..now };
-                } else if row.name == now.name {
-                    row.unit_of_sale = row.unit_of_sale.or(now.unit_of_sale.filter(|_| is_lacking));
-                    if is_of_version_1 {
-                        (row.twins, row.category) = (row.twins.or(now.twins), row.category.take().or(now.category));
-                        (row.brand, row.mpn) = (now.brand, now.mpn);
-                    }
-                }
-                if *row != before {
-                    completed.push(logged.clone());
-                }
+                *row = Snapshot { is_imported: true, ..Snapshot::of_row(now, twins.get(&at).copied(), pack) };
+                completed.push(logged.clone());
             }
         }
         completed

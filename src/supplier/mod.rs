@@ -5,11 +5,11 @@
 
 mod categories;
 mod changes;
-mod combine;
 mod decide;
-mod keys;
 mod log;
+mod next_list;
 mod offers;
+mod propose;
 mod queue;
 mod recheck;
 mod record;
@@ -18,15 +18,15 @@ mod sheet;
 mod state;
 mod status;
 mod tables;
+mod trust;
 
 pub use categories::CategoryMapping;
 pub(crate) use categories::shop_categories;
 pub use changes::{Change, ChangeKind};
-pub(crate) use combine::Delivery;
 pub use decide::Choice;
 pub(crate) use decide::find_item;
 pub(crate) use offers::{ItemRules, Supply};
-pub(crate) use record::{Recorded, Recording};
+pub(crate) use record::Recorder;
 pub use run::Run;
 pub(crate) use sheet::Sheet;
 pub use status::{Blockers, Progress, Summary, Worth};
@@ -37,10 +37,9 @@ use crate::{
     error::{Error, Result, excerpt},
     index::Index,
     pricing::SupplierTerms,
-    product::{Record, Verdict, fold_sku},
-    store::{FormerKeys, List, ListInfo, Proposal, Store, SupplierInfo},
+    product::{Record, Twins, Verdict, fold_sku, row_keys, twins},
+    store::{FormerKeys, List, ListState, Proposal, Recent, RowSource, Store, SupplierInfo},
 };
-use keys::Twins;
 use log::Log;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -64,8 +63,14 @@ pub(crate) struct Shop {
 pub struct Supplier {
     shop: Shop,
     info: SupplierInfo,
-    list: Option<ListInfo>,
+    /// Whether the settings have a table for it.
+    has_settings: bool,
+    newest: Option<Recent>,
+    state: ListState,
     run: Run,
+    sources: Vec<RowSource>,
+    /// The folded keys of rows whose absence is in doubt.
+    missing: FxHashSet<String>,
     proposals: Vec<Proposal>,
     states: Vec<RowState>,
     log: Log,
@@ -82,28 +87,32 @@ impl Supplier {
     pub(crate) fn load(shop: &Shop, store: &Store, name: &str) -> Result<Supplier> {
         let mut supplier = store.read(|| {
             let info = store.supplier(name)?;
-            let (lists, mut log) = (store.lists(info.id)?, Log::new(store.decisions(Some(info.id))?));
-            let mut list = lists.first().map(|list| store.list(list)).transpose()?.unwrap_or_default();
-            log.bring_up_to_date(&mut list, || lists.get(1).map(|before| store.list(before)).transpose())?;
-            let proposals = lists.first().map(|info| store.proposals(info, list.rows.len())).transpose()?;
-            let supplier = Supplier::new(shop, store, info, list, log)?;
-            Ok(Supplier { list: lists.into_iter().next(), proposals: proposals.unwrap_or_default(), ..supplier })
+            let log = Log::new(store.decisions(Some(info.id))?);
+            let newest = store.recent_deliveries(info.id)?.into_iter().next();
+            let list = log.list_of(store, newest.as_ref())?;
+            let proposals = newest.as_ref().map(|newest| store.proposals(newest.id, list.rows.len())).transpose()?;
+            let supplier = Supplier::new(shop, store, info, (newest, list), log)?;
+            Ok(Supplier { proposals: proposals.unwrap_or_default(), ..supplier })
         })?;
         supplier.judge_all();
         Ok(supplier)
     }
 
     /// Its rows have their states, and no verdicts yet.
-    fn new(shop: &Shop, store: &Store, info: SupplierInfo, list: List, log: Log) -> Result<Supplier> {
+    fn new(shop: &Shop, store: &Store, info: SupplierInfo, (newest, list): (Option<Recent>, List), log: Log) -> Result<Supplier> {
         let mut supplier = Supplier {
             terms: SupplierTerms::new(&shop.config, &info.name),
             item_rules: ItemRules::load(shop, store)?,
-            twins: keys::twins(&list),
-            former_keys: list.former_keys.unwrap_or_default(),
+            twins: twins(&list.rows, &list.keys),
+            former_keys: list.former_keys,
+            sources: list.sources,
+            missing: list.missing.into_iter().collect(),
+            state: list.state,
+            has_settings: shop.config.find_supplier(&info.name).is_some(),
             run: Run { rows: list.rows, keys: list.keys, verdicts: Vec::new() },
             shop: shop.clone(),
             info,
-            list: None,
+            newest,
             proposals: Vec::new(),
             states: Vec::new(),
             log,
@@ -137,8 +146,12 @@ impl Supplier {
         self.info.id
     }
 
-    pub(crate) fn list(&self) -> Option<&ListInfo> {
-        self.list.as_ref()
+    pub(crate) fn shared_index(&self) -> Arc<Index> {
+        self.shop.index.clone()
+    }
+
+    pub(crate) fn had_terms(&self) -> bool {
+        self.info.had_terms
     }
 
     /// Whether its lists, its decisions, the catalog or the settings have changed since it was loaded.
@@ -160,8 +173,7 @@ impl Supplier {
     }
 
     fn verdict(&self, at: usize, state: &RowState) -> Verdict {
-        let has_changed = self.list.as_ref().is_some_and(|list| list.details.index != self.index().build_id());
-        state.verdict(self.index(), || self.check(at).revive(&self.proposals[at], has_changed))
+        state.verdict(self.index(), || self.check(at).revive(&self.proposals[at]))
     }
 
     fn judge_all(&mut self) {
@@ -232,14 +244,11 @@ impl Supplier {
 
     /// Those of `rows` that no decision settles, with their keys and in the shop's categories.
     pub(crate) fn unsettled(self, rows: Vec<Record>) -> Result<Vec<(String, Record)>> {
-        let before = List { rows: Vec::new(), keys: self.run.keys, former_keys: Some(self.former_keys) };
-        let next = Supplier::new(
-            &self.shop,
-            &Store::open(&self.shop.store)?,
-            self.info,
-            self.log.next_list(rows, &before),
-            self.log,
-        )?;
+        let (Run { rows: old, keys: old_keys, .. }, keys) = (self.run, row_keys(&rows));
+        let before = List { rows: old, keys: old_keys, former_keys: self.former_keys, ..List::default() };
+        let former_keys = next_list::Pairing::of_lists(&before, &rows, &keys, &self.log).former_keys(&keys, &self.log);
+        let list = List { sources: vec![RowSource::default(); rows.len()], rows, keys, former_keys, ..List::default() };
+        let next = Supplier::new(&self.shop, &Store::open(&self.shop.store)?, self.info, (None, list), self.log)?;
         let open = next.positions().filter(|at| next.states[*at].settled.is_none());
         Ok(open.map(|at| (next.run.keys[at].clone(), next.in_shop_category(at))).collect())
     }

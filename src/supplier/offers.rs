@@ -6,9 +6,10 @@ use crate::{
     identity::Change,
     index::ItemNo,
     pricing::{Blocker, Offer, ShopItem},
-    product::{Status, Verdict, fold_sku},
+    product::{Record, Status, Verdict, fold_sku},
     store::{Decision, ItemRule, Outcome, Store},
 };
+use jiff::Timestamp;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -60,7 +61,15 @@ impl ItemRules {
 
 /// Where one of the shop's items stands with a supplier.
 pub(crate) enum Supply {
-    Offer(Offer),
+    /// What a row offers, and the date of the file that gave its count.
+    Offer(Offer, Timestamp),
+    /// It follows an offer whose values rest on a doubt about the list.
+    Doubted {
+        /// The offer as it was last trusted. That of a new row has no cost and no stock.
+        trusted: Offer,
+        on_cost: bool,
+        on_stock: bool,
+    },
     Gone,
     /// Its row may or may not be there still.
     InDoubt(&'static str),
@@ -75,11 +84,16 @@ impl Supplier {
     }
 
     pub(crate) fn offer_of(&self, at: usize, item: Option<ItemNo>, pack: Option<u32>) -> Offer {
+        let offer = self.offer_as_listed(&self.run.rows[at], item, pack);
+        if self.doubts_cost(at) { Offer { blocker: Some(Blocker::InDoubt), ..offer } } else { offer }
+    }
+
+    fn offer_as_listed(&self, row: &Record, item: Option<ItemNo>, pack: Option<u32>) -> Offer {
         let shop_item = item.map(|number| {
             let (title, item) = (self.index().title(number), self.index().item(number));
             ShopItem { title, price: item.price(), category: item.category(), brand: item.brand(), pack }
         });
-        let mut offer = self.terms.offer(&self.run.rows[at], shop_item);
+        let mut offer = self.terms.offer(row, shop_item);
         if offer.blocker == Some(Blocker::CostAbovePrice)
             && let Some(ItemRule::Release { cost, .. }) = item.and_then(|item| self.item_rules.release(item))
             && offer.cost.map(|cost| cost.amount) <= cost
@@ -93,9 +107,9 @@ impl Supplier {
     pub(crate) fn supplies(&self) -> Vec<(ItemNo, &str, Supply)> {
         let of_row = |at: usize| {
             let (state, key) = (&self.states[at], self.run.keys[at].as_str());
-            let offer = state
-                .mapping()
-                .map(|mapping| (mapping.item, key, Supply::Offer(self.offer_of(at, Some(mapping.item), mapping.pack))));
+            let offers = state.mapping().into_iter().flat_map(move |mapping| {
+                self.supplies_of(at, mapping.item, mapping.pack).map(move |supply| (mapping.item, key, supply))
+            });
             let doubt = state.earlier.map(|earlier| {
                 let why = if earlier.is_renamed {
                     "its row has a new SKU, and awaits review"
@@ -104,11 +118,23 @@ impl Supplier {
                 };
                 (earlier.item, key, Supply::InDoubt(why))
             });
-            offer.into_iter().chain(doubt).chain(self.replaced_item(at).map(|item| (item, key, Supply::Gone)))
+            offers.chain(doubt).chain(self.replaced_item(at).map(|item| (item, key, Supply::Gone)))
         };
         let mut supplies: Vec<_> = self.positions().flat_map_iter(of_row).collect();
         supplies.extend(self.vanished());
+        if self.is_retired() {
+            supplies.iter_mut().for_each(|(_, _, supply)| *supply = Supply::Gone);
+        }
         supplies
+    }
+
+    fn supplies_of(&self, at: usize, item: ItemNo, pack: Option<u32>) -> impl Iterator<Item = Supply> + use<> {
+        let offer = self.offer_as_listed(&self.run.rows[at], Some(item), pack);
+        let (on_cost, on_stock) = (self.doubts_cost(at), self.doubts_stock(at));
+        let doubted = (on_cost || on_stock).then(|| {
+            Supply::Doubted { trusted: self.offer_as_listed(&self.trusted_row(at), Some(item), pack), on_cost, on_stock }
+        });
+        [Supply::Offer(offer, self.counted_at(at))].into_iter().chain(doubted)
     }
 
     /// The item of the product that a row's SKU named before the supplier reused it.
@@ -131,7 +157,6 @@ impl Supplier {
     }
 
     fn vanished(&self) -> Vec<(ItemNo, &str, Supply)> {
-        let Some(list) = &self.list else { return Vec::new() };
         let inherited: FxHashSet<&str> = self.former_keys.values().flatten().map(String::as_str).collect();
         let mut gone: Vec<_> = self
             .log
@@ -150,16 +175,18 @@ impl Supplier {
             .filter(|(verdict, key)| !gone.is_empty() && is_open(verdict) && self.log.mapping(&fold_sku(key)).is_none())
             .filter_map(|(verdict, _)| Some(verdict.candidates.first()?.id.as_str()))
             .collect();
-        let supply = |item| match claimed.contains(self.index().item(item).id) {
-            true => Supply::InDoubt("its row is gone, but another that awaits review may be the same product"),
-            false if list.details.lost_many => {
-                Supply::InDoubt("more than a quarter of the confirmed rows vanished at once")
+        let supply = |item, key: &str| {
+            if claimed.contains(self.index().item(item).id) {
+                Supply::InDoubt("its row is gone, but another that awaits review may be the same product")
+            } else if self.missing.contains(&fold_sku(key)) {
+                Supply::InDoubt("its row is gone from a list that is in doubt")
+            } else {
+                Supply::Gone
             }
-            false => Supply::Gone,
         };
         let found = gone.into_iter().filter_map(|mapping| {
             Some((mapping.item()?.find(self.index(), None, Change::Reworded)?.0, mapping.logged.subject.as_str()))
         });
-        found.map(|(item, key)| (item, key, supply(item))).collect()
+        found.map(|(item, key)| (item, key, supply(item, key))).collect()
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     identity::{Change, ConflictKind, Description, Difference, Identity, describe},
     index::{Index, Item, ItemNo, Items},
-    product::{Gtin, Record, lexicon::Kind, title::Title},
+    product::{Gtin, Record, UnitOfSale, fold_sku, lexicon::Kind, title::Title},
     store::Snapshot,
 };
 use rust_decimal::prelude::ToPrimitive;
@@ -51,7 +51,7 @@ impl Snapshot {
             category: twins.map(|_| row.category.clone()),
             unit_of_sale: row.terms.unit_of_sale,
             twins,
-            cost: row.charged().map(|cost| cost.amount).filter(|_| twins.is_some() || pack > Some(1)),
+            cost: if twins.is_some() || pack > Some(1) { row.charged().map(|cost| cost.amount) } else { None },
             ..Snapshot::default()
         }
     }
@@ -77,6 +77,12 @@ impl Snapshot {
         change
     }
 
+    /// Whether the supplier's own code is what it was, and only the key that is made of it has changed: because the
+    /// code is now repeated or no longer, or because the file is read better.
+    pub(super) fn has_code_of(&self, row: &Record) -> bool {
+        self.sku.is_empty() || [&row.sku, &row.mpn].into_iter().any(|code| fold_sku(code) == fold_sku(&self.sku))
+    }
+
     /// Its name, with the brand and the part number where the name lacks them.
     pub(super) fn wording(&self) -> String {
         let columns = [&self.brand, &self.mpn].into_iter().filter(|column| !self.name.contains(*column));
@@ -94,9 +100,15 @@ impl Snapshot {
     pub(super) fn outdates_pack(&self, row: &Record, change: Change, pack: u32) -> Option<&'static str> {
         // Nearer to the cost of one piece than to that of the pack.
         let costs_as_one = |ratio: f64| ratio * f64::from(pack).sqrt().max(TWIN_COST_RATIO) < 1.0;
+        let has_other_unit = match (self.unit_of_sale, row.terms.unit_of_sale) {
+            (Some(then), Some(now)) => then != now,
+            (None, Some(UnitOfSale::Case(size))) => size.get() != pack,
+            (None, Some(UnitOfSale::CaseOfUnknownSize)) => pack == 1,
+            _ => false,
+        };
         if pack > 1 && change != Change::None {
             Some("is worded differently")
-        } else if self.unit_of_sale.zip(row.terms.unit_of_sale).is_some_and(|(then, now)| then != now) {
+        } else if has_other_unit {
             Some("has another unit of sale")
         } else {
             (pack > 1 && self.cost_ratio(row).is_some_and(costs_as_one)).then_some("costs as little as a smaller one")

@@ -1,198 +1,172 @@
-//! Matches a supplier's list in the light of earlier decisions, and records it.
+//! Records a supplier's deliveries, and takes them back.
 
 use super::{
-    Delivery, Run, Shop, Supplier, changes::check_plausible, combine::Combined, keys::twins, log::Log, state::RowState,
+    Run, Shop, Supplier,
+    log::Log,
+    next_list::{Arrival, Places, next_list},
 };
 use crate::{
-    error::{Error, Result},
+    error::{Error, Result, excerpt},
     input::Source,
-    matching::{Experience, Matcher},
-    product::{MatchType, Record, Status, Verdict, fold_sku, row_keys},
-    store::{Details, List, ListInfo, Outcome, Proposal, Store, Wording},
+    pricing::SupplierTerms,
+    product::{Record, Status, Verdict, row_keys, twins},
+    store::{Delivery, List, ListState, RECENT, Recent, Store, SupplierInfo, Wording},
 };
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use std::path::Path;
 
-/// A list from which more than one in so many confirmed rows vanish at once may be cut off.
-const MOST_LOST_ONE_IN: usize = 4;
-/// So many of a supplier's files are known again by their hash.
-const FILES_KEPT: usize = 400;
-
-/// How to make a supplier's newest list.
-pub(crate) struct Recording<'a> {
-    /// The supplier, which is added if it is new.
-    pub supplier: &'a str,
-    /// The files, in their order. Without any, the newest list is matched again.
-    pub deliveries: &'a [Delivery<'a>],
-    /// The hashes that name those files.
-    pub files: &'a [u64],
-    /// Record the list even if it lost most of its rows or its prices jumped fiftyfold.
-    pub force: bool,
+/// Changes a supplier's list. It lives inside one transaction, so that files that arrive together all count.
+pub(crate) struct Recorder<'a> {
+    shop: &'a Shop,
+    store: &'a Store,
+    info: SupplierInfo,
+    log: Log,
+    terms: SupplierTerms,
+    list: List,
+    /// What the matcher knew of the supplier's wording before the last list that it matched, and after it.
+    wording: Wording,
+    has_other_names: bool,
 }
 
-pub(crate) struct Recorded {
-    pub supplier: Supplier,
-    places: Option<Vec<Option<usize>>>,
-}
-
-impl Recording<'_> {
-    /// In one transaction, so that two files that arrive together are both laid over the list.
-    pub fn record(&self, shop: &Shop, store: &Store, matcher: &Matcher) -> Result<Recorded> {
-        store.write(|| {
-            let info = store.add_supplier(self.supplier)?;
-            let (lists, mut log) = (store.lists(info.id)?, Log::new(store.decisions(Some(info.id))?));
-            let last = lists.first();
-            let mut before = last.map(|list| store.list(list)).transpose()?.unwrap_or_default();
-            let mut completed =
-                log.bring_up_to_date(&mut before, || lists.get(1).map(|list| store.list(list)).transpose())?;
-            let mut details =
-                last.map(|list| Details { listed_at: Some(list.date()), ..list.details.clone() }).unwrap_or_default();
-            let (list, places) = self.next_list(&before, &log, &mut details)?;
-            completed.extend(log.complete_from(&list, &twins(&list)));
-            completed.iter().try_for_each(|logged| store.complete(logged))?;
-
-            // The same rows again take the place of the newest list, so that a rerun does not push out the one before.
-            let replaced = last.filter(|_| list.rows == before.rows);
-            details.is_later |= last.is_some() && replaced.is_none();
-            if replaced.is_none() && places.is_none() {
-                details.lost_many = lost_many(&before, &list, &log);
-            }
-            let [earlier, later] = last.map(|list| store.wording(list)).transpose()?.unwrap_or_default();
-            let has_same_names = list.rows.iter().map(|row| &row.name).eq(before.rows.iter().map(|row| &row.name));
-            let mut supplier = Supplier::new(shop, store, info, list, log)?;
-            let wording = supplier.propose(matcher, if has_same_names { earlier } else { later });
-            supplier.save(store, &self.file_name(last), details, &wording, replaced)?;
-            Ok(Recorded { supplier, places })
-        })
+impl<'a> Recorder<'a> {
+    /// Adds the supplier if it is new.
+    pub fn open(shop: &'a Shop, store: &'a Store, supplier: &str) -> Result<Recorder<'a>> {
+        let info = store.add_supplier(supplier)?;
+        let (log, recent) = (Log::new(store.decisions(Some(info.id))?), store.recent_deliveries(info.id)?);
+        let (list, wording) = (log.list_of(store, recent.first())?, newest_wording(store, &recent)?);
+        let terms = SupplierTerms::new(&shop.config, &info.name);
+        Ok(Recorder { shop, store, info, log, terms, list, wording, has_other_names: false })
     }
 
-    fn next_list(&self, before: &List, log: &Log, details: &mut Details) -> Result<(List, Option<Vec<Option<usize>>>)> {
-        let (mut list, mut last_places) = (None, Some(Vec::new()));
-        for delivery in self.deliveries {
-            let (current, path) = (list.as_ref().unwrap_or(before), delivery.source.path());
-            let Combined { rows, places } = delivery.lay_over(current, details);
-            if places.as_ref().is_some_and(|places| places.iter().all(Option::is_none)) {
-                let fix = "Record the supplier's price list first, and check that both use the same codes";
-                return Err(Error::file(
-                    path,
-                    "it holds only stock, and none of its rows is in the supplier's list",
-                    fix,
-                ));
+    pub fn state(&self) -> &ListState {
+        &self.list.state
+    }
+
+    /// Lays a file over the list, or changes nothing. The newest file again takes its own place.
+    pub fn add(&mut self, delivery: &Delivery, source: &Source, force: bool) -> Result<Places> {
+        let (recent, rows) = (self.store.recent_deliveries(self.info.id)?, source.records());
+        let repeated = recent.first().filter(|newest| {
+            let is_first = recent.len() == 1 && !self.store.has_past_deliveries(self.info.id).unwrap_or(true);
+            newest.delivery.content == delivery.content && (is_first || recent.len() > 1)
+        });
+        let earlier = repeated.map(|_| self.log.list_of(self.store, recent.get(1))).transpose()?;
+        let is_read_alike = |known: &&Recent| {
+            let Delivery { columns, reading, is_partial, is_stock, .. } = &known.delivery;
+            (columns, reading, *is_partial, *is_stock)
+                == (&delivery.columns, &delivery.reading, delivery.is_partial, delivery.is_stock)
+        };
+        let same = repeated.filter(is_read_alike);
+        // What was recorded once is not refused the second time.
+        let arrival = Arrival { id: 0, delivery, rows: &rows, force: force || same.is_some() };
+        let (mut list, places) = next_list(earlier.as_ref().unwrap_or(&self.list), arrival, &self.log, &self.terms)
+            .map_err(|problem| problem.in_file(source.path()))?;
+        let id = match (same, repeated) {
+            (Some(same), _) => self.store.repeat_delivery(same.id, delivery).map(|()| same.id)?,
+            (None, Some(misread)) => {
+                self.store.remove_delivery(misread.id)?;
+                self.store.add_delivery(self.info.id, delivery)?
             }
-            let next = log.next_list(rows, before);
-            if !self.force {
-                check_plausible(current, &next).map_err(|problem| problem.in_file(path))?;
-            }
-            last_places = last_places.and(places);
-            list = Some(next);
+            (None, None) => self.store.add_delivery(self.info.id, delivery)?,
+        };
+        if list.state.listed_by == 0 {
+            list.state.listed_by = id;
         }
-        details.files.extend(self.files);
-        details.files.drain(..details.files.len().saturating_sub(FILES_KEPT));
-        Ok((list.unwrap_or_else(|| log.next_list(before.rows.clone(), before)), last_places))
+        self.keep(id, &rows, list)?;
+        Ok(places)
     }
 
-    fn file_name(&self, last: Option<&ListInfo>) -> String {
-        let named = self.deliveries.iter().rfind(|delivery| !delivery.is_stock);
-        let name =
-            named.map(|delivery| delivery.source.path().file_name().unwrap_or_default().to_string_lossy().into_owned());
-        name.or(last.map(|list| list.file.clone())).unwrap_or_default()
+    fn keep(&mut self, id: i64, rows: &[Record], mut list: List) -> Result<()> {
+        self.store.set_list(id, rows, &list)?;
+        if self.log.trusted_through >= id {
+            list.trust();
+        }
+        self.has_other_names |= !list.rows.iter().map(|row| &row.name).eq(self.list.rows.iter().map(|row| &row.name));
+        self.list = list;
+        Ok(())
+    }
+
+    /// Takes back the newest delivery, or the newest that `is_meant`. The ones after it are laid over the list again.
+    pub fn take_back(&mut self, is_meant: impl Fn(&Recent) -> bool, by: &str) -> Result<Delivery> {
+        let (supplier, recent) = (&self.info, self.store.recent_deliveries(self.info.id)?);
+        let has_past = self.store.has_past_deliveries(supplier.id)?;
+        let open = &recent[..recent.len().saturating_sub(usize::from(has_past))];
+        let Some(at) = open.iter().position(is_meant) else { return Err(nothing_to_take_back(supplier, &recent, open)) };
+        let Recent { id, delivery, .. } = &recent[at];
+        let is_list = recent[at].state.listed_by == *id;
+        let summary = format!("took back the {} {}", if is_list { "list" } else { "stock file" }, delivery.file);
+        self.store.take_back_delivery(supplier.id, *id, &summary, by)?;
+        self.list = self.log.list_of(self.store, recent.get(at + 1))?;
+        for Recent { id, delivery, .. } in recent[..at].iter().rev() {
+            let rows = self.store.file_rows(*id)?;
+            let arrival = Arrival { id: *id, delivery, rows: &rows, force: true };
+            let (list, _) = next_list(&self.list, arrival, &self.log, &self.terms)
+                .map_err(|problem| problem.in_file(Path::new(&delivery.file)))?;
+            self.keep(*id, &rows, list)?;
+        }
+        self.wording = newest_wording(self.store, &recent[at + 1..])?;
+        Ok(delivery.clone())
+    }
+
+    /// The supplier with its new list, which is still to be matched, and the wording to match it with.
+    pub fn finish(mut self) -> Result<(Supplier, Vec<u8>)> {
+        for logged in self.log.complete_from(&self.list, &twins(&self.list.rows, &self.list.keys)) {
+            self.store.complete(&logged)?;
+        }
+        let newest = self.store.recent_deliveries(self.info.id)?.into_iter().next();
+        let info = self.store.supplier(&self.info.name)?;
+        let [earlier, later] = self.wording;
+        let supplier = Supplier::new(self.shop, self.store, info, (newest, self.list), self.log)?;
+        Ok((supplier, if self.has_other_names { later } else { earlier }))
     }
 }
 
-fn lost_many(before: &List, list: &List, log: &Log) -> bool {
-    let renamed: FxHashSet<&str> =
-        list.former_keys.iter().flatten().flat_map(|(_, keys)| keys).map(String::as_str).collect();
-    let gone: FxHashSet<&str> = log.keys_outside(&list.keys).into_iter().filter(|key| !renamed.contains(key)).collect();
-    if gone.is_empty() {
-        return false;
+fn newest_wording(store: &Store, recent: &[Recent]) -> Result<Wording> {
+    let mut kept = recent.iter().map(|recent| store.wording(recent.id));
+    kept.find(|wording| !wording.as_ref().is_ok_and(|[_, later]| later.is_empty())).unwrap_or(Ok(Wording::default()))
+}
+
+fn nothing_to_take_back(supplier: &SupplierInfo, recent: &[Recent], open: &[Recent]) -> Error {
+    let names: Vec<String> = open.iter().map(|recent| excerpt(&recent.delivery.file)).collect();
+    match (recent, open) {
+        ([], _) => Error::refused(format!("{} has no list", supplier.name), "Nothing was changed"),
+        ([oldest], []) => Error::refused(
+            format!("only the last {RECENT} files can be taken back, and {} is older", oldest.delivery.file),
+            "Record the right list instead",
+        ),
+        _ => Error::refused(
+            format!("{} has no such file among its recent ones", supplier.name),
+            format!("Choose one of {}", names.join(", ")),
+        ),
     }
-    let confirmed: Vec<String> =
-        before.keys.iter().map(|key| fold_sku(key)).filter(|key| log.mapping(key).is_some()).collect();
-    confirmed.iter().filter(|key| gone.contains(key.as_str())).count() * MOST_LOST_ONE_IN > confirmed.len()
+}
+
+impl Log {
+    /// The list that a delivery made, without the doubts that a person has cleared since.
+    pub(super) fn list_of(&self, store: &Store, delivery: Option<&Recent>) -> Result<List> {
+        let Some(Recent { id, state, .. }) = delivery else { return Ok(List::default()) };
+        let mut list = store.list(*id, state)?;
+        if self.trusted_through >= *id {
+            list.trust();
+        }
+        Ok(list)
+    }
 }
 
 impl Supplier {
-    /// Gives every row its proposal and its verdict.
-    fn propose(&mut self, matcher: &Matcher, earlier: Vec<u8>) -> Wording {
-        // Settled rows still take part while any is open: the ranker must see the same feed as last time.
-        let (verdicts, later) = if self.states.iter().all(|state| state.settled.is_some()) {
-            (self.states.par_iter().map(|state| self.proposal_if_undone(state)).collect(), earlier.clone())
-        } else {
-            let answers: Vec<_> = self.states.iter().map(RowState::answer).collect();
-            matcher.match_knowing(
-                &self.run.rows,
-                Experience { answers: &answers, accepted: &self.accepted(), wording: &earlier, lent: &[] },
-            )
+    /// The result for each row of a file that was just recorded.
+    pub(crate) fn into_run(self, feed: &Source, places: Places) -> Run {
+        let is_whole = places.len() == self.run.rows.len() && places.iter().zip(0..).all(|(at, own)| *at == Some(own));
+        if is_whole {
+            return self.run;
+        }
+        let (rows, whole) = (feed.records(), self.run);
+        let result = |(place, (key, row)): (Option<usize>, (String, Record))| match place {
+            Some(at) => {
+                (Record { row: row.row, ..whole.rows[at].clone() }, whole.keys[at].clone(), whole.verdicts[at].clone())
+            }
+            None if row.terms.is_deleted => (row, key, Verdict::new(Status::Ignored, "the file deletes this row")),
+            None => (row, key, Verdict::new(Status::Incomplete, "the supplier's list has no one row with this SKU")),
         };
-        let judge = |(verdict, state): (Verdict, &RowState)| {
-            (Proposal::from(&verdict), state.verdict(self.index(), || verdict))
-        };
-        (self.proposals, self.run.verdicts) = verdicts.into_par_iter().zip(&self.states).map(judge).unzip();
-        [earlier, later]
-    }
-
-    /// The names of each row and its item that a person chose one by one.
-    fn accepted(&self) -> Vec<[&str; 2]> {
-        let chosen =
-            self.log.keys().filter_map(|key| self.log.mapping(key)).filter_map(|mapping| match mapping.outcome {
-                Outcome::Accept { item, match_type: MatchType::Manual, .. } if !mapping.row.name.is_empty() => {
-                    Some([mapping.row.name.as_str(), &item.name])
-                }
-                _ => None,
-            });
-        let mut pairs: Vec<_> = chosen.collect();
-        pairs.sort_unstable();
-        pairs
-    }
-
-    /// What a settled row falls back to if its decision is undone before the next match.
-    fn proposal_if_undone(&self, state: &RowState) -> Verdict {
-        let verdict = state.settled.as_ref().map(|settled| settled.verdict(self.index()));
-        let (match_type, candidates) =
-            verdict.map(|verdict| (verdict.match_type, verdict.candidates)).unwrap_or_default();
-        Verdict { match_type, candidates, ..Verdict::new(Status::Review, "its decision was taken back") }
-    }
-
-    fn save(
-        &mut self,
-        store: &Store,
-        file: &str,
-        details: Details,
-        wording: &Wording,
-        replaced: Option<&ListInfo>,
-    ) -> Result<()> {
-        let details =
-            Details { index: self.index().build_id().to_owned(), revision: self.info.revision + 1, ..details };
-        let Run { rows, keys, .. } = &self.run;
-        store.record_list(
-            self.info.id,
-            (file, &details),
-            (rows, keys, &self.former_keys),
-            (&self.proposals, wording),
-            replaced,
-        )?;
-        (self.info, self.list) = (store.supplier(self.name())?, store.lists(self.info.id)?.into_iter().next());
-        Ok(())
-    }
-}
-
-impl Recorded {
-    /// The result for each row of the one file that was recorded.
-    pub fn into_run(self, feed: &Source) -> Run {
-        let Some(places) = self.places else { return self.supplier.run };
-        let (rows, whole) = (feed.records(), self.supplier.run);
-        let unlisted =
-            || Verdict::new(Status::Incomplete, "the supplier's price list has no such row, so its stock is not kept");
-        let results =
-            places.into_iter().zip(row_keys(&rows).into_iter().zip(rows)).map(|(place, (key, row))| match place {
-                Some(at) => (
-                    Record { row: row.row, ..whole.rows[at].clone() },
-                    whole.keys[at].clone(),
-                    whole.verdicts[at].clone(),
-                ),
-                None => (row, key, unlisted()),
-            });
-        let (rows, keys, verdicts) = results.collect();
+        let (rows, keys, verdicts) = places.into_iter().zip(row_keys(&rows).into_iter().zip(rows)).map(result).collect();
         Run { rows, keys, verdicts }
     }
 }

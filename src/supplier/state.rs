@@ -110,7 +110,7 @@ impl RowState {
         if !was_first || verdict.status == Status::New {
             return;
         }
-        verdict.pack = None;
+        (verdict.pack, verdict.vetoes) = (None, Vec::new());
         // An exact level looks no further than its own items, so only the ranker can say that nothing else is close.
         let others: f32 = verdict.candidates.iter().map(|candidate| candidate.score).sum();
         if self.doubt.is_none()
@@ -153,7 +153,9 @@ fn put_first(verdict: &mut Verdict, index: &Index, item: ItemNo) {
     let item = index.item(item);
     let place = verdict.candidates.iter().position(|candidate| candidate.id == item.id);
     let known = place.map_or(0.0, |at| verdict.candidates.remove(at).score);
-    verdict.pack = verdict.pack.filter(|_| place == Some(0));
+    if place != Some(0) {
+        (verdict.pack, verdict.vetoes) = (None, Vec::new());
+    }
     verdict.candidates.truncate(MOST_CANDIDATES - 1);
     verdict.candidates.insert(0, item.as_candidate(known.max(EARLIER_ITEM_SCORE)));
 }
@@ -280,8 +282,8 @@ impl<'a> RowCheck<'a> {
         items.into_iter().chain(index.with_barcodes(&row.barcodes)).chain(index.with_name(row.title.view().name_key))
     }
 
-    /// The proposal as a verdict on today's catalog, which `has_changed` since it was made.
-    pub fn revive(&self, proposal: &Proposal, has_changed: bool) -> Verdict {
+    /// The proposal as a verdict on today's catalog.
+    pub fn revive(&self, proposal: &Proposal) -> Verdict {
         let candidate = |(id, score): &(String, f32)| Some(self.index.get(id)?.as_candidate(*score));
         let Proposal { status, match_type, pack, teaches, .. } = *proposal;
         let candidates = proposal.items.iter().filter_map(candidate).collect();
@@ -293,18 +295,6 @@ impl<'a> RowCheck<'a> {
         if !is_as_proposed && (status == Status::Matched || pack.is_some()) {
             verdict.pack = None;
             send_to_review(&mut verdict, "the proposed item has changed or left the catalog; match the list again");
-        }
-        if has_changed && status == Status::New {
-            let is_same = |item: &ItemNo| {
-                let item = self.index.item(*item);
-                Description::new(&self.row.full_name(), &self.row.barcode)
-                    .identity(&Description::new(item.name, item.barcode()))
-                    .is_same()
-            };
-            if let Some(item) = self.exact_items().find(is_same) {
-                put_first(&mut verdict, self.index, item);
-                send_to_review(&mut verdict, "the shop has added this product since the list was matched");
-            }
         }
         verdict
     }

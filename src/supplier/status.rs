@@ -4,8 +4,8 @@ use super::{ItemRules, Shop, Supplier};
 use crate::{
     error::Result,
     pricing::{Blocker, Offer},
-    product::Status,
-    store::{Store, SupplierInfo, from_json},
+    product::{Status, today},
+    store::{Doubt, Store, SupplierInfo, from_json},
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,8 @@ pub struct Blockers {
     pub no_rate: usize,
     /// It costs more than the shop sells it for.
     pub cost_above_price: usize,
+    /// Its cost or its stock rests on a doubt about the list.
+    pub in_doubt: usize,
     /// Nothing blocks it.
     pub ready: usize,
 }
@@ -45,7 +47,7 @@ impl fmt::Display for Blockers {
             (self.no_cost, NoCost),
             (self.unsettled_pack, UnsettledPack),
         ];
-        let rare = [(self.discontinued, Discontinued), (self.no_rate, NoRate), (self.cost_above_price, CostAbovePrice)];
+        let rare = [(self.discontinued, Discontinued), (self.no_rate, NoRate), (self.cost_above_price, CostAbovePrice), (self.in_doubt, InDoubt)];
         for (count, blocker) in usual.into_iter().chain(rare.into_iter().filter(|(count, _)| *count > 0)) {
             write!(f, "{count} {blocker}, ")?;
         }
@@ -61,7 +63,7 @@ pub struct Progress {
     pub supplier: String,
     /// The file of its newest list.
     pub file: Option<String>,
-    /// When that was recorded.
+    /// When its newest file was recorded.
     pub recorded_at: Option<String>,
     /// All rows.
     pub rows: usize,
@@ -103,6 +105,10 @@ pub struct Summary {
     pub catalog_is_foreign: bool,
     /// What is at stake in the rows that need a person.
     pub worth: Worth,
+    /// What keeps its list from being acted on.
+    pub doubts: Vec<Doubt>,
+    /// Whether its offers count no more, so that nothing of it waits.
+    pub is_retired: bool,
 }
 
 /// For each kind of row that needs a person, the shop's prices of their items added up.
@@ -115,6 +121,8 @@ pub struct Worth {
     pub to_approve: f64,
     /// The rows that have only a new SKU.
     pub renamed: f64,
+    /// The confirmed rows that rest on a doubt.
+    pub in_doubt: f64,
     /// The rows without a settled pack.
     pub unsettled_pack: f64,
     /// The rows that cost more than the shop's price.
@@ -124,7 +132,7 @@ pub struct Worth {
 impl Summary {
     /// Whether anything needs a person.
     pub fn needs_a_person(&self) -> bool {
-        self.waiting + self.blockers.cost_above_price > 0
+        !self.is_retired && self.waiting + self.blockers.cost_above_price + self.doubts.len() > 0
     }
 
     /// The summary that was last kept, if nothing that it rests on has changed.
@@ -136,7 +144,7 @@ impl Summary {
 
 fn basis(shop: &Shop, store: &Store, info: &SupplierInfo, rules: &ItemRules) -> Result<u64> {
     let basis = (info.revision, store.catalog_revision()?, rules.releases(), shop.index.build_id(), &shop.config.text);
-    Ok(xxhash_rust::xxh3::xxh3_64(format!("{} {basis:?}", env!("CARGO_PKG_VERSION")).as_bytes()))
+    Ok(xxhash_rust::xxh3::xxh3_64(format!("{} {basis:?} {}", env!("CARGO_PKG_VERSION"), today()).as_bytes()))
 }
 
 impl Offer {
@@ -153,7 +161,7 @@ impl Offer {
 impl Supplier {
     /// Counts the rows by where they stand.
     pub fn progress(&self) -> Progress {
-        let (file, recorded_at) = self.list.as_ref().map(|list| (list.file.clone(), list.recorded_at.clone())).unzip();
+        let (file, recorded_at) = self.newest.as_ref().map(|newest| (self.state.file.clone(), newest.recorded_at.clone())).unzip();
         let (supplier, rows, renamed) = (self.name().to_owned(), self.run.rows.len(), self.renamed().len());
         let mut progress = Progress { supplier, file, recorded_at, rows, renamed, ..Progress::default() };
         for verdict in &self.run.verdicts {
@@ -170,8 +178,11 @@ impl Supplier {
     }
 
     /// The first thing that blocks the row at a position.
-    fn blocker(&self, at: usize) -> Option<Blocker> {
+    pub(super) fn blocker(&self, at: usize) -> Option<Blocker> {
         let Some(mapping) = self.states[at].mapping() else { return Some(Blocker::UnknownProduct) };
+        if self.doubts_stock(at) {
+            return Some(Blocker::InDoubt);
+        }
         self.offer_of(at, Some(mapping.item), mapping.pack).first_blocker()
     }
 
@@ -194,6 +205,7 @@ impl Supplier {
         for ((verdict, state), blocker) in self.run.verdicts.iter().zip(&self.states).zip(blockers) {
             let sum = match (verdict.status, blocker) {
                 (_, Some(Blocker::CostAbovePrice)) => &mut worth.cost_above_price,
+                (_, Some(Blocker::InDoubt)) => &mut worth.in_doubt,
                 (_, Some(Blocker::UnsettledPack)) => &mut worth.unsettled_pack,
                 (Status::Review, _) => &mut worth.review,
                 (Status::Matched, _) if !verdict.confirmed => &mut worth.to_approve,
@@ -219,6 +231,7 @@ impl Supplier {
                 Some(Blocker::Discontinued) => &mut blockers.discontinued,
                 Some(Blocker::NoRate) => &mut blockers.no_rate,
                 Some(Blocker::CostAbovePrice) => &mut blockers.cost_above_price,
+                Some(Blocker::InDoubt) => &mut blockers.in_doubt,
                 None => &mut blockers.ready,
             } += 1;
         }
@@ -245,7 +258,9 @@ impl Supplier {
         }
         let (progress, all) = (self.progress(), self.all_blockers());
         let summary = Summary {
-            waiting: progress.waiting(),
+            waiting: if self.is_retired() { 0 } else { progress.waiting() },
+            doubts: self.doubts(),
+            is_retired: self.is_retired(),
             progress,
             blockers: self.count_blockers(&all),
             worth: self.worth(&all),

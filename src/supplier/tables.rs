@@ -83,7 +83,7 @@ impl Supplier {
                 offer.cost.or(offer.retail).and_then(|money| money.currency).map(|currency| currency.as_str());
             let amounts =
                 [count(offer.pack), offer.cost.into(), offer.retail.into(), currency.into(), offer.stock.into()];
-            let notes = [offer.first_blocker().map(|blocker| blocker.to_string()).into(), offer.derivation().into()];
+            let notes = [self.blocker(at).map(|blocker| blocker.to_string()).into(), offer.derivation().into()];
             names.into_iter().map(Cell::from).chain(amounts).chain(notes).collect()
         })
     }

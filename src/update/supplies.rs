@@ -21,6 +21,8 @@ pub(super) struct Origin {
     pub name: String,
     /// The age of its list or its stock in days, if that is too old.
     pub too_old: Option<u32>,
+    /// Its newest file could not be recorded.
+    pub has_failed: bool,
 }
 
 /// Suppliers are named by their place in [`Supplies::suppliers`].
@@ -33,8 +35,8 @@ pub(super) struct ItemSupply {
     /// A supplier whose offer may be the cheapest, and cannot be converted.
     pub without_rate: Option<usize>,
     pub too_old: Option<usize>,
-    /// A supplier whose newest file could not be recorded.
-    pub failed: Option<usize>,
+    /// Suppliers whose offers rest on a doubt, each with its last trusted one.
+    pub doubted: Vec<(usize, Bid)>,
 }
 
 pub(super) struct Bid {
@@ -44,7 +46,7 @@ pub(super) struct Bid {
 
 impl Bid {
     /// In stock before unknown before sold out, then with a cost before without, then the cheapest, then the most.
-    fn rank(&self) -> (u8, bool, Option<Decimal>, Reverse<Option<i64>>) {
+    pub fn rank(&self) -> (u8, bool, Option<Decimal>, Reverse<Option<i64>>) {
         let availability = self.count.map_or(1, |count| if count > 0 { 0 } else { 2 });
         let cost = self.offer.cost.filter(|_| self.offer.blocker.is_none()).map(|cost| cost.amount);
         (availability, cost.is_none(), cost, Reverse(self.count))
@@ -52,22 +54,25 @@ impl Bid {
 }
 
 impl Supplies {
-    pub fn add(&mut self, supplier: &Supplier, config: &Config, has_failed: bool) {
+    pub fn add(&mut self, supplier: &Supplier, config: &Config) {
         let (number, settings) = (self.suppliers.len(), config.supplier(supplier.name()));
-        let date = supplier.list().map(|list| list.date().min(list.details.stock_at.unwrap_or(list.date())));
-        let too_old = date.and_then(|date| config.too_old(date, Some(settings)));
-        self.suppliers.push(Origin { name: supplier.name().to_owned(), too_old });
+        let too_old = supplier.date().and_then(|date| config.too_old(date, Some(settings)));
+        self.suppliers.push(Origin { name: supplier.name().to_owned(), too_old, has_failed: supplier.has_failed() });
         for (item, key, supply) in supplier.supplies() {
             let known = self
                 .items
                 .entry(item)
                 .or_insert_with(|| ItemSupply { source: (number, key.to_owned()), ..Default::default() });
             known.too_old = known.too_old.or(too_old.map(|_| number));
-            known.failed = known.failed.or(has_failed.then_some(number));
             match supply {
                 Supply::Gone => {}
                 Supply::InDoubt(why) => known.doubt = known.doubt.or(Some((number, why))),
-                Supply::Offer(mut offer) => {
+                Supply::Doubted { trusted, on_cost, on_stock } if on_cost || on_stock => {
+                    let count = trusted.stock.map(|stock| stock.count().unwrap_or(1));
+                    known.doubted.push((number, Bid { offer: trusted, count }));
+                }
+                Supply::Doubted { .. } => {}
+                Supply::Offer(mut offer, _counted_at) => {
                     // With no currency for the shop, an amount that names one cannot be told from a foreign one.
                     let is_foreign = offer.cost.or(offer.retail).is_some_and(|money| money.currency.is_some())
                         && config.currency().is_none()

@@ -1,16 +1,15 @@
 //! Who decided what, and taking it back.
 
 use super::{
-    fingerprint,
     frame::Frame,
     render,
-    session::{Done, Shared, Undo, changed_meanwhile},
+    session::{Done, Shared, Undo},
     table::PAGE,
 };
 use crate::{
     error::{Error, Fix, Result},
-    project::Project,
-    store::{Batch, ListInfo},
+    project::{Project, RecentFile},
+    store::Batch,
 };
 use askama::Template;
 use axum::{
@@ -24,8 +23,8 @@ use serde::Deserialize;
 #[template(path = "history.html")]
 struct Page {
     frame: Frame,
-    /// Each supplier's newest list, with the request that takes it back.
-    lists: Vec<(String, ListInfo, String)>,
+    /// Each supplier's recent files, with the request that takes it back.
+    lists: Vec<(String, RecentFile, String)>,
     /// Each with the request that undoes it.
     batches: Vec<(Batch, String)>,
     skip: usize,
@@ -38,21 +37,17 @@ pub(super) struct Place {
     pub skip: usize,
 }
 
-fn list_fingerprint(list: &ListInfo) -> String {
-    fingerprint(&(&list.file, &list.recorded_at, list.date(), list.details.stock_at))
-}
-
 pub(super) async fn page(State(shared): State<Shared>, Query(Place { skip }): Query<Place>) -> Response {
     shared
         .serve(move |session| {
             let mut page =
                 Page { frame: Frame::of("history", session), lists: Vec::new(), batches: Vec::new(), skip, total: 0 };
             let Some(store) = session.project.store_if_there()? else { return render(&page) };
-            for supplier in store.suppliers()? {
-                let Some(list) = store.lists(supplier.id)?.into_iter().next() else { continue };
-                let request =
-                    serde_json::json!({"supplier": supplier.name, "fingerprint": list_fingerprint(&list)}).to_string();
-                page.lists.push((supplier.name, list, request));
+            for supplier in session.project.supplier_names()? {
+                for file in session.project.recent_files(&supplier)? {
+                    let request = serde_json::json!({"supplier": supplier, "file": file.id}).to_string();
+                    page.lists.push((supplier.clone(), file, request));
+                }
             }
             let all = store.history(None)?;
             let with_request = |batch: &Batch| {
@@ -89,19 +84,13 @@ pub(super) async fn undo(State(shared): State<Shared>, Json(undo): Json<Undo>) -
 #[derive(Deserialize)]
 pub(super) struct TakingBack {
     supplier: String,
-    fingerprint: String,
+    file: i64,
 }
 
 pub(super) async fn undo_list(State(shared): State<Shared>, Json(request): Json<TakingBack>) -> Response {
     shared
         .serve_long("Taking the list back", move |session, _| {
-            let store = session.project.store()?;
-            if store.lists(store.supplier(&request.supplier)?.id)?.first().map(list_fingerprint)
-                != Some(request.fingerprint)
-            {
-                return Err(changed_meanwhile("this list"));
-            }
-            let file = session.project.undo_list(&request.supplier, session.reviewer())?;
+            let file = session.project.undo_file(&request.supplier, request.file, session.reviewer())?;
             Ok(Json(Done { message: format!("Took back {file}."), ..Done::default() }))
         })
         .await

@@ -1,38 +1,40 @@
 //! The versions of the store, and the steps from each to the next.
 
-use super::lists::compress;
+mod version_3;
+
+use super::{Store, parts::compress};
 use crate::error::{Error, Fix, Result};
-use rusqlite::{Connection, TransactionBehavior, params};
+use rusqlite::{Connection, params};
 use std::path::Path;
 
 /// Step `n` takes a store from version `n` to the next. A released step never changes.
-const MIGRATIONS: [fn(&Connection) -> Result<()>; 2] =
-    [|store| Ok(store.execute_batch(include_str!("schema-1.sql"))?), compress_lists];
+const MIGRATIONS: [fn(&Store) -> Result<()>; 3] =
+    [|store| Ok(store.0.execute_batch(include_str!("1.sql"))?), compress_lists, version_3::migrate];
 /// "SKUM", which tells the file from other SQLite databases.
 const APPLICATION_ID: i32 = 0x534b_554d;
 
 /// The content of a store that holds nothing yet.
 pub(super) fn empty_store() -> Result<Vec<u8>> {
-    let mut connection = Connection::open_in_memory()?;
-    connection.pragma_update(None, "page_size", 16384)?;
-    migrate(&mut connection, |_| Ok(0))?;
-    Ok(connection.serialize(rusqlite::MAIN_DB)?.to_vec())
+    let store = Store(Connection::open_in_memory()?);
+    store.0.pragma_update(None, "page_size", 16384)?;
+    migrate(&store, || Ok(0))?;
+    Ok(store.0.serialize(rusqlite::MAIN_DB)?.to_vec())
 }
 
-pub(super) fn bring_up_to_date(connection: &mut Connection, path: &Path) -> Result<()> {
-    if version(connection, path)? < MIGRATIONS.len() {
+pub(super) fn bring_up_to_date(store: &Store, path: &Path) -> Result<()> {
+    if version(&store.0, path)? < MIGRATIONS.len() {
         // Another process may have migrated it while this one waited.
-        migrate(connection, |connection| version(connection, path))?;
+        migrate(store, || version(&store.0, path))?;
     }
     Ok(())
 }
 
-fn migrate(connection: &mut Connection, version: impl Fn(&Connection) -> Result<usize>) -> Result<()> {
-    let migration = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    MIGRATIONS[version(&migration)?..].iter().try_for_each(|step| step(&migration))?;
-    migration.pragma_update(None, "application_id", APPLICATION_ID)?;
-    migration.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
-    Ok(migration.commit()?)
+fn migrate(store: &Store, version: impl Fn() -> Result<usize>) -> Result<()> {
+    store.write(|| {
+        MIGRATIONS[version()?..].iter().try_for_each(|step| step(store))?;
+        store.0.pragma_update(None, "application_id", APPLICATION_ID)?;
+        Ok(store.0.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?)
+    })
 }
 
 fn version(connection: &Connection, path: &Path) -> Result<usize> {
@@ -52,8 +54,8 @@ fn version(connection: &Connection, path: &Path) -> Result<usize> {
     Err(Error::file(path, cause, fix))
 }
 
-fn compress_lists(store: &Connection) -> Result<()> {
-    store.execute_batch(include_str!("schema-2.sql"))?;
+fn compress_lists(Store(store): &Store) -> Result<()> {
+    store.execute_batch(include_str!("2.sql"))?;
     for (kind, json) in [("keys", "json_quote(key)"), ("rows", "record"), ("proposals", "proposal")] {
         let mut query = store.prepare(&format!(
             "SELECT id >> 32, (id & 0xffffffff) >> 12, '[' || group_concat({json} ORDER BY id) || ']'

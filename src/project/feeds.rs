@@ -1,0 +1,119 @@
+//! A supplier's file, read as its last one was and described as a delivery.
+
+use super::Project;
+use crate::{
+    config::modified,
+    error::Result,
+    input::{Field, FieldColumn, ReadOptions, Source, load},
+    store::{Column, Columns, Delivery, KnownBy, ListState},
+};
+use jiff::Timestamp;
+use std::path::Path;
+
+/// A supplier's file that has been read, and can be recorded.
+pub struct Feed {
+    pub(super) supplier: String,
+    source: Source,
+    pub(super) delivery: Delivery,
+}
+
+impl Feed {
+    /// The file as it was read.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The options that it was read with: those given, those of the settings and those remembered.
+    pub fn options(&self) -> &ReadOptions {
+        &self.delivery.reading
+    }
+
+    pub(crate) fn into_source(self) -> Source {
+        self.source
+    }
+}
+
+pub(super) fn content_hash(bytes: &[u8]) -> i64 {
+    xxhash_rust::xxh3::xxh3_64(bytes).cast_signed()
+}
+
+pub(super) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+impl Project {
+    /// Reads a supplier's file with the `given` options, else with those of the settings, else as last time.
+    pub fn read_feed(&self, path: impl AsRef<Path>, supplier: &str, given: &ReadOptions) -> Result<Feed> {
+        self.read_file(path.as_ref(), supplier, given, false)
+    }
+
+    /// `is_stock` says that the file is for its stock alone, whatever else it holds.
+    pub(crate) fn read_file(&self, path: &Path, supplier: &str, given: &ReadOptions, is_stock: bool) -> Result<Feed> {
+        let mut state = ListState::default();
+        if let Some(store) = self.store_if_there()?
+            && let Some(known) = store.find_supplier(supplier)?
+            && let Some(newest) = store.recent_deliveries(known.id)?.into_iter().next()
+        {
+            state = newest.state;
+        }
+        self.read_after((path, is_stock), supplier, given, &state)
+    }
+
+    /// Reads the file that follows a list with this `state`.
+    pub(super) fn read_after(
+        &self,
+        (path, is_stock): (&Path, bool),
+        supplier: &str,
+        given: &ReadOptions,
+        state: &ListState,
+    ) -> Result<Feed> {
+        let settings = self.config.supplier(supplier);
+        let (set_reading, modified, bytes) = (settings.reading(is_stock), modified(path), load(path)?);
+        let remembered = if is_stock { &state.stock_reading } else { &state.reading };
+        let content = Some(content_hash(&bytes));
+        let (mut sources, reading) =
+            self.read_as_before((&[path.to_owned()], vec![bytes]), given, set_reading.over(remembered.clone()))?;
+        let source = sources.remove(0);
+        let is_chosen = |field: Field| {
+            let is_named = |(chosen, header): &(Field, String)| *chosen == field && !header.starts_with('#');
+            let is_new = |choice: &(Field, String)| choice.0 == field && !remembered.columns.contains(choice);
+            match reading.columns.iter().any(|(chosen, _)| *chosen == field) {
+                true => Some(reading.columns.iter().chain(&given.columns).any(|one| is_named(one) || is_new(one))),
+                false => None,
+            }
+        };
+        let delivery = Delivery {
+            file: file_name(path),
+            content,
+            path: path.canonicalize().ok().filter(|path| path.is_file() && path.to_str().is_some()),
+            modified,
+            date: modified.min(Timestamp::now()),
+            is_partial: settings.partial || source.is_changes_only(),
+            is_stock,
+            is_by_hand: false,
+            cut_off_in: source.is_cut_off(),
+            columns: Some(columns(&source, is_chosen)),
+            reading,
+            set_reading,
+        };
+        Ok(Feed { supplier: supplier.to_owned(), source, delivery })
+    }
+}
+
+/// `is_chosen` says of a field that a person gave whether that was for this very header, and not for a place.
+fn columns(source: &Source, is_chosen: impl Fn(Field) -> Option<bool>) -> Columns {
+    let mut read: Vec<Column> = Vec::new();
+    for FieldColumn { field, header, is_inferred } in source.sheets().into_iter().flat_map(|sheet| sheet.fields) {
+        let chosen = is_chosen(field).or(if field == Field::Cost { is_chosen(Field::Price) } else { None });
+        let known_by = match chosen {
+            Some(true) => KnownBy::Person,
+            None if !is_inferred => KnownBy::Header,
+            _ => KnownBy::Guess,
+        };
+        let column = Column { field, header, known_by };
+        if !read.contains(&column) {
+            read.push(column);
+        }
+    }
+    Columns { headers: source.headers(), read, has_named_cost: source.has_named_cost(), has_stock: source.has(Field::Stock) }
+}

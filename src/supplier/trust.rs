@@ -1,0 +1,120 @@
+//! The doubts about a supplier's list, and a person's word on the supplier as a whole.
+
+use super::Supplier;
+use crate::{
+    error::{Error, Fix, Result},
+    product::{MatchType, Record, fold_sku},
+    store::{Batch, Cause, Decision, Doubt},
+};
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+/// Of more rows with one SKU, only so many are compared with each.
+const MOST_COMPARED: usize = 64;
+
+impl Supplier {
+    /// What keeps its list from being acted on, until a person clears it or a later file disproves it.
+    pub fn doubts(&self) -> Vec<Doubt> {
+        if self.is_retired() {
+            return Vec::new();
+        }
+        let several: Vec<usize> = self.positions().filter(|at| self.has_several_costs(*at)).collect();
+        let mut skus: Vec<&str> = several.iter().map(|at| self.run.rows[*at].sku.as_str()).collect();
+        skus.sort_unstable();
+        skus.dedup();
+        let causes = [
+            skus.first().map(|sku| Cause::SeveralCosts(skus.len(), (*sku).to_owned())),
+            self.has_lost_settings().then_some(Cause::SettingsGone),
+        ];
+        let todays = causes.into_iter().flatten().map(|cause| Doubt { file: self.state.file.clone(), cause });
+        self.state.doubts.iter().cloned().chain(todays).collect()
+    }
+
+    /// Says that its newest files are right, which clears the doubts about them.
+    pub fn trust(mut self, by: &str) -> Result<Batch> {
+        let doubts = self.doubts();
+        let (Some(newest), Some(doubt)) = (&self.newest, doubts.iter().find(|doubt| doubt.cause != Cause::SettingsGone))
+        else {
+            return Err(match doubts.first() {
+                Some(doubt) => Error::refused(doubt, doubt.fix(self.name())),
+                None => Error::refused(format!("nothing about {} is in doubt", self.name()), "Nothing was changed"),
+            });
+        };
+        let decision = (String::new(), Decision::Trust(newest.id));
+        self.commit(by, &format!("trusted {}", doubt.file), vec![decision])
+    }
+
+    /// Says that its offers count no more. Its lists and decisions stay.
+    pub fn retire(mut self, by: &str) -> Result<Batch> {
+        if self.is_retired() {
+            return Err(Error::refused(format!("{} is retired already", self.name()), Fix::SeeHistory));
+        }
+        self.commit(by, &format!("retired {}", self.name()), vec![(String::new(), Decision::Retire)])
+    }
+
+    /// Whether its offers count no more.
+    pub fn is_retired(&self) -> bool {
+        self.info.is_retired
+    }
+
+    /// Whether its newest file could not be recorded.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.info.has_failed && !self.is_retired()
+    }
+
+    /// The date of the older of its costs and its stock.
+    pub(crate) fn date(&self) -> Option<Timestamp> {
+        if self.is_retired() { None } else { self.state.date() }
+    }
+
+    /// The date of the file that gave the count of the row at a position.
+    pub(super) fn counted_at(&self, at: usize) -> Timestamp {
+        self.sources[at].counted_at.or(self.state.whole_at).unwrap_or_default()
+    }
+
+    pub(super) fn doubts_cost(&self, at: usize) -> bool {
+        self.sources[at].trusted_cost.is_some() || self.has_lost_settings() || self.has_several_costs(at)
+    }
+
+    pub(super) fn doubts_stock(&self, at: usize) -> bool {
+        self.sources[at].trusted_stock.is_some() || self.has_lost_settings()
+    }
+
+    /// The row at a position with the amounts and the stock that were last trusted.
+    pub(super) fn trusted_row(&self, at: usize) -> Record {
+        let mut row = self.run.rows[at].clone();
+        let trusted = self.sources[at].trusted(&row);
+        row.take_cost_of(&trusted);
+        row.take_stock_of(&trusted);
+        row
+    }
+
+    fn has_lost_settings(&self) -> bool {
+        self.info.had_terms && !self.has_settings
+    }
+
+    /// Whether another row has this confirmed row's SKU and another cost, and nothing says why.
+    fn has_several_costs(&self, at: usize) -> bool {
+        let (row, key) = (&self.run.rows[at], &self.run.keys[at]);
+        if row.sku.is_empty() || row.sku.trim() == key || self.log.trusted_through >= self.state.listed_by {
+            return false;
+        }
+        let (Some(mapping), Some(cost)) = (self.states[at].mapping(), self.terms.net_cost(row)) else { return false };
+        let is_rival = |other: &&usize| {
+            let (state, other) = (&self.states[**other], &self.run.rows[**other]);
+            let is_same_product = match state.mapping() {
+                Some(theirs) => theirs.item == mapping.item && theirs.pack.unwrap_or(1) == mapping.pack.unwrap_or(1),
+                // A person who chose this one of two twins has said which applies.
+                None => {
+                    state.settled.is_none()
+                        && mapping.match_type != MatchType::Manual
+                        && other.full_name() == row.full_name()
+                }
+            };
+            is_same_product
+                && other.terms.unit_of_sale == row.terms.unit_of_sale
+                && self.terms.net_cost(other).is_some_and(|other| other != cost)
+        };
+        self.places().get(&fold_sku(&row.sku)).into_iter().flatten().take(MOST_COMPARED).any(|other| is_rival(&other))
+    }
+}
