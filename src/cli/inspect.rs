@@ -74,6 +74,7 @@ fn summary(record: &Record) -> String {
         ("price", text(record.price.map(|price| price.to_string()))),
         ("cost", text(record.cost.map(|cost| cost.to_string()))),
         ("terms", record.terms.to_string()),
+        ("also", record.other_costs.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")),
         ("stock", text(record.stock.map(|stock| stock.to_string()))),
     ];
     fields

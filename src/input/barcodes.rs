@@ -1,7 +1,7 @@
 //! Keeps the real barcodes of a table. Some that are not show only beside the rest of their column.
 
 use super::{
-    columns::Columns,
+    dialect::{Spelling, attributes},
     grid::Row,
     label::{Label, Qualifier},
     values,
@@ -25,9 +25,23 @@ pub(super) struct Barcodes {
 
 #[derive(Debug)]
 struct BarcodeColumn {
-    column: usize,
+    place: Place,
     holds_isbns: bool,
     is_in_house: [bool; WrittenBarcode::LONGEST + 1],
+}
+
+/// Where barcodes stand: in a column, or under some names among its `name=value` pairs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub column: usize,
+    pub names: Option<&'static [Spelling]>,
+}
+
+impl Place {
+    fn cell(self, row: Row<'_>) -> &str {
+        let cell = row.cell(self.column);
+        self.names.map_or(cell, |names| attributes(cell, names).find(|value| !value.is_empty()).unwrap_or_default())
+    }
 }
 
 /// The codes of one column, counted by their length.
@@ -44,19 +58,19 @@ impl Barcodes {
 
     pub fn survey<'a>(
         rows: impl IndexedParallelIterator<Item = Row<'a>> + Clone,
-        columns: &Columns,
+        places: &[Place],
         labels: &[Label],
     ) -> Barcodes {
         let mut barcodes = Barcodes::default();
-        for column in columns.barcodes() {
+        for &place in places {
             let step = (rows.len() / Barcodes::SAMPLE_ROWS).max(1);
-            let mut cells: Vec<&str> = rows.clone().step_by(step).map(|row| row.cell(column)).collect();
+            let mut cells: Vec<&str> = rows.clone().step_by(step).map(|row| place.cell(row)).collect();
             cells.sort_unstable();
             cells.dedup();
-            barcodes.columns.push(BarcodeColumn::of(column, &cells, labels[column].says(Qualifier::Isbn)));
+            barcodes.columns.push(BarcodeColumn::of(place, &cells, labels[place.column].says(Qualifier::Isbn)));
         }
         let is_damaged =
-            |row: &Row| columns.barcodes().any(|column| WrittenBarcode::is_damaged(&values::barcode(row.cell(column))));
+            |row: &Row| places.iter().any(|place| WrittenBarcode::is_damaged(&values::barcode(place.cell(*row))));
         let damaged = rows.filter(is_damaged).map(|row| (1, row.number));
         barcodes.damaged = damaged.reduce_with(|a, b| (a.0 + b.0, a.1.min(b.1)));
         barcodes
@@ -69,7 +83,7 @@ impl Barcodes {
     /// Visits each of a row's codes that is a barcode, or a filler.
     pub fn visit(&self, row: Row, mut visit: impl FnMut(WrittenBarcode)) {
         for column in &self.columns {
-            let cell = values::barcode(row.cell(column.column));
+            let cell = values::barcode(column.place.cell(row));
             for code in WrittenBarcode::all_in(&cell).filter(|code| !column.is_in_house[code.len()]) {
                 let may_be_isbn = column.holds_isbns || code.is_spelled_as_isbn();
                 visit(may_be_isbn.then(|| code.as_isbn()).flatten().unwrap_or(code));
@@ -95,7 +109,7 @@ impl Barcodes {
 }
 
 impl BarcodeColumn {
-    fn of(column: usize, cells: &[&str], is_named_isbn: bool) -> BarcodeColumn {
+    fn of(place: Place, cells: &[&str], is_named_isbn: bool) -> BarcodeColumn {
         let mut tally = Tally::default();
         for cell in cells {
             for code in WrittenBarcode::all_in(&values::barcode(cell)) {
@@ -110,7 +124,7 @@ impl BarcodeColumn {
         }
         let Tally { passed, failed, isbns } = tally;
         BarcodeColumn {
-            column,
+            place,
             holds_isbns: is_named_isbn || (isbns >= FEWEST_ISBNS && isbns == passed[WrittenBarcode::ISBN_LENGTH]),
             is_in_house: std::array::from_fn(|length| {
                 failed[length] >= FEWEST_FAILURES && failed[length] > passed[length]

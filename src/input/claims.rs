@@ -46,12 +46,19 @@ pub(super) fn claims(labels: &[Label], sample: &Sample, is_export: bool) -> Vec<
                 _ if is_export && (!is_sure || field.is_term() || field == Field::Price) => false,
                 Field::Name if rank <= PLAIN_NAME => true,
                 Field::Discount => terms::holds_percents(label, sample, column),
+                Field::TaxRate => terms::holds_tax_rates(label, rank, sample, column),
+                // A header that may be a date or an amount is no date for having nothing under it.
+                Field::ValidFrom | Field::ValidTo | Field::PromoFrom | Field::PromoTo => share > Some(0.0),
+                Field::PromoCost | Field::MinPrice if sample.holds_flags(column) => false,
                 // One known word shows what the column is, and its other words get reported.
                 Field::Status | Field::Condition | Field::Unit => share != Some(0.0),
                 _ if field.is_amount() && !is_sure && sample.len() > 1 && sample.holds_flags(column) => false,
                 _ => share.is_none_or(|share| share >= LEAST_SUITABLE),
             };
-            claims.extend(is_believed.then(|| Claim {
+            if !is_believed {
+                continue;
+            }
+            claims.push(Claim {
                 is_not_name: field != Field::Name,
                 is_blank: if field.is_amount() { sample.is_blank(column) } else { share.is_none() },
                 is_poor: match field {
@@ -64,7 +71,7 @@ pub(super) fn claims(labels: &[Label], sample: &Sample, is_export: bool) -> Vec<
                 rank,
                 field,
                 column,
-            }));
+            });
         }
     }
     let is_of_case = |claim: &Claim| labels[claim.column].says(Qualifier::Case);

@@ -21,10 +21,9 @@ const LISTED_HEADERS: usize = 40;
 pub(super) struct Columns {
     by_field: Vec<Option<usize>>,
     is_taken: Vec<bool>,
-    /// Columns that continue the name, as "Bezeichnung 2" does.
-    pub rest_of_name: Vec<usize>,
-    /// An "EAN" beside the "UPC".
-    pub more_barcodes: Vec<usize>,
+    /// The further columns of a field: the rest of a name, an "EAN" beside the "UPC", the price of a larger order,
+    /// the stock of another warehouse.
+    pub more: Vec<(Field, usize)>,
     /// The column that holds each amount's currency.
     pub currencies: Vec<(Field, usize)>,
     pub options: Vec<OptionColumn>,
@@ -59,10 +58,21 @@ impl Columns {
         let mut columns =
             Columns { by_field: vec![None; Field::COUNT], is_taken: vec![false; labels.len()], ..Columns::default() };
         columns.take_chosen(labels, options);
-        export.inspect(|export| export.declare(&mut columns));
+        if let Some(export) = export {
+            export.declare(&mut columns);
+        }
         let has_paired_options = columns.add_paired_options(labels);
+        let breaks = if export.is_none() { columns.take_quantity_breaks(labels, sample) } else { Vec::new() };
+        let is_chosen = |field| options.columns.iter().any(|(chosen, _)| *chosen == field);
         columns.assign_by_rank(labels, claims(labels, sample, export.is_some()), sample);
         if export.is_none() {
+            columns.add_larger_orders(breaks.into_iter().filter(|(field, _)| !is_chosen(*field)).collect());
+            if !is_chosen(Field::Stock) {
+                columns.add_warehouses(labels, sample);
+            }
+            if !is_chosen(Field::PromoCost) {
+                columns.check_promotion(labels);
+            }
             if !has_paired_options {
                 columns.add_named_options(labels);
                 columns.infer(labels, sample);
@@ -92,6 +102,22 @@ impl Columns {
         self.take(column);
     }
 
+    /// Gives a field one more column.
+    pub fn add(&mut self, field: Field, column: usize) {
+        if self.get(field).is_some() {
+            self.more.push((field, column));
+            self.take(column);
+        } else {
+            self.set(field, column);
+        }
+    }
+
+    /// Every column of a field.
+    pub fn all(&self, field: Field) -> impl Iterator<Item = usize> {
+        let more = self.more.iter().filter(move |(of, _)| *of == field).map(|(_, column)| *column);
+        self.get(field).into_iter().chain(more)
+    }
+
     /// Keeps a column from being read as anything else.
     pub fn take(&mut self, column: usize) {
         self.is_taken[column] = true;
@@ -114,10 +140,6 @@ impl Columns {
         self.ambiguous.iter().any(|(ambiguous, _)| *ambiguous == field)
     }
 
-    pub fn barcodes(&self) -> impl Iterator<Item = usize> {
-        self.get(Field::Barcode).into_iter().chain(self.more_barcodes.iter().copied())
-    }
-
     pub fn ambiguity(&self, field: Field, labels: &[Label]) -> Option<Problem> {
         let (_, [first, second]) = self.ambiguous.iter().find(|(ambiguous, _)| *ambiguous == field)?;
         let [a, b] = [first, second].map(|column| excerpt(&labels[*column].text));
@@ -132,8 +154,7 @@ impl Columns {
                 Field::Option => {
                     self.options.push(OptionColumn { axis: Axis::Named(labels[column].text.clone()), value: column })
                 }
-                Field::Name if self.get(Field::Name).is_some() => self.rest_of_name.push(column),
-                Field::Barcode if self.get(Field::Barcode).is_some() => self.more_barcodes.push(column),
+                Field::Name | Field::Barcode | Field::Stock => self.add(*field, column),
                 Field::Other => {}
                 field => self.set(*field, column),
             }
@@ -144,7 +165,9 @@ impl Columns {
     fn add_paired_options(&mut self, labels: &[Label]) -> bool {
         let mut by_number: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for column in self.free() {
-            labels[column].option_number().inspect(|number| by_number.entry(*number).or_default().push(column));
+            if let Some(number) = labels[column].option_number() {
+                by_number.entry(number).or_default().push(column);
+            }
         }
         let before = self.options.len();
         for columns in by_number.into_values() {
@@ -163,7 +186,9 @@ impl Columns {
 
     fn add_named_options(&mut self, labels: &[Label]) {
         for (column, label) in labels.iter().enumerate() {
-            if let Some(axis) = label.axis.filter(|_| self.is_free(column)) {
+            if let Some(axis) = label.axis
+                && self.is_free(column)
+            {
                 self.options.push(OptionColumn { axis: Axis::Named(axis.to_owned()), value: column });
                 self.take(column);
             }
@@ -180,11 +205,11 @@ impl Columns {
                 claim.ties_with(**other) && self.is_free(other.column) && sample.differ(column, other.column)
             };
             let must_be_sure = matches!(field, Field::Name | Field::Discount) || field.is_amount();
-            match claims[at + 1..].iter().filter(|_| must_be_sure && !claim.is_blank).find(is_rival) {
+            let rival = if must_be_sure && !claim.is_blank { claims[at + 1..].iter().find(is_rival) } else { None };
+            match rival {
                 Some(rival) if field == Field::Name && labels[rival.column].text.ends_with('2') => {
                     self.set(field, column);
-                    self.take(rival.column);
-                    self.rest_of_name.push(rival.column);
+                    self.add(field, rival.column);
                 }
                 Some(rival) => self.ambiguous.push((field, [column, rival.column])),
                 None => self.set(field, column),
@@ -195,9 +220,24 @@ impl Columns {
     /// Only a plain header adds barcodes: "EAN 2" or "EAN inner" may be those of a case.
     fn add_barcodes(&mut self, labels: &[Label]) {
         let is_plain = |column: &usize| labels[*column].fields.contains(&(0, Field::Barcode));
-        for column in self.free().filter(is_plain).filter(|_| self.get(Field::Barcode).is_some()).collect::<Vec<_>>() {
-            self.more_barcodes.push(column);
-            self.take(column);
+        if self.get(Field::Barcode).is_some() {
+            for column in self.free().filter(is_plain).collect::<Vec<_>>() {
+                self.add(Field::Barcode, column);
+            }
+        }
+    }
+
+    /// A promotion needs a regular amount to lower. Beside a cost or a retail price, a "Sale price" is the customer's.
+    fn check_promotion(&mut self, labels: &[Label]) {
+        let Some(column) = self.get(Field::PromoCost) else { return };
+        let has = |field| self.get(field).is_some();
+        let is_sure = labels[column].fields.contains(&(0, Field::PromoCost));
+        let is_charged = match (has(Field::Cost), has(Field::Retail)) {
+            (false, false) => has(Field::Price),
+            (has_cost, _) => is_sure && (has_cost || has(Field::Price)),
+        };
+        if !is_charged {
+            (self.by_field[Field::PromoCost as usize], self.is_taken[column]) = (None, false);
         }
     }
 

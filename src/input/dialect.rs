@@ -6,18 +6,19 @@ use serde::Deserialize;
 use std::{borrow::Cow, collections::BTreeMap, sync::LazyLock};
 
 /// The first that fits a file is its dialect.
-const DECLARATIONS: [&str; 12] = [
+const DECLARATIONS: [&str; 13] = [
     include_str!("../../data/dialects/shopify-inventory.toml"),
     include_str!("../../data/dialects/shopify.toml"),
     include_str!("../../data/dialects/magento.toml"),
+    include_str!("../../data/dialects/lightspeed-x.toml"),
     include_str!("../../data/dialects/woocommerce.toml"),
     include_str!("../../data/dialects/prestashop.toml"),
+    include_str!("../../data/dialects/prestashop-list.toml"),
     include_str!("../../data/dialects/prestashop-combinations.toml"),
     include_str!("../../data/dialects/odoo.toml"),
     include_str!("../../data/dialects/shopware.toml"),
     include_str!("../../data/dialects/bigcommerce.toml"),
     include_str!("../../data/dialects/square.toml"),
-    include_str!("../../data/dialects/lightspeed-x.toml"),
     include_str!("../../data/dialects/lightspeed-r.toml"),
 ];
 
@@ -35,6 +36,8 @@ pub(super) struct Dialect {
     pub lacks: Vec<Spelling>,
     /// Why the export cannot be read as a list of products, and what to export instead.
     pub refusal: Option<[String; 2]>,
+    /// The fields of the first columns, in an export whose headers are translated. The last of a field is read.
+    pub order: Vec<Field>,
     /// Each field's headers. The first with anything under it is read.
     pub fields: BTreeMap<Field, Vec<Spelling>>,
     pub columns: BTreeMap<ShopColumn, Vec<Spelling>>,
@@ -46,9 +49,30 @@ pub(super) struct Dialect {
     pub untracked: Vec<Spelling>,
     /// What the stock or a price says in place of a number.
     pub no_number: Vec<Spelling>,
+    pub attributes: Attributes,
     pub kinds: Kinds,
     pub variants: Variants,
     pub categories: Categories,
+}
+
+/// A column of `name=value` pairs, which gives the fields that have no column of their own.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Attributes {
+    pub column: Vec<Spelling>,
+    pub cost: Vec<Spelling>,
+    pub barcode: Vec<Spelling>,
+}
+
+/// The values in `color=Red,note="a, b"` that have one of the names.
+pub(super) fn attributes<'a>(cell: &'a str, names: &'a [Spelling]) -> impl Iterator<Item = &'a str> {
+    let mut is_quoted = false;
+    let ends_pair = move |c: char| {
+        is_quoted ^= c == '"';
+        c == ',' && !is_quoted
+    };
+    let pairs = cell.split(ends_pair).filter_map(|pair| pair.split_once('='));
+    pairs.filter(|(name, _)| is_among(name, names)).map(|(_, value)| value.trim_matches('"'))
 }
 
 /// Values of the column that says what a row is.

@@ -84,12 +84,31 @@ pub(super) struct Export {
     fields: BTreeMap<Field, Vec<usize>>,
     columns: BTreeMap<ShopColumn, usize>,
     ignored: Vec<usize>,
+    pub attributes: Option<usize>,
 }
 
 impl Export {
     pub fn recognize(labels: &[Label], sample: &Sample) -> Option<Export> {
         let headers: Vec<String> = labels.iter().map(|label| squash(&label.text)).collect();
-        DIALECTS.iter().find_map(|dialect| Export::of_dialect(dialect, &headers, sample))
+        DIALECTS.iter().find_map(|dialect| match dialect.order[..] {
+            [] => Export::of_dialect(dialect, &headers, sample),
+            _ => Export::in_order(dialect, &headers, labels),
+        })
+    }
+
+    /// The first header is as needed, the second is known, and no other is known as something else.
+    fn in_order(dialect: &'static Dialect, headers: &[String], labels: &[Label]) -> Option<Export> {
+        let fits = |(at, (field, label)): (usize, (&Field, &Label))| match at {
+            0 => dialect.needs.iter().all(|spellings| is_among(&headers[0], spellings)),
+            _ if field.is_amount() => {
+                !label.says_whose_price() && label.fields.iter().all(|(_, field)| field.is_amount())
+            }
+            _ => label.may_be(*field) || (at > 1 && !label.is_known()),
+        };
+        (labels.len() >= dialect.order.len() && dialect.order.iter().zip(labels).enumerate().all(fits)).then(|| {
+            let fields = dialect.order.iter().zip(0..).map(|(field, column)| (*field, vec![column])).collect();
+            Export { dialect, fields, columns: BTreeMap::new(), ignored: (0..labels.len()).collect(), attributes: None }
+        })
     }
 
     fn of_dialect(dialect: &'static Dialect, headers: &[String], sample: &Sample) -> Option<Export> {
@@ -123,7 +142,13 @@ impl Export {
             columns.extend((1..=headers.len()).map_while(find));
         }
         let fields = dialect.fields.iter().filter_map(|(field, spellings)| Some((*field, best(spellings)?))).collect();
-        Some(Export { dialect, fields, columns, ignored: all(&dialect.ignored) })
+        Some(Export {
+            dialect,
+            fields,
+            columns,
+            ignored: all(&dialect.ignored),
+            attributes: all(&dialect.attributes.column).first().copied(),
+        })
     }
 
     /// Gives its columns their fields, where the user has not.

@@ -114,6 +114,10 @@ impl Field {
         Field::AMOUNTS.contains(&self)
     }
 
+    pub(super) fn is_money(self) -> bool {
+        self.is_amount() || matches!(self, Field::PromoCost | Field::MinPrice)
+    }
+
     /// Whether it is one of the terms of sale, which only a supplier's list has.
     pub(super) fn is_term(self) -> bool {
         (Field::Unit..=Field::Discontinued).contains(&self)

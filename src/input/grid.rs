@@ -29,6 +29,8 @@ pub(super) struct Grid {
     pub is_changes_only: bool,
     /// How many cells the last row was written with, if no line end follows it.
     pub unended_width: Option<usize>,
+    /// The places of the rows that have a line end, and fewer cells than one above them.
+    pub short_rows: Vec<u32>,
     text: String,
     cell_ends: Vec<u32>,
     /// Each row's number in the file, and the end of its cells.

@@ -89,9 +89,10 @@ impl Header {
         let texts: Vec<String> = known.iter().map(|column| squash(&self.labels[*column].text)).collect();
         let repeats = |length: &usize| texts.chunks(*length).all(|run| *run == texts[..*length]);
         let has_names = known.iter().any(|column| self.labels[*column].may_be(Field::Name));
-        let Some(length) = (2..=known.len() / 2).find(repeats).filter(|_| has_names && self.known > 1) else {
+        if !has_names || self.known <= 1 {
             return Vec::new();
-        };
+        }
+        let Some(length) = (2..=known.len() / 2).find(repeats) else { return Vec::new() };
         // As many columns lead up to each run as to the first.
         let start = |at: usize| if at == 0 { 0 } else { (known[at] - known[0]).max(known[at - 1] + 1) };
         let end = |at: usize| if at < known.len() { start(at) } else { usize::MAX };

@@ -17,14 +17,18 @@ impl Columns {
     pub(super) fn infer(&mut self, labels: &[Label], sample: &Sample) {
         let only = |columns: &Columns, holds: &dyn Fn(usize) -> bool| {
             let mut found = columns.free().filter(|column| labels[*column].is_unknown() && holds(*column));
-            found.next().filter(|_| found.next().is_none())
+            found.next().xor(found.next())
         };
         // Beside the maker's part number, a plain one is the supplier's.
         let is_own_part =
             |column: &usize| labels[*column].may_be(Field::Mpn) && !labels[*column].says(Qualifier::Maker);
         let has_makers_part = self.get(Field::Mpn).is_some_and(|mpn| !is_own_part(&mpn));
         let own_part = self.free().filter(is_own_part).find(|column| sample.holds_codes(*column));
-        if let Some(column) = own_part.filter(|_| has_makers_part && self.lacks(Field::Sku) && self.lacks(Field::Id)) {
+        if let Some(column) = own_part
+            && has_makers_part
+            && self.lacks(Field::Sku)
+            && self.lacks(Field::Id)
+        {
             self.set(Field::Sku, column);
         }
         if self.lacks(Field::Barcode) {
@@ -42,7 +46,9 @@ impl Columns {
             && let Some(name) = only(self, &|column| sample.holds_names(column))
         {
             self.set_inferred(Field::Name, Some(name));
-            description.inspect(|column| self.set(Field::Description, *column));
+            if let Some(column) = description {
+                self.set(Field::Description, column);
+            }
         }
         if self.lacks(Field::Sku) && self.lacks(Field::Id) && (has_makers_part || self.lacks(Field::Mpn)) {
             self.set_inferred(Field::Sku, only(self, &|column| sample.holds_codes(column)));
@@ -80,7 +86,8 @@ impl Columns {
             match field {
                 // A "Sale price" is passed over for a regular one, but here there is none.
                 Field::Price => {
-                    let is_other_price = label.is_other && label.amount_inside().is_some();
+                    let is_other_price =
+                        (label.is_other || label.may_be(Field::PromoCost)) && label.amount_inside().is_some();
                     Field::AMOUNTS.iter().all(|amount| self.lacks(*amount))
                         && if is_other_price { sample.plainly(column, sample::is_amount) } else { label.may_be(field) }
                 }

@@ -4,8 +4,9 @@ use super::Field;
 use crate::product::{
     Currency,
     lexicon::{Kind, Unit, entries, list, sections},
-    title::{fold, squash, unit_named},
+    title::{fold, is_pack_unit, squash, unit_named},
 };
+use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
 use std::{num::NonZeroU32, sync::LazyLock};
 use unicode_normalization::UnicodeNormalization;
@@ -18,6 +19,9 @@ const WORDS_IN_PHRASE: usize = 3;
 const SHORTEST_COMPOUND_END: usize = 5;
 /// A larger number after a slash is a year.
 const LARGEST_PRICE_UNIT: u32 = 1000;
+
+/// The rank of cost words such as "net", which a retail price may carry too.
+const WEAK_COST: usize = 3;
 
 /// What a header says besides its field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
@@ -43,6 +47,17 @@ pub(super) enum Qualifier {
     Third,
     List,
     Cubic,
+    Quantity,
+    From,
+    Until,
+    Validity,
+    Promotion,
+    Sale,
+    Advertised,
+    NotOnHand,
+    Count,
+    Warehouse,
+    Region,
 }
 
 #[derive(Default)]
@@ -50,12 +65,16 @@ struct Lexicon {
     whole: FxHashMap<String, Vec<(usize, Field)>>,
     inside: FxHashMap<String, Vec<(usize, Field)>>,
     axes: FxHashMap<String, &'static str>,
-    qualifiers: FxHashMap<String, Qualifier>,
+    qualifiers: FxHashMap<String, Vec<Qualifier>>,
 }
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    let qualifiers = meanings(include_str!("../../data/lexicon/qualifiers.txt"));
-    let mut lexicon = Lexicon { qualifiers, ..Lexicon::default() };
+    let mut lexicon = Lexicon::default();
+    for (meaning, spellings) in entries(include_str!("../../data/lexicon/qualifiers.txt")) {
+        for spelling in list(spellings) {
+            lexicon.qualifiers.entry(squash(spelling)).or_default().extend(meaning.parse::<Qualifier>());
+        }
+    }
     let (mut rank, mut previous) = (0, "");
     for (section, head, spellings) in sections(include_str!("../../data/lexicon/columns.txt")) {
         let continued = head.strip_prefix("+ ");
@@ -96,6 +115,8 @@ pub(super) struct Label {
     pub unit: Option<(Unit, String)>,
     /// The 100 of "Price per 100".
     pub price_unit: Option<NonZeroU32>,
+    /// The 19 of "Price incl. 19% VAT".
+    pub tax_rate: Option<Decimal>,
     qualifiers: Vec<Qualifier>,
 }
 
@@ -112,24 +133,36 @@ impl Label {
         }
         let text = &label.text.nfkc().collect::<String>();
         let phrases = phrases(text);
-        label.qualifiers.extend(phrases.iter().filter_map(|phrase| LEXICON.qualifiers.get(phrase)));
+        label.qualifiers.extend(phrases.iter().filter_map(|phrase| LEXICON.qualifiers.get(phrase)).flatten());
+        label.take_tax_rate(text);
         label.qualifiers.extend(text.contains('%').then_some(Qualifier::Percent));
         let words = label.take_currency_and_unit(text);
-        let before_bracket = text.split(['(', '[']).next().filter(|_| !text.contains("metafields")).unwrap_or_default();
+        let before_bracket =
+            if text.contains("metafields") { "" } else { text.split(['(', '[']).next().unwrap_or_default() };
         let spellings = [squash(text), squash(&words.concat()), squash(before_bracket)];
-        label.axis = axis(text, &words, &spellings).filter(|_| !label.says(Qualifier::Cubic));
+        if !label.says(Qualifier::Cubic) {
+            label.axis = axis(text, &words, &spellings);
+        }
         let inside = field_inside(&phrases);
-        let unnumbered = || LEXICON.whole.get(spellings[0].strip_suffix(|c: char| c.is_ascii_digit())?);
+        // A header with a number or a plural ending is less sure than the word itself.
+        let without = |ending: fn(char) -> bool, doubt: usize| {
+            let fields = LEXICON.whole.get(spellings[0].strip_suffix(ending)?)?;
+            Some(fields.iter().map(|&(rank, field)| (rank + doubt, field)).collect())
+        };
         let whole = spellings.iter().enumerate().find_map(|(at, spelling)| Some((at, LEXICON.whole.get(spelling)?)));
         label.fields = match (whole, inside) {
             // What stands in brackets may say which price it is: "Price (wholesale)".
-            (Some((2, _)), Some(found @ (_, Field::Cost | Field::Retail))) => vec![found],
+            (Some((2, fields)), Some(found @ (_, Field::Cost | Field::Retail)))
+                if fields.iter().all(|(_, field)| *field != found.1 && !field.is_term()) =>
+            {
+                vec![found]
+            }
             // The A of "Price A" is no unit, and gives it no lead over "Price B".
             (Some((1, _)), Some(found)) if found.1.is_amount() && label.measure().is_some() => vec![found],
             (Some((_, fields)), _) => fields.clone(),
             (None, _) if label.axis.is_some() => Vec::new(),
             (None, Some(found)) => vec![found],
-            (None, None) => unnumbered().into_iter().flatten().map(|&(rank, field)| (rank + 1, field)).collect(),
+            (None, None) => without(|c| c.is_ascii_digit(), 1).or_else(|| without(|c| c == 's', 2)).unwrap_or_default(),
         };
         label.qualify(text, &phrases, whole.is_some_and(|(at, _)| at < 2));
         label.is_other = label.fields.iter().any(|(_, field)| *field == Field::Other);
@@ -170,6 +203,9 @@ impl Label {
         if self.says(Qualifier::AfterDiscount) && !names(Field::Retail) && (names(Field::Price) || names(Field::Cost)) {
             self.fields = vec![(0, Field::Cost)];
         }
+        if !is_known_whole || self.fields.iter().all(|(_, field)| *field == Field::Other) {
+            self.add_dated_and_special_prices(names);
+        }
         let is_by_weight = matches!(self.measure(), Some(Kind::Weight | Kind::Volume));
         let (is_of_case, is_makers) = (self.says(Qualifier::Case), self.says(Qualifier::Maker));
         let is_percent = self.says(Qualifier::Percent) && !text.contains(|c: char| c.is_ascii_digit());
@@ -186,6 +222,83 @@ impl Label {
                 Field::Sku if is_makers => *field = Field::Mpn,
                 _ => {}
             }
+        }
+    }
+
+    /// "Promo price", "Promo end" and "Price valid from". The cells will tell a date from an amount.
+    fn add_dated_and_special_prices(&mut self, names: impl Fn(Field) -> bool) {
+        let is_charged = names(Field::Price) || names(Field::Cost);
+        let is_promotion = self.says(Qualifier::Promotion) || self.says(Qualifier::Sale);
+        let [from, to] =
+            if is_promotion { [Field::PromoFrom, Field::PromoTo] } else { [Field::ValidFrom, Field::ValidTo] };
+        let date = if self.says(Qualifier::Until) { Some(to) } else { self.says(Qualifier::From).then_some(from) };
+        if self.says(Qualifier::Advertised) && (is_charged || names(Field::Retail)) {
+            self.fields = vec![(1, Field::MinPrice)];
+        } else if self.says(Qualifier::Promotion) && is_charged && !self.says(Qualifier::Percent) {
+            self.fields = if names(Field::Retail) { vec![(0, Field::Other)] } else { vec![(0, Field::PromoCost)] };
+        }
+        if is_promotion || is_charged || self.says(Qualifier::Validity) {
+            self.fields.extend(date.map(|field| (0, field)));
+        }
+    }
+
+    fn take_tax_rate(&mut self, text: &str) {
+        let Some((before, after)) = text.split_once('%') else { return };
+        let words = before.trim_end().trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | ','));
+        let rate = before[words.len()..].trim().trim_start_matches('.').replace(',', ".").parse().ok();
+        let phrases = phrases(&format!("{words} {after}"));
+        for qualifier in [Qualifier::WithTax, Qualifier::WithoutTax] {
+            if rate.is_some() && phrases.iter().any(|phrase| is(phrase, qualifier)) {
+                self.qualifiers.push(qualifier);
+                self.tax_rate = rate;
+            }
+        }
+    }
+
+    pub fn words(&self) -> Vec<String> {
+        words(&self.text)
+    }
+
+    /// The one number in it, as the 2 of "Price 2".
+    pub fn number(&self) -> Option<u32> {
+        let mut numbers = self.words().into_iter().filter_map(|word| word.parse().ok());
+        numbers.next().xor(numbers.next())
+    }
+
+    /// The 100 of "Price 100 pcs" and "Price qty 100".
+    pub fn pieces(&self) -> Option<u32> {
+        let counts = self
+            .words()
+            .iter()
+            .any(|word| is_pack_unit(word) || is(word, Qualifier::Piece) || is(word, Qualifier::Quantity));
+        if counts && self.price_unit.is_none() { self.number() } else { None }
+    }
+
+    /// The smallest order that its amounts are for: the 10 of "Price 10+", "Price 10-49" and "Preis ab 10".
+    pub fn min_order(&self) -> Option<u32> {
+        const YEARS: std::ops::Range<u32> = 2001..2100;
+        let text = self.text.replace([',', '.'], "");
+        let (before, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
+        let (digits, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+        let (before, after, number) = (before.trim_end(), after.trim_start(), digits.parse::<u32>().ok()?);
+        let is_date = digits.starts_with('0') && number > 0
+            || self.words().iter().any(|word| word.parse().is_ok_and(|number| YEARS.contains(&number)));
+        let word_before = |qualifier| words(before).last().is_some_and(|word| is(word, qualifier));
+        let is_range = after
+            .strip_prefix(['-', '–', '~'])
+            .is_some_and(|end| end.trim_start().starts_with(|c: char| c.is_ascii_digit()));
+        if is_date {
+            None
+        } else if before.ends_with(['<', '≤']) || word_before(Qualifier::Until) {
+            Some(1)
+        } else if after.starts_with('+')
+            || is_range
+            || before.ends_with(['>', '≥', '=', '@'])
+            || word_before(Qualifier::From)
+        {
+            Some(number.max(1))
+        } else {
+            None
         }
     }
 
@@ -210,6 +323,12 @@ impl Label {
         self.fields.iter().any(|(_, named)| *named == field)
     }
 
+    /// Whether it calls its amounts a cost or a retail price, in a word that allows nothing else.
+    pub fn says_whose_price(&self) -> bool {
+        let is_sure_cost = |&(rank, field): &(usize, Field)| field == Field::Cost && rank % Label::INSIDE < WEAK_COST;
+        self.may_be(Field::Retail) || self.fields.iter().any(is_sure_cost)
+    }
+
     /// The amount that a header such as "Cost currency" is about.
     pub fn amount_inside(&self) -> Option<Field> {
         fields_inside(&phrases(&self.text)).map(|(_, field)| field).filter(|field| field.is_amount()).min()
@@ -219,7 +338,7 @@ impl Label {
     pub fn option_number(&self) -> Option<usize> {
         let in_words = [Qualifier::First, Qualifier::Second, Qualifier::Third].iter().position(|word| self.says(*word));
         let in_digits = self.text.matches(|c: char| c.is_ascii_digit()).collect::<String>().parse().ok();
-        in_digits.or(in_words.map(|at| at + 1)).filter(|_| self.says(Qualifier::Option))
+        if self.says(Qualifier::Option) { in_digits.or(in_words.map(|at| at + 1)) } else { None }
     }
 }
 
@@ -235,11 +354,14 @@ pub(super) fn is_item_name(name: &str) -> bool {
     names.any(|item| name.strip_suffix('s').unwrap_or(&name) == item)
 }
 
+fn is(word: &str, qualifier: Qualifier) -> bool {
+    LEXICON.qualifiers.get(word).is_some_and(|meanings| meanings.contains(&qualifier))
+}
+
 fn axis(text: &str, words: &[&str], spellings: &[String]) -> Option<&'static str> {
     let is_of_packaging = |word: String| {
         let mut fields = LEXICON.whole.get(&word).into_iter().flatten();
-        LEXICON.qualifiers.get(&word) == Some(&Qualifier::Case)
-            || fields.any(|(_, field)| matches!(field, Field::Other | Field::Image))
+        is(&word, Qualifier::Case) || fields.any(|(_, field)| matches!(field, Field::Other | Field::Image))
     };
     let qualified = match words {
         [first, last] if !is_of_packaging(squash(first)) => squash(last),
@@ -296,8 +418,6 @@ fn fields_inside(phrases: &[String]) -> impl Iterator<Item = (usize, Field)> {
 
 /// The one field that a phrase inside the header names. "Currency of price" is a currency, and "Net price" a cost.
 fn field_inside(phrases: &[String]) -> Option<(usize, Field)> {
-    /// The rank of cost words such as "net", which a retail price may carry too.
-    const WEAK_COST: usize = 2;
     let order = |&(rank, field): &(usize, Field)| {
         let place = if field == Field::Cost && rank >= WEAK_COST { Field::Retail } else { field };
         (field != Field::Other, !field.is_term(), field != Field::Mpn, place, place != field, rank)
@@ -307,7 +427,7 @@ fn field_inside(phrases: &[String]) -> Option<(usize, Field)> {
 
 fn price_unit(text: &str) -> Option<NonZeroU32> {
     let words = words(&text.replace([',', '.'], "").replace('/', " per "));
-    let is_per = |word: &String| LEXICON.qualifiers.get(word) == Some(&Qualifier::Per);
+    let is_per = |word: &String| is(word, Qualifier::Per);
     let count = words.windows(3).find_map(|run| match run {
         [before, per, count] if is_per(per) && before.parse::<u32>().is_err() => count.parse().ok(),
         _ => None,

@@ -15,6 +15,7 @@ use crate::{
         title::Title,
     },
 };
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// In bytes. A longer lone cell is a note.
@@ -47,6 +48,8 @@ pub(super) enum Skip {
     StoreView,
     #[strum(to_string = "rule, image or other detail")]
     Detail,
+    #[strum(to_string = "another quantity, date, currency or warehouse of a product")]
+    Repeat,
 }
 
 /// A product's place in the grid.
@@ -64,6 +67,8 @@ pub(super) struct Layout {
     pub products: Vec<ProductRow>,
     /// The paths that heading rows make. The first is empty.
     pub headings: Vec<String>,
+    /// All the rows of each product that has several, by the place of its first.
+    pub repeats: FxHashMap<u32, Vec<ProductRow>>,
     pub skipped: BTreeMap<Skip, usize>,
 }
 
@@ -80,7 +85,7 @@ impl Layout {
             ]);
             skipped.retain(|_, count| *count > 0);
         }
-        Layout { products: Vec::new(), headings: vec![String::new()], skipped }
+        Layout { products: Vec::new(), headings: vec![String::new()], repeats: FxHashMap::default(), skipped }
     }
 
     pub fn skip(&mut self, reason: Skip) {
@@ -249,8 +254,11 @@ impl<'a> Pattern<'a> {
     }
 
     fn heading<'r>(&self, row: Row<'r>) -> Option<&'r str> {
+        if !self.products_fill_several {
+            return None;
+        }
         let mut filled = row.filled();
-        let (column, label) = filled.next().filter(|_| self.products_fill_several && filled.next().is_none())?;
+        let (column, label) = filled.next().xor(filled.next())?;
         let is = |field| self.columns.get(field) == Some(column);
         let is_heading = if is(Field::Name) {
             (self.lone_names_are_headings

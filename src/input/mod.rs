@@ -6,6 +6,7 @@
 mod barcodes;
 mod claims;
 mod columns;
+mod dates;
 mod dialect;
 mod export;
 mod field;
@@ -17,7 +18,9 @@ mod label;
 mod layout;
 mod plain;
 mod record;
+mod repeats;
 mod sample;
+mod series;
 mod shop_cells;
 mod summary;
 mod table;
@@ -97,10 +100,10 @@ impl Source {
     /// Fails unless one of the files has a column.
     pub(crate) fn require_column(sources: &[Source], typed: &str) -> Result<()> {
         let tables = sources.iter().flat_map(|source| source.tables.iter().map(move |table| (source, table)));
-        let mut problems = tables.map(|(source, table)| {
+        let problems = tables.map(|(source, table)| {
             columns::find_column(&table.header.labels, typed).err().map(|problem| problem.in_file(&source.path))
         });
-        problems.next().flatten().filter(|_| problems.all(|problem| problem.is_some())).map_or(Ok(()), Err)
+        problems.collect::<Option<Vec<Error>>>().into_iter().flatten().next().map_or(Ok(()), Err)
     }
 
     /// Reads the content of a file. `path` only names it in messages.
@@ -211,6 +214,11 @@ impl Source {
                 && table.export.as_ref().is_some_and(|export| export.column(ShopColumn::InStock).is_some())
         };
         self.tables.iter().any(|table| table.columns.get(field).is_some() || is_cost(table) || is_flagged(table))
+    }
+
+    /// Whether a header itself names a cost. Otherwise a plain price may be taken for one.
+    pub fn has_named_cost(&self) -> bool {
+        self.tables.iter().any(|table| table.columns.get(Field::Cost).is_some())
     }
 
     /// The number of the last row, if the file ends inside it: that row is short and has no line end.

@@ -3,7 +3,7 @@
 use super::{
     Field,
     columns::Axis,
-    dialect::Link,
+    dialect::{Link, attributes},
     export::{Export, ShopColumn},
     grid::Row,
     layout::ProductRow,
@@ -11,15 +11,22 @@ use super::{
     terms::says_discontinued,
     values::{self, identifier, text},
 };
-use crate::product::{DecimalMark, ProductOption, Record, Stock};
+use crate::product::{DecimalMark, ProductOption, Record, Stock, WrittenAmount};
 use std::borrow::Cow;
 
 impl Table {
     pub(super) fn record(&self, product: ProductRow) -> Record {
+        match self.layout.repeats.get(&product.at) {
+            Some(rows) => self.record_of_rows(rows),
+            None => self.record_of_row(product),
+        }
+    }
+
+    pub(super) fn record_of_row(&self, product: ProductRow) -> Record {
         let (row, parent) = self.rows_of(product);
         let own = |field| identifier(self.cell(row, field)).to_owned();
         let shared = |field| self.either(row, parent, field);
-        let [price, cost] = self.price_and_cost();
+        let [price, cost] = self.price_and_cost_in(row);
         let mut record = Record {
             row: row.number,
             id: own(Field::Id),
@@ -69,7 +76,7 @@ impl Table {
     fn name(&self, row: Row, parent: Row) -> String {
         let is_own = self.export.as_ref().is_some_and(|export| export.dialect.variants.have_own_names);
         let start = if is_own { self.either(row, parent, Field::Name) } else { self.either(parent, row, Field::Name) };
-        let rest = self.columns.rest_of_name.iter().map(|column| text(row.cell(*column)));
+        let rest = self.columns.all(Field::Name).skip(1).map(|column| text(row.cell(column)));
         rest.filter(|part| !part.is_empty()).fold(text(start).into_owned(), |name, part| name + " " + &part)
     }
 
@@ -121,11 +128,16 @@ impl Table {
             let [price, cost] = self.price_and_cost().map(|field| self.money(parent, field?).ok()?);
             (record.price, record.cost) = (record.price.or(price), record.cost.or(cost));
         }
+        if let Some(column) = export.attributes {
+            let cost = |cell| WrittenAmount::find(cell)?.money(DecimalMark::Point);
+            record.cost =
+                record.cost.or_else(|| attributes(row.cell(column), &export.dialect.attributes.cost).find_map(cost));
+        }
         let flag = || match Stock::parse(export.cell(row, ShopColumn::InStock)?, DecimalMark::Point)? {
             Stock::Count(1..) => Some(Stock::Available),
             stock => Some(stock),
         };
-        record.stock = record.stock.filter(|_| export.is_tracked(row, parent)).or_else(flag);
+        record.stock = if export.is_tracked(row, parent) { record.stock.or_else(flag) } else { flag() };
         if record.options.is_empty() && !variants.packed.is_empty() {
             let packed = export.packed_options(row, parent).into_iter();
             record.options.extend(packed.map(|(name, value)| ProductOption { name: name.into(), value: value.into() }));

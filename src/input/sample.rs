@@ -62,6 +62,13 @@ impl<'a> Sample<'a> {
         self.rows.iter().any(|row| row.cell(a) != row.cell(b))
     }
 
+    /// Whether some rows have a smaller number in the second column than in the first, and fewer a larger one.
+    pub fn falls(&self, first: usize, second: usize) -> bool {
+        let value = |row: &Row, column| Some(amount(row.cell(column))?.amount).filter(|amount| !amount.is_zero());
+        let steps = self.rows.iter().filter_map(|row| Some(value(row, second)?.cmp(&value(row, first)?) as i32));
+        steps.sum::<i32>() < 0
+    }
+
     /// A column's cells in the whole table.
     pub fn all_cells(&self, column: usize) -> impl Iterator<Item = &'a str> {
         (self.first_row..self.grid.len()).map(move |at| self.grid.row(at).cell(column))

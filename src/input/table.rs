@@ -2,7 +2,7 @@
 
 use super::{
     Fault, Field, ReadOptions,
-    barcodes::Barcodes,
+    barcodes::{Barcodes, Place},
     columns::Columns,
     dialect::is_among,
     export::Export,
@@ -11,7 +11,7 @@ use super::{
     label::{Label, Qualifier},
     layout::{self, Layout, ProductRow, Skip},
     sample::{Sample, is_amount},
-    terms::TermHints,
+    terms::{self, TermHints},
     values::{self, BadValue},
 };
 use crate::{
@@ -65,6 +65,7 @@ impl Table {
         let (barcodes, marks) = Default::default();
         let mut table = Table { grid, header, columns, layout, export, barcodes, marks, terms };
         table.settle_marks(options.decimal_mark);
+        table.join_repeats();
         table.screen_barcodes();
         Ok(table)
     }
@@ -82,7 +83,12 @@ impl Table {
     }
 
     fn screen_barcodes(&mut self) {
-        self.barcodes = Barcodes::survey(self.rows(), &self.columns, &self.header.labels);
+        let mut places: Vec<Place> =
+            self.columns.all(Field::Barcode).map(|column| Place { column, names: None }).collect();
+        if let Some(Export { dialect, attributes: Some(column), .. }) = self.export {
+            places.push(Place { column, names: Some(&dialect.attributes.barcode) });
+        }
+        self.barcodes = Barcodes::survey(self.rows(), &places, &self.header.labels);
         if !self.barcodes.is_empty() {
             let add = |mut uses: Vec<_>, (at, row)| {
                 self.barcodes.visit(row, |code| uses.extend(code.gtins().map(|gtin| (gtin, at))));
@@ -98,11 +104,14 @@ impl Table {
     pub fn cut_off_row(&self) -> Option<u32> {
         let (width, last) = (self.grid.unended_width?, self.grid.len() - 1);
         let is_total = layout::frame(&self.grid, &self.header, &self.columns, last) == Some(Skip::Total);
-        (width < self.header.labels.len() && !is_total).then(|| self.grid.row(last).number)
+        // Files that are typed by hand leave out the empty cells at the end of any row.
+        let is_usual =
+            self.layout.products.iter().any(|product| self.grid.short_rows.binary_search(&product.at).is_ok());
+        (width < self.header.labels.len() && !is_total && !is_usual).then(|| self.grid.row(last).number)
     }
 
     fn numeric_fields(&self) -> impl Iterator<Item = Field> {
-        let fields = Field::AMOUNTS.into_iter().chain([Field::Stock, Field::Weight]);
+        let fields = Field::AMOUNTS.into_iter().chain([Field::Stock, Field::Weight, Field::PromoCost, Field::MinPrice]);
         fields.filter(|field| self.columns.get(*field).is_some())
     }
 
@@ -126,10 +135,9 @@ impl Table {
     fn number<T: PartialEq>(
         &self,
         row: Row,
-        field: Field,
+        (field, column): (Field, usize),
         parse: impl Fn(&str, DecimalMark, &Label) -> Option<T>,
     ) -> Result<Option<T>, BadValue> {
-        let Some(column) = self.columns.get(field) else { return Ok(None) };
         let label = &self.header.labels[column];
         let is_no_number =
             || self.export.as_ref().is_some_and(|export| is_among(row.cell(column), &export.dialect.no_number));
@@ -138,26 +146,29 @@ impl Table {
     }
 
     pub fn money(&self, row: Row, field: Field) -> Result<Option<Money>, BadValue> {
+        // Where the smallest order has no price, the next one's counts.
+        let Some(column) = self.columns.all(field).find(|column| !row.cell(*column).is_empty()) else {
+            return Ok(None);
+        };
         let in_column = || {
             let (_, column) = self.columns.currencies.iter().find(|(amount, _)| *amount == field)?;
             Currency::parse(row.cell(*column))
         };
-        let in_format = || {
-            let column = self.columns.get(field).filter(|column| row.is_typed(*column))?;
-            self.grid.shown_currency(row.number, column)
-        };
+        let in_format = || if row.is_typed(column) { self.grid.shown_currency(row.number, column) } else { None };
         let read = |cell: &str, mark, label: &Label| {
             let money = WrittenAmount::find(cell)?.money(mark)?;
             Some(Money { currency: money.currency.or(label.currency).or_else(in_column).or_else(in_format), ..money })
         };
         let is_in_cents = self.label(field).is_some_and(|label| label.says(Qualifier::Cents));
-        // Yen and cents have no fractions, so "24,000" can be read in only one way.
-        let read_whole = |cell: &str, mark, label: &Label| {
-            let is_whole = |money: &Money| is_in_cents || money.currency.is_some_and(Currency::has_no_cents);
-            read(cell, mark, label).filter(|money| is_whole(money) && money.amount.scale() == 0)
+        // Yen and cents have no fractions and dinars three, so their "24.000" can be read in only one way.
+        let read_as_usual = |cell: &str, mark, label: &Label| {
+            read(cell, mark, label).filter(|money| match money.amount.scale() {
+                0 => is_in_cents || money.currency.is_some_and(Currency::has_no_cents),
+                decimals => mark == DecimalMark::Point && money.currency.map(Currency::decimals) == Some(decimals),
+            })
         };
-        let money = self.number(row, field, read).or_else(|bad| match bad {
-            BadValue::Undecidable => self.number(row, field, read_whole).or(Err(bad)),
+        let money = self.number(row, (field, column), read).or_else(|bad| match bad {
+            BadValue::Undecidable => self.number(row, (field, column), read_as_usual).or(Err(bad)),
             BadValue::Unreadable => Err(bad),
         })?;
         let zero_is_none = self.export.as_ref().is_some_and(|export| export.dialect.zero_is_no_price);
@@ -166,15 +177,27 @@ impl Table {
     }
 
     pub fn stock(&self, row: Row) -> Result<Option<Stock>, BadValue> {
-        self.number(row, Field::Stock, |cell, mark, label| match Stock::parse(cell, mark)? {
+        let total = Stock::total(self.stocks(row).filter_map(Result::transpose).map(Result::ok));
+        if total.is_none() && self.stocks(row).any(|stock| stock.is_err()) {
+            Err(BadValue::Unreadable)
+        } else {
+            Ok(total)
+        }
+    }
+
+    /// The stock in each warehouse's column.
+    fn stocks(&self, row: Row) -> impl Iterator<Item = Result<Option<Stock>, BadValue>> {
+        let parse = |cell: &str, mark, label: &Label| match Stock::parse(cell, mark)? {
             // Under "In stock?", 1 is a yes.
             Stock::Count(1..) if label.text.ends_with('?') => Some(Stock::Available),
             stock => Some(stock),
-        })
+        };
+        self.columns.all(Field::Stock).map(move |column| self.number(row, (Field::Stock, column), parse))
     }
 
     pub fn grams(&self, row: Row) -> Result<Option<Decimal>, BadValue> {
-        self.number(row, Field::Weight, |cell, mark, label| {
+        let Some(column) = self.columns.get(Field::Weight) else { return Ok(None) };
+        self.number(row, (Field::Weight, column), |cell, mark, label| {
             values::grams(cell, mark, label.unit.as_ref().map(|(unit, _)| *unit).or_else(|| unit_named(&label.text)))
         })
     }
@@ -182,18 +205,24 @@ impl Table {
     /// The cells that cannot be read. A price that could be read two ways stops the reading.
     pub fn faults(&self) -> Result<Vec<Fault>, Problem> {
         let mut faults = Vec::new();
-        let terms = [Field::Unit, Field::PriceUnit, Field::Discount, Field::Condition];
-        for field in self.numeric_fields().chain(terms.into_iter().filter(|field| self.columns.get(*field).is_some())) {
+        let repeats = self.layout.repeats.par_iter().flat_map_iter(|(_, rows)| &rows[1..]);
+        let rows = self.rows().chain(repeats.map(|product| self.rows_of(*product).0));
+        for field in
+            self.numeric_fields().chain(terms::CHECKED.into_iter().filter(|field| self.columns.get(*field).is_some()))
+        {
             let check = |row| match field {
-                Field::Stock => self.stock(row).err(),
+                Field::Stock => self.stocks(row).find_map(Result::err),
                 Field::Weight => self.grams(row).err(),
-                _ if field.is_amount() => self.money(row, field).err(),
+                _ if field.is_money() => self.money(row, field).err(),
                 _ => self.check_term(row, field),
             };
-            let bad: Vec<(Row, BadValue)> = self.rows().filter_map(|row| Some((row, check(row)?))).collect();
+            let bad: Vec<(Row, BadValue)> = rows.clone().filter_map(|row| Some((row, check(row)?))).collect();
             for (row, why) in bad {
-                let cause = describe(why, field, self.cell(row, field));
-                if why == BadValue::Undecidable && field.is_amount() {
+                let at_fault =
+                    if field == Field::Stock { self.stocks(row).position(|stock| stock.is_err()) } else { None };
+                let mut cells = self.columns.all(field).map(|column| row.cell(column)).skip(at_fault.unwrap_or(0));
+                let cause = describe(why, field, cells.find(|cell| !cell.is_empty()).unwrap_or_default());
+                if why == BadValue::Undecidable && field.is_money() {
                     return Err(Problem::new(cause, Fix::ChooseDecimalMark).at(row.number));
                 }
                 faults.push(Fault { sheet: self.grid.sheet.clone(), row: row.number, field, cause });
@@ -214,6 +243,19 @@ impl Table {
         let may_be_plain = price == Some(Field::Retail) && !self.columns.is_ambiguous(Field::Cost);
         [price, if may_be_plain { first(&[Field::Cost, Field::Price]) } else { first(&[Field::Cost]) }]
     }
+
+    /// The same for one row. In one without a cost of its own, a list price is charged.
+    pub fn price_and_cost_in(&self, row: Row) -> [Option<Field>; 2] {
+        match self.price_and_cost() {
+            [Some(Field::Retail), Some(Field::Cost)]
+                if self.columns.all(Field::Cost).all(|column| row.cell(column).is_empty())
+                    && self.label(Field::Price).is_some_and(|label| label.says(Qualifier::List)) =>
+            {
+                [Some(Field::Retail), Some(Field::Price)]
+            }
+            usual => usual,
+        }
+    }
 }
 
 fn describe(why: BadValue, field: Field, cell: &str) -> String {
@@ -225,6 +267,10 @@ fn describe(why: BadValue, field: Field, cell: &str) -> String {
         (_, Field::Stock) => format!("{value} is not a stock level that can be read"),
         (_, Field::Discount) => format!("{value} is not a discount in percent, so the cost is unknown"),
         (_, Field::PriceUnit) => format!("{value} is not a price unit such as 1 or 100, so the cost is unknown"),
+        (_, Field::ValidFrom | Field::ValidTo) => format!("{value} is not a date, so the cost is unknown"),
+        (_, Field::PromoFrom | Field::PromoTo) => format!("{value} is not a date, so the promotion is left out"),
+        (_, Field::TaxRate) => format!("{value} is not a tax rate"),
+        (_, Field::MinQuantity) => format!("{value} is not a quantity"),
         (_, Field::Unit) => format!("{value} is not a known unit of sale"),
         (_, Field::Condition) => format!("{value} is not a known condition"),
         _ => format!("{value} is not a price that can be read"),

@@ -1,8 +1,9 @@
-//! The columns that change what a row's cost means: unit of sale, price unit, discount, condition and status.
+//! The columns that change what a row's cost means: its unit, discount, tax, dates and status.
 
 use super::{
     Field,
     columns::Columns,
+    dates::{self, DateOrder, WrittenDate},
     grid::Row,
     label::{Label, Qualifier, meanings},
     sample::{self, Sample},
@@ -10,15 +11,32 @@ use super::{
     values::{self, BadValue},
 };
 use crate::product::{
-    Condition, DecimalMark, Record, Terms, UnitOfSale, WrittenAmount,
+    Condition, Cost, DecimalMark, Money, Period, Record, Terms, UnitOfSale, WrittenAmount,
     lexicon::{CellWord, Kind, cell_word},
     title::{squash, unit_named},
+    today,
 };
+use jiff::civil::Date;
 use rust_decimal::Decimal;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::{num::NonZeroU32, sync::LazyLock};
 use strum::VariantArray;
 
+/// The terms, other than amounts, whose cells are reported where they cannot be read.
+pub(super) const CHECKED: [Field; 10] = [
+    Field::Unit,
+    Field::PriceUnit,
+    Field::Discount,
+    Field::Condition,
+    Field::TaxRate,
+    Field::MinQuantity,
+    Field::ValidFrom,
+    Field::ValidTo,
+    Field::PromoFrom,
+    Field::PromoTo,
+];
+const VALIDITY: [Field; 2] = [Field::ValidFrom, Field::ValidTo];
+const PROMOTION: [Field; 2] = [Field::PromoFrom, Field::PromoTo];
 const DOZEN: NonZeroU32 = NonZeroU32::new(12).unwrap();
 /// How far a net price may lie from the list price less its discount, for rounding: a percent, or a cent.
 const ROUNDING: Decimal = Decimal::from_parts(1, 0, 0, false, 2);
@@ -40,6 +58,8 @@ enum Word {
     Refurbished,
     Active,
     Discontinued,
+    Exempt,
+    No,
     Yes,
 }
 
@@ -75,7 +95,7 @@ impl Packaging {
             // Cable is priced by the 100 metres and sold by the metre, but 100 g is one portion.
             let is_length = unit_named(written.after).is_some_and(|unit| unit.kind == Kind::Length);
             return Some(Packaging {
-                count: whole_number(written).filter(|_| is_length),
+                count: if is_length { whole_number(written) } else { None },
                 is_measure: true,
                 word: None,
             });
@@ -131,6 +151,50 @@ pub(super) fn holds_percents(label: &Label, sample: &Sample, column: usize) -> b
     label.currency.is_none() && (label.says(Qualifier::Percent) || sample.plainly(column, is_percent))
 }
 
+/// "19", "5,5 %", "0.07" or "exempt". No tax is below one percent, so a smaller number is a fraction.
+fn tax_rate(cell: &str) -> Option<Decimal> {
+    if word(cell) == Some(Word::Exempt) {
+        return Some(Decimal::ZERO);
+    }
+    let number = if cell.contains('%') { cell.trim_matches(|c: char| !c.is_ascii_digit()) } else { cell };
+    let number: Decimal = number.replace(',', ".").parse().ok()?;
+    let rate = if number < Decimal::ONE && !cell.contains('%') { number * Decimal::ONE_HUNDRED } else { number };
+    (Decimal::ZERO..Decimal::ONE_HUNDRED).contains(&rate).then(|| rate.normalize())
+}
+
+/// Under a bare "VAT" stand amounts and codes too. Rates are few, and are numbers that some country has.
+pub(super) fn holds_tax_rates(label: &Label, rank: usize, sample: &Sample, column: usize) -> bool {
+    const MOST_RATES: usize = 6;
+    /// In tenths of a percent. Below them, 1 to 3 are codes.
+    const USUAL: std::ops::RangeInclusive<u32> = 40..=280;
+    const ODD: [u32; 7] = [0, 21, 25, 26, 38, 77, 81];
+    let is_rate = |cell: &str| {
+        let tenths = tax_rate(cell).map(|rate| rate * Decimal::TEN).filter(Decimal::is_integer);
+        let tenths = tenths.and_then(|tenths| u32::try_from(tenths).ok());
+        tenths.is_some_and(|tenths| {
+            cell.contains('%') || ODD.contains(&tenths) || USUAL.contains(&tenths) && tenths % 5 == 0
+        })
+    };
+    if rank == 0 || label.says(Qualifier::Percent) {
+        return sample.share(column, |cell| tax_rate(cell).is_some()).is_none_or(|share| share > 0.0);
+    }
+    let rates: FxHashSet<&str> = sample.cells(column).collect();
+    rates.len() <= MOST_RATES
+        && rates.iter().all(|cell| is_rate(cell))
+        && !rates.iter().all(|cell| sample::is_zero(cell))
+}
+
+/// The 10 of "10", "10+", "10-49" and "ab 10 Stück".
+fn min_order(cell: &str) -> Option<u32> {
+    if cell.starts_with(['<', '≤']) {
+        return Some(1);
+    }
+    let written = WrittenAmount::find(cell.split(['-', '–', '~']).next()?)?;
+    // "1.000" is a thousand, but a database's "1.0000" and "0.5" are not.
+    let number = DecimalMark::BOTH.into_iter().filter_map(|mark| written.value(mark)).max()?;
+    number.ceil().try_into().ok()
+}
+
 /// What a table's other rows and unread columns say about each row's terms.
 #[derive(Debug)]
 pub(super) struct TermHints {
@@ -142,6 +206,12 @@ pub(super) struct TermHints {
     has_list_price: bool,
     /// The unread columns that a discount may have come off.
     amounts: Vec<usize>,
+    /// Beside a gross price, "net" means without tax.
+    has_gross_price: bool,
+    date_order: DateOrder,
+    /// The table's only dates stand just in the rows with a promotion, and so are the promotion's.
+    dates_are_promotions: bool,
+    pub today: Date,
 }
 
 impl TermHints {
@@ -157,7 +227,16 @@ impl TermHints {
                 || label.price_unit.is_some()
                 || label.says(Qualifier::Case)
                 || label.says(Qualifier::AfterDiscount)
+                || label.says(Qualifier::Net)
         };
+        let dates = |fields: [Field; 2]| fields.into_iter().filter_map(|field| columns.get(field));
+        let dates_are_promotions = columns.get(Field::PromoCost).is_some_and(|promotion| {
+            let has_promotion = |column| {
+                let mut rows = sample.all_cells(column).zip(sample.all_cells(promotion));
+                rows.all(|(date, promotion)| dates::is_open(date) || !sample::is_blank(promotion))
+            };
+            dates(PROMOTION).next().is_none() && dates(VALIDITY).all(has_promotion)
+        });
         TermHints {
             may_be_stated: Field::VARIANTS.iter().any(|field| field.is_term() && columns.get(*field).is_some())
                 || labels.iter().any(is_qualified),
@@ -165,6 +244,10 @@ impl TermHints {
             has_case_price: has_price(Qualifier::Case),
             has_list_price: has_price(Qualifier::List),
             amounts: columns.free().filter(|at| discount.is_some() && sample.plainly(*at, sample::is_amount)).collect(),
+            has_gross_price: labels.iter().any(|label| label.may_include_tax() && label.may_be(Field::Price)),
+            date_order: DateOrder::of(dates(VALIDITY).chain(dates(PROMOTION)).flat_map(|at| sample.all_cells(at))),
+            dates_are_promotions,
+            today: today(),
         }
     }
 }
@@ -178,6 +261,13 @@ pub(super) fn suits(cell: &str, field: Field) -> bool {
         Field::Unit => Packaging::parse(cell).is_some() && cell.contains(char::is_alphabetic),
         Field::CaseQuantity | Field::Multipack => sample::has_digit(cell),
         Field::PriceUnit => Packaging::parse(&values::plain(cell)).is_some() || cell == "0",
+        Field::MinQuantity => min_order(&values::plain(cell)).is_some(),
+        Field::PromoCost | Field::MinPrice => sample::is_amount(cell),
+        // The Russian no is folded to "net".
+        Field::TaxIncluded => matches!(word(cell), Some(Word::Yes | Word::No | Word::Net)),
+        _ if VALIDITY.contains(&field) || PROMOTION.contains(&field) => {
+            WrittenDate::all_in(&values::plain(cell)).is_some()
+        }
         Field::Condition => matches!(word(cell), Some(Word::New | Word::Used | Word::Refurbished)),
         Field::Status => matches!(word(cell), Some(Word::Active | Word::Discontinued)),
         _ => true,
@@ -219,41 +309,100 @@ impl Table {
         condition.map(Option::flatten)
     }
 
+    /// The days that a cell of the first or of the last day stands for. It may hold both. Of two readings of a date,
+    /// the one counts that gives the shorter period.
+    fn days(&self, row: Row, field: Field) -> Result<Option<Period>, BadValue> {
+        let from = |date: WrittenDate| Some(date.bounds(self.terms.date_order)?.1);
+        let to = |date: WrittenDate| Some(date.bounds(self.terms.date_order)?.0);
+        self.term(row, field, |cell| {
+            if dates::is_open(cell) {
+                return Some(Period::default());
+            }
+            Some(match (&WrittenDate::all_in(cell)?[..], field) {
+                (&[first, last], _) => Period { from: Some(from(first)?), to: Some(to(last)?) },
+                (dates, Field::ValidFrom | Field::PromoFrom) => Period { from: Some(from(dates[0])?), to: None },
+                (dates, _) => Period { from: None, to: Some(to(dates[0])?) },
+            })
+        })
+    }
+
+    fn period(&self, row: Row, [from, to]: [Field; 2]) -> Result<Period, BadValue> {
+        let (first, last) = (self.days(row, from)?.unwrap_or_default(), self.days(row, to)?.unwrap_or_default());
+        Ok(Period { from: first.from.or(last.from), to: last.to.or(first.to) })
+    }
+
+    /// The days on which a row's regular cost holds.
+    pub(super) fn validity(&self, row: Row) -> Result<Period, BadValue> {
+        if self.terms.dates_are_promotions { Ok(Period::default()) } else { self.period(row, VALIDITY) }
+    }
+
     pub(super) fn check_term(&self, row: Row, field: Field) -> Option<BadValue> {
         match field {
             Field::Discount => self.discount(row).err(),
             Field::Unit | Field::PriceUnit => self.packaging(row, field).err(),
             Field::Condition => self.condition(row).err(),
-            _ => None,
+            Field::TaxRate => self.term(row, field, tax_rate).err(),
+            Field::MinQuantity => self.term(row, field, min_order).err(),
+            _ => self.days(row, field).err(),
         }
     }
 
-    /// Fills in a record's terms. An amount whose discount or price unit cannot be read is taken out.
+    /// Fills in a record's terms. An amount whose discount, price unit or dates cannot be read is taken out.
     pub(super) fn add_terms(&self, row: Row, record: &mut Record) {
-        let charged = self.price_and_cost()[1].filter(|_| record.cost.is_some()).unwrap_or(Field::Price);
+        let charged = if record.cost.is_some() { self.price_and_cost_in(row)[1] } else { None }.unwrap_or(Field::Price);
         let label = self.label(charged);
-        let in_column = self.packaging(row, Field::PriceUnit);
+        let (in_column, valid) = (self.packaging(row, Field::PriceUnit), self.validity(row));
         let discount = self.discount(row).map(|discount| self.still_to_come_off(row, record, charged, discount));
-        if in_column.is_err() || discount.is_err() {
+        if in_column.is_err() || discount.is_err() || valid.is_err() {
             record.price = record.selling_price();
             (record.cost, record.price_is_retail) = (None, record.price_is_retail || record.price.is_some());
         }
         let in_column = in_column.ok().flatten();
         let price_unit = label.and_then(|label| label.price_unit).or(in_column.and_then(Packaging::pieces));
-        let flag = self.cell(row, Field::Discontinued);
-        let is_deleted = word(self.cell(row, Field::Deleted)) == Some(Word::Yes);
+        let says_yes = |field| matches!(word(self.cell(row, field)), Some(Word::Yes | Word::Discontinued));
+        let is_deleted = says_yes(Field::Deleted);
         record.terms = Terms {
             unit_of_sale: self.unit_of_sale(row, label, in_column, price_unit),
             price_unit: price_unit.filter(|count| count.get() > 1),
-            discount: discount.ok().flatten().filter(|_| record.charged().is_some()),
-            includes_tax: label.and_then(Label::includes_tax).filter(|_| record.charged().is_some()),
+            tax_rate: self.term(row, Field::TaxRate, tax_rate).ok().flatten().or_else(|| label?.tax_rate),
+            min_price: self.amount_beside(row, Field::MinPrice, record.selling_price().or(record.charged())),
             condition: self.condition(row).ok().flatten(),
-            is_deleted,
             is_discontinued: is_deleted
-                || says_discontinued(self.cell(row, Field::Status))
-                || matches!(word(flag), Some(Word::Yes | Word::Discontinued)),
+                || says_yes(Field::Discontinued)
+                || says_discontinued(self.cell(row, Field::Status)),
+            is_deleted,
             ..Terms::default()
         };
+        if let Some(regular) = record.charged() {
+            let in_cell = word(self.cell(row, Field::TaxIncluded)).map(|word| word == Word::Yes);
+            let min_order = self.term(row, Field::MinQuantity, min_order).ok().flatten();
+            record.terms.includes_tax = label.and_then(Label::includes_tax).or(in_cell);
+            record.terms.discount = discount.ok().flatten();
+            record.terms.min_order = min_order.filter(|count| *count > 1).and_then(NonZeroU32::new);
+            record.terms.valid = valid.unwrap_or_default();
+            record.other_costs.extend(self.promotion(row, regular, record.terms));
+        }
+    }
+
+    /// An amount above zero, which is in the currency of its `neighbour` unless it says otherwise.
+    fn amount_beside(&self, row: Row, field: Field, neighbour: Option<Money>) -> Option<Money> {
+        let money = self.money(row, field).ok()?.filter(|money| !money.amount.is_zero())?;
+        Some(Money { currency: money.currency.or_else(|| neighbour?.currency), ..money })
+    }
+
+    /// A promotion has the terms of the regular cost, but no discount comes off it.
+    fn promotion(&self, row: Row, regular: Money, terms: Terms) -> Option<Cost> {
+        let (amount, label) =
+            (self.amount_beside(row, Field::PromoCost, Some(regular))?, self.label(Field::PromoCost)?);
+        let own = self.period(row, if self.terms.dates_are_promotions { VALIDITY } else { PROMOTION }).ok()?;
+        let terms = Terms {
+            discount: Some(Decimal::ZERO),
+            includes_tax: label.includes_tax().or(terms.includes_tax),
+            price_unit: label.price_unit.or(terms.price_unit),
+            valid: if own.is_always() { terms.valid } else { own },
+            ..terms
+        };
+        Some(Cost { amount, terms, is_promotion: true })
     }
 
     fn unit_of_sale(
@@ -301,7 +450,11 @@ impl Table {
         if says(charged, Qualifier::AfterDiscount) {
             return Some(Decimal::ZERO);
         }
-        self.columns.get(Field::Discount)?;
+        if self.columns.get(Field::Discount).is_none() {
+            let is_net =
+                says(charged, Qualifier::Net) && !says(charged, Qualifier::List) && !self.terms.has_gross_price;
+            return is_net.then_some(Decimal::ZERO);
+        }
         let (cost, mark) = (record.charged()?.amount, self.marks.get(&charged).copied());
         let gives_cost = |column| {
             let list = values::number(row, column, mark, |cell, mark| WrittenAmount::find(cell)?.value(mark));

@@ -1,6 +1,6 @@
 //! What was left out of a file that was read.
 
-use super::{Field, columns::choose, table::Table};
+use super::{Field, columns::choose, layout::ProductRow, table::Table};
 use crate::error::{Fix, Problem, excerpt};
 use std::fmt;
 
@@ -86,11 +86,33 @@ impl Table {
             warnings.push(Warning::new("no column holds names, so only SKUs and barcodes can match".into(), fix));
         }
         if let Some((count, row)) = self.barcodes.damaged {
-            let rows =
-                if count == 1 { format!("row {row}") } else { format!("{count} rows, the first being row {row}") };
+            let rows = rows_from(row, count);
             let cause = format!("a spreadsheet has rounded the barcode, as in 4.00638E+12, in {rows}; it is not used");
             warnings.push(Warning::new(cause, "Get the file again, and keep that column as text when opening it"));
         }
+        if let Some(row) = self.cut_off_row() {
+            let cause = format!("it ends inside row {row}, and so seems cut off");
+            warnings.push(Warning::new(cause, "Export or download it again"));
+        }
+        warnings.extend(self.lapsed_costs());
         warnings
     }
+
+    fn lapsed_costs(&self) -> Option<Warning> {
+        self.columns.get(Field::ValidFrom).or(self.columns.get(Field::ValidTo))?;
+        let holds = |product: &ProductRow| {
+            self.validity(self.rows_of(*product).0).is_ok_and(|valid| valid.contains(self.terms.today))
+        };
+        let has_lapsed = |product: &&ProductRow| match self.layout.repeats.get(&product.at) {
+            Some(rows) => !rows.iter().any(holds),
+            None => !holds(product),
+        };
+        let mut lapsed = self.layout.products.iter().filter(has_lapsed);
+        let rows = rows_from(self.rows_of(*lapsed.next()?).0.number, 1 + lapsed.count());
+        Some(Warning::new(format!("no cost is valid today in {rows}"), "Ask for a current list"))
+    }
+}
+
+fn rows_from(first: u32, count: usize) -> String {
+    if count == 1 { format!("row {first}") } else { format!("{count} rows, the first being row {first}") }
 }

@@ -36,6 +36,7 @@ pub fn write_records(records: &[Record], destination: &Destination) -> Result<()
         "description",
         "cost_currency",
         "terms",
+        "other_costs",
     ];
     Table::new(headers, records.len(), |at| cells(&records[at])).write(destination)
 }
@@ -59,5 +60,6 @@ fn cells(record: &Record) -> Vec<Cell<'_>> {
     cells.extend([image, tags, description].map(Cell::from));
     cells.push(record.charged().and_then(|cost| cost.currency).map(|currency| currency.as_str()).into());
     cells.push((record.terms != Terms::default()).then(|| record.terms.to_string()).into());
+    cells.push(record.other_costs.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ").into());
     cells
 }

@@ -55,6 +55,11 @@ impl Currency {
         (!is_word).then_some(Currency(currency.code()))
     }
 
+    /// The currency with this number in ISO 4217.
+    pub(crate) fn of_number(number: u16) -> Option<Currency> {
+        Currency::of_code(iso_currency::Currency::from_numeric(number)?.code())
+    }
+
     /// The currency whose cents are written so, as the `p` of `85p`.
     pub(super) fn of_cents(text: &str) -> Option<Currency> {
         SPELLINGS.cents.iter().find(|(spelling, _)| *spelling == text).map(|(_, currency)| *currency)

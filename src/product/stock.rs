@@ -48,6 +48,26 @@ impl Stock {
         }
     }
 
+    /// The stock of several warehouses together. `None` stands for one that cannot be read.
+    pub(crate) fn total(stocks: impl IntoIterator<Item = Option<Stock>>) -> Option<Stock> {
+        let stocks: smallvec::SmallVec<[Option<Stock>; 4]> = stocks.into_iter().collect();
+        if stocks.len() <= 1 {
+            return *stocks.first()?;
+        }
+        let counts = stocks.iter().filter_map(|stock| (*stock)?.count());
+        let sum = counts.map(|count| count.max(0)).fold(0, i64::saturating_add);
+        if stocks.iter().all(|stock| matches!(stock, Some(Stock::Count(_)))) {
+            Some(Stock::Count(sum))
+        } else if sum > 0 {
+            Some(Stock::AtLeast(sum))
+        } else {
+            stocks
+                .iter()
+                .any(|stock| matches!(stock, Some(Stock::Available | Stock::AtLeast(_))))
+                .then_some(Stock::Available)
+        }
+    }
+
     /// The number that can safely be promised, if the file gives one.
     pub fn count(self) -> Option<i64> {
         match self {

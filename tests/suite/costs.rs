@@ -97,3 +97,37 @@ fn tax_comes_off_only_a_cost_that_has_it() {
 fn a_pack_that_repeats_the_price_unit_divides_once() {
     assert_eq!(offer("", "WAX --pack 100", "cost,Price unit,stock", "Slalom Ski Wax,350.00,100,1"), "3.50  100");
 }
+
+#[test]
+fn the_usual_discount_does_not_come_off_a_net_price() {
+    let usual = "[suppliers.Acme]\ndiscount = 50";
+    assert_eq!(offer(usual, "WAX", "Net price,stock", "Slalom Ski Wax,6.00,1"), "6.00  1");
+    assert_eq!(offer(usual, "WAX", "Net list price,stock", "Slalom Ski Wax,6.00,1"), "3.00  1");
+}
+
+#[test]
+fn a_cost_and_a_promotion_count_only_on_their_days() {
+    let header = "cost,valid from,special cost,special until,stock";
+    for (cells, expected) in [
+        ("5.00,2001-01-01,4.00,2090-01-01", "4.00  1"),
+        ("5.00,2001-01-01,4.00,2002-01-01", "5.00  1"),
+        ("5.00,2001-01-01,6.00,2090-01-01", "5.00  1"),
+        ("5.00,2090-01-01,4.00,2091-01-01", "  1 no cost"),
+    ] {
+        assert_eq!(offer("", "WAX", header, &format!("Slalom Ski Wax,{cells},1")), expected, "{cells}");
+    }
+}
+
+#[test]
+fn a_rows_own_tax_rate_comes_before_any_in_the_settings() {
+    let settings = "[pricing]\nmarkup = 1\ntax = 25\n[[pricing.rule]]\nsupplier = 'Acme'\ntax = 10";
+    assert_eq!(offer(settings, "WAX", "Cost inc VAT,VAT %,stock", "Slalom Ski Wax,4.62,5,1"), "4.40  1");
+    assert_eq!(offer(settings, "WAX", "Cost inc VAT,VAT %,stock", "Slalom Ski Wax,4.62,,1"), "4.20  1");
+}
+
+#[test]
+fn of_two_currencies_the_shops_own_counts() {
+    let settings = "[shop]\ncurrency = 'SEK'\n[rates]\nNOK = 1";
+    let rows = "Slalom Ski Wax,5.00,NOK,1\nR,Slalom Ski Wax,6.00,SEK,1";
+    assert_eq!(offer(settings, "WAX", "cost,currency,stock", rows), "6.00  1");
+}

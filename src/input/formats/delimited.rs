@@ -48,7 +48,7 @@ fn parse(text: &str, separator: u8, grid: &mut Grid) -> Result<(), Problem> {
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut record = csv::StringRecord::new();
-    let (mut number, mut start) = (0_u32, 0);
+    let (mut number, mut start, mut widest) = (0_u32, 0, 0);
     while reader
         .read_record(&mut record)
         .map_err(|error| Problem::new(error, "Save the file again as CSV").at(number + 1))?
@@ -72,9 +72,12 @@ fn parse(text: &str, separator: u8, grid: &mut Grid) -> Result<(), Problem> {
         record.iter().for_each(|cell| grid.push_text(cell));
         let rows = grid.len();
         grid.end_row(number)?;
-        if end == text.len() && grid.len() > rows && !text.ends_with(['\r', '\n']) {
+        if grid.len() > rows && end == text.len() && !text.ends_with(['\r', '\n']) {
             grid.unended_width = Some(record.len());
+        } else if grid.len() > rows && record.len() < widest {
+            grid.short_rows.push(rows as u32);
         }
+        widest = widest.max(record.len());
         start = end;
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Bytes into grids of cells. A format is told by its content, since names of files often lie.
 
+mod archive;
 mod delimited;
 mod feeds;
 mod items;
@@ -10,17 +11,13 @@ mod tree;
 mod workbook;
 mod xml;
 
-use super::{
-    ReadOptions,
-    grid::{Grid, LARGEST_TEXT, too_large},
-};
+use super::{ReadOptions, grid::Grid};
 use crate::error::{Fix, Problem};
+use archive::ZIP;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
-use std::{borrow::Cow, io::Read};
+use std::borrow::Cow;
 
-const GZIP: &[u8] = b"\x1f\x8b";
-const ZIP: &[u8] = b"PK\x03\x04";
 const OLD_EXCEL: &[u8] = b"\xd0\xcf\x11\xe0";
 /// A web page shows itself within so many bytes.
 const OPENING: usize = 2000;
@@ -31,11 +28,12 @@ const SAVE_AS_TABLE: &str =
 
 /// The sheets of a file, and its format in words.
 pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<(String, Vec<Grid>), Problem> {
-    if bytes.starts_with(GZIP) {
-        let (format, grids) = read_unpacked(&gunzip(bytes)?, options)?;
-        return Ok((format!("{format}, gzip"), grids));
-    }
-    read_unpacked(bytes, options)
+    let Some(content) = archive::unpack(bytes, options.sheet.as_deref())? else {
+        return read_unpacked(bytes, options);
+    };
+    let sheet = if content.is_chosen { None } else { options.sheet.clone() };
+    let (format, grids) = read_unpacked(&content.bytes, &ReadOptions { sheet, ..options.clone() })?;
+    Ok((format!("{format}, {}", content.archive), grids))
 }
 
 fn read_unpacked(bytes: &[u8], options: &ReadOptions) -> Result<(String, Vec<Grid>), Problem> {
@@ -89,23 +87,13 @@ fn is_datanorm(bytes: &[u8]) -> bool {
         || (bytes.strip_prefix(b"V ").is_some_and(is_dated) && matches!(lines.nth(1), Some([b'A'..=b'Z', b';', ..])))
 }
 
-fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
-    let damaged = |error| Problem::new(format!("its gzip data is damaged ({error})"), "Download it again");
-    let unpacked = || flate2::read::MultiGzDecoder::new(bytes).take(LARGEST_TEXT as u64 + 1);
-    // Only a file that could unpack past the limit is measured first, so that a bomb costs no memory.
-    const BEST_RATIO: usize = 1032;
-    if bytes.len() > LARGEST_TEXT / BEST_RATIO
-        && std::io::copy(&mut unpacked(), &mut std::io::sink()).map_err(damaged)? > LARGEST_TEXT as u64
-    {
-        return Err(too_large());
-    }
-    let mut content = Vec::new();
-    unpacked().read_to_end(&mut content).map_err(damaged)?;
-    Ok(content)
-}
-
 fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<(Cow<'a, str>, &'static Encoding), Problem> {
     const SAMPLE: usize = 16 << 10;
+    let guess = |length: usize| {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes[..length], length == bytes.len());
+        detector.guess(None, Utf8Detection::Allow)
+    };
     let encoding = match label {
         Some(label) => Encoding::for_label(label.as_bytes()).ok_or_else(|| {
             Problem::new(
@@ -113,14 +101,14 @@ fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<(Cow<'a, str>, &'s
                 "Try utf-8, utf-16, windows-1252 or windows-1251",
             )
         })?,
-        None => {
-            let sample = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE);
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(&bytes[..sample], sample == bytes.len());
-            detector.guess(None, Utf8Detection::Allow)
-        }
+        None => guess(bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE)),
     };
-    let (text, encoding, is_malformed) = encoding.decode(bytes);
+    let (mut text, mut used, mut is_malformed) = encoding.decode(bytes);
+    // Stray bytes in the sample may fit an encoding that the rest does not. A file that starts as UTF-8 is damaged.
+    if is_malformed && label.is_none() && used == encoding && encoding != encoding_rs::UTF_8 {
+        (text, used, is_malformed) = guess(bytes.len()).decode(bytes);
+    }
+    let encoding = used;
     let opening = &text[..text.floor_char_boundary(SAMPLE)];
     if opening.matches('\0').count() > MOST_NULS {
         return Err(Problem::new("it is not text or a workbook", Fix::ChooseEncoding("utf-16")));

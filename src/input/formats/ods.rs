@@ -40,6 +40,7 @@ enum Tag {
     NumberColumnsRepeated,
     ValueType,
     Value,
+    DateValue,
     Currency,
     P,
     Span,
@@ -56,6 +57,7 @@ struct Cell {
     kind: String,
     value: Option<f64>,
     currency: Option<Currency>,
+    date: Option<String>,
     shown: String,
 }
 
@@ -117,7 +119,8 @@ impl Reader {
                     digits: digits.map_or(0, String::len),
                     is_percent: cell.kind == "percentage",
                 };
-                let value = cell.value.map_or(DataRef::SharedString(&cell.shown), DataRef::Float);
+                let value =
+                    cell.value.map_or(DataRef::SharedString(cell.date.as_ref().unwrap_or(&cell.shown)), DataRef::Float);
                 (*column..column + cell.repeats.max(1))
                     .try_for_each(|column| writer.put((row, column), &value, format))?;
             }
@@ -149,6 +152,7 @@ impl Events for Reader {
             [.., Tag::Cell, Tag::NumberColumnsRepeated] => self.cell.repeats = count(),
             [.., Tag::Cell, Tag::ValueType] => text.clone_into(&mut self.cell.kind),
             [.., Tag::Cell, Tag::Value] => self.cell.value = text.parse().ok(),
+            [.., Tag::Cell, Tag::DateValue] => self.cell.date = text.split('T').next().map(str::to_owned),
             [.., Tag::Cell, Tag::Currency] => self.cell.currency = Currency::parse(text),
             _ if !Reader::is_in_paragraph(&self.path) => {}
             _ if self.cell.shown.len() + text.len() > LARGEST_CELL => return Err(cell_too_large()),

@@ -35,7 +35,7 @@ pub(super) trait Events {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Node {
     pub name: String,
     pub text: String,

@@ -1,6 +1,6 @@
 //! XLSX, XLS, XLSB and ODS.
 
-use super::{ZIP, number_format::NumberFormat, ods};
+use super::{archive::ZIP, number_format::NumberFormat, ods};
 use crate::{
     error::{Fix, Problem},
     input::grid::{Grid, LARGEST_TEXT, MOST_COLUMNS, room_for, too_large, too_wide},
@@ -48,7 +48,7 @@ fn found(format: &str, grids: Vec<Grid>, names: Vec<String>) -> Result<(String, 
 }
 
 pub(super) fn damaged(cause: impl Display) -> Problem {
-    let fix = "Download it again; if it is protected or a ZIP archive, open it and save the list as plain XLSX";
+    let fix = "Download it again; if it is protected, open it and save the list as plain XLSX";
     Problem::new(format!("it is not a whole workbook ({cause})"), fix)
 }
 

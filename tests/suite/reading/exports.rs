@@ -138,3 +138,11 @@ fn an_export_that_leaves_a_choice_says_so() {
     let combinations = "Product ID;Attribute (Name:Type:Position)*;Value (Value:Position)*;Reference;Impact on price\n1;Size:select:0;S:0;V1;2";
     Shop::new().write("file", combinations).refuses("inspect file", "PrestaShop combinations");
 }
+
+#[test]
+fn magentos_additional_attributes_give_cost_and_barcode() {
+    let file = "sku,store_view_code,attribute_set_code,product_type,name,price,additional_attributes
+M1,,Default,simple,Mug,9,\"note=\"\"a,cost=1\"\",cost=4.200000,ean=\"\"4006381333931\"\"\"
+M2,,Default,simple,Cup,8,color=Red";
+    assert_eq!(super::lines(file, "cost barcode"), ["4.200000|4006381333931", "-|-"]);
+}

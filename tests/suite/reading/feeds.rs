@@ -16,10 +16,13 @@ fn bmecat_gives_todays_price_for_the_smallest_order() {
 </T_NEW_CATALOG></BMECAT>"#;
     let older = newer.replace("PRODUCT", "ARTICLE").replace("_PID", "_AID").replace("PROD_ID", "ART_ID");
     for file in [newer, &older] {
-        let expected = "D6|X1|Dübel 6 mm|Dübel|40.000|EUR|case of 50, per 10, less 20%";
+        let expected = "D6|X1|Dübel 6 mm|Dübel|40.000|EUR|case of 50, per 10, less 20%, from 2002-01-01";
         assert_eq!(lines(file, "sku mpn name category price currency terms"), [expected]);
     }
-    assert_eq!(lines(newer.replace("net_list", "net_customer"), "cost terms"), ["32.0000|case of 50, per 10, net"]);
+    assert_eq!(
+        lines(newer.replace("net_list", "net_customer"), "cost terms"),
+        ["32.0000|case of 50, per 10, net, from 2002-01-01"]
+    );
 }
 
 #[test]
@@ -104,4 +107,78 @@ fn a_feed_may_say_that_it_holds_only_changes() {
         );
         assert_eq!(source(file).is_changes_only(), expected, "{opening}");
     }
+}
+
+fn bmecat(catalog: &str, products: &[&str]) -> String {
+    let product = |(number, more)| {
+        format!(
+            "<PRODUCT><SUPPLIER_PID>P{number}</SUPPLIER_PID><PRODUCT_DETAILS><DESCRIPTION_SHORT>Glove {number}</DESCRIPTION_SHORT></PRODUCT_DETAILS>{more}</PRODUCT>"
+        )
+    };
+    let products: String = products.iter().enumerate().map(product).collect();
+    format!("<BMECAT><HEADER><CATALOG>{catalog}</CATALOG></HEADER><T_NEW_CATALOG>{products}</T_NEW_CATALOG></BMECAT>")
+}
+
+fn prices(prices: &[(&str, &str, &str)]) -> String {
+    let price = |(kind, amount, more): &(&str, &str, &str)| {
+        format!(r#"<PRODUCT_PRICE price_type="{kind}"><PRICE_AMOUNT>{amount}</PRICE_AMOUNT>{more}</PRODUCT_PRICE>"#)
+    };
+    format!("<PRODUCT_PRICE_DETAILS>{}</PRODUCT_PRICE_DETAILS>", prices.iter().map(price).collect::<String>())
+}
+
+#[test]
+fn each_bmecat_product_has_its_own_kind_of_price() {
+    let products = [
+        prices(&[("net_list", "9", ""), ("net_customer", "6", "<PRICE_FACTOR>1</PRICE_FACTOR>"), ("nrp", "15", "")]),
+        prices(&[("net_list", "8", ""), ("nrp", "14", "")]),
+        prices(&[("gros_list", "12", "<TAX_DETAILS><TAX>0.20</TAX></TAX_DETAILS>")]),
+    ];
+    let file = bmecat("<PRICE_FACTOR>0.75</PRICE_FACTOR>", &products.each_ref().map(String::as_str));
+    assert_eq!(lines(file, "cost price terms"), ["6|15|net", "8|14|less 25%", "12|-|less 25%, with 20% tax"]);
+}
+
+#[test]
+fn bmecat_keeps_the_prices_of_its_own_territory_and_of_other_currencies() {
+    let product = prices(&[
+        ("net_customer", "7", "<TERRITORY>AT</TERRITORY>"),
+        ("net_customer", "6", "<TERRITORY>DE</TERRITORY>"),
+        ("net_customer", "8", "<PRICE_CURRENCY>CHF</PRICE_CURRENCY><TERRITORY>CH</TERRITORY>"),
+    ]);
+    let file = |territory| bmecat(&format!("{territory}<CURRENCY>EUR</CURRENCY>"), &[&product]);
+    assert_eq!(lines(file("<TERRITORY>DE</TERRITORY>"), "cost other_costs"), ["6|8 CHF (net)"]);
+    assert_eq!(lines(file(""), "cost"), ["7", "6", "8"]);
+}
+
+#[test]
+fn bmecat_gives_variants_barcodes_and_images() {
+    let feature = |name, order, values: [(&str, &str); 2]| {
+        let values = values.map(|(value, end)| {
+            format!(
+                "<VARIANT><FVALUE>{value}</FVALUE><SUPPLIER_AID_SUPPLEMENT>{end}</SUPPLIER_AID_SUPPLEMENT></VARIANT>"
+            )
+        });
+        format!(
+            "<FEATURE><FNAME>{name}</FNAME><VARIANTS>{}<VORDER>{order}</VORDER></VARIANTS></FEATURE>",
+            values.concat()
+        )
+    };
+    let features =
+        [feature("Weite", 2, [("8", "8"), ("9", "9")]), feature("Farbe", 1, [("rot", "-R"), ("blau", "-B")])];
+    let plain = r#"<PRODUCT_DETAILS><INTERNATIONAL_PID type="pzn">12345678</INTERNATIONAL_PID><INTERNATIONAL_PID type="ean">4006381333931</INTERNATIONAL_PID></PRODUCT_DETAILS>
+<MIME_INFO><MIME><MIME_TYPE>image/png</MIME_TYPE><MIME_SOURCE>g.png</MIME_SOURCE></MIME></MIME_INFO>"#;
+    let file = bmecat(
+        "<MIME_ROOT>https://a.example/i/</MIME_ROOT>",
+        &[plain, &format!("<PRODUCT_FEATURES>{}</PRODUCT_FEATURES>", features.concat())],
+    );
+    let read = lines(file, "sku options barcode image");
+    assert_eq!(read[..2], ["P0|-|4006381333931|https://a.example/i/g.png", "P1-R8|Farbe: rot / Weite: 8|-|-"]);
+    assert_eq!(read[4..], ["P1-B9|Farbe: blau / Weite: 9|-|-"]);
+}
+
+#[test]
+fn a_commerceml_price_has_the_currency_and_tax_of_its_type() {
+    let file = "<КоммерческаяИнформация><ТипЦены><Ид>z</Ид><Наименование>Закупочная</Наименование><Валюта>398</Валюта><Налог><УчтеноВСумме>true</УчтеноВСумме></Налог></ТипЦены>
+<Товар><Ид>p</Ид><Наименование>Чай</Наименование><СтавкиНалогов><СтавкаНалога><Ставка>12</Ставка></СтавкаНалога></СтавкиНалогов></Товар>
+<Предложение><Ид>p</Ид><Цены><Цена><ИдТипаЦены>z</ИдТипаЦены><ЦенаЗаЕдиницу>560</ЦенаЗаЕдиницу></Цена></Цены></Предложение></КоммерческаяИнформация>";
+    assert_eq!(lines(file, "cost currency terms"), ["560|KZT|with 12% tax"]);
 }

@@ -252,3 +252,48 @@ fn a_file_that_ends_inside_a_row_is_cut_off() {
     assert_eq!(ends.map(cut_off), [Some(3), Some(3), None, None, None, None, None]);
     assert_eq!(source("Handle,Title,Variant Price,Variant SKU\ncap,Cap,9.00,C\nhat,Hat,1").is_cut_off(), Some(3));
 }
+
+#[test]
+fn a_file_whose_rows_are_often_short_is_not_cut_off() {
+    assert_eq!(source("sku,name,cost,note\nA,Saw,12.50\nB,Axe,14.00,new\nC,Awl,3").is_cut_off(), None);
+}
+
+#[test]
+fn a_zip_is_read_as_the_one_list_in_it() {
+    let zip = |names: &[&str]| {
+        let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        for name in names {
+            archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+            write!(archive, "name,cost\n{name},4\n").unwrap();
+        }
+        archive.finish().unwrap().into_inner()
+    };
+    assert_eq!(lines(zip(&["terms.pdf", "out/may.csv", "__MACOSX/out/._may.csv"]), "name"), ["out/may.csv"]);
+    let shop = Shop::new();
+    shop.write("two.zip", zip(&["may.csv", "june.csv"]));
+    assert!(shop.expect(1, "inspect two.zip").1.contains("june.csv"));
+    assert!(shop.ok("inspect two.zip --sheet june.csv").contains("name june.csv"));
+}
+
+#[test]
+fn an_encoding_that_only_the_start_of_a_file_allows_is_given_up() {
+    let rows = (0..2000).flat_map(|number| [format!("A{number},Lamp,").as_bytes(), b"\xe5\xca \xe5\xca\n"].concat());
+    let file = [&b"sku,name,note\n"[..], &rows.collect::<Vec<u8>>(), b"Z,Lamp,\x89\xdb\xa2\n"].concat();
+    assert_eq!(source(file).len(), 2001);
+}
+
+#[test]
+fn prestashops_list_is_known_in_any_language() {
+    for header in [
+        "Image;Nom;Référence;Catégorie;Montant HT;Montant TTC;Quantité",
+        "Bild;Name;Artikel-Nr.;Kategorie;Preis (netto);Preis (brutto);Menge",
+    ] {
+        let file = format!("Product ID;{header}\n7;https://a.example/7.jpg;Mug;M7;Home;10.000000;12;30\n");
+        assert_eq!(source(file.as_str()).dialect(), Some("prestashop"));
+        assert_eq!(lines(file, "id sku price cost stock"), ["7|M7|12|-|30"]);
+    }
+    assert_eq!(
+        source("Product ID;Image;Name;SKU;Category;Cost;RRP;Qty\n7;7.jpg;Mug;M7;Home;6;12;30\n").dialect(),
+        None
+    );
+}

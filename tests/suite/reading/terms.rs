@@ -51,7 +51,7 @@ fn a_discount_comes_off_once() {
     assert_eq!(charged("name;list price net;discount\nSaw;20;40"), ["20 less 40%"]);
     assert_eq!(charged("name;cost;cost after discount\nSaw;20;12"), ["12 net"]);
     assert_eq!(charged("nazwa;cena netto;cena brutto;rabat\nPiła;100;123;10"), ["100 less 10%"]);
-    assert_eq!(charged("name;net price\nSaw;12"), ["12"]);
+    assert_eq!(charged("name;net price\nSaw;12"), ["12 net"]);
     let may_be_money = "name;cost;discount\nSaw;20;2.50";
     assert_eq!(charged(may_be_money), ["20"]);
     assert!(inspected(may_be_money).contains("--column \"discount=discount\""));
@@ -82,4 +82,106 @@ fn each_amount_has_its_own_currency() {
 fn a_file_of_stock_needs_no_names() {
     let stock = source("SKU,Stock\nA1,4\nA2,0\n");
     assert_eq!((stock.len(), stock.warnings()), (2, &[][..]));
+}
+
+#[test]
+fn the_smallest_order_counts_in_columns() {
+    for header in [
+        "Price 50+;Price 1-9;Price 10-49",
+        "EK ab 50;EK;EK ab 10",
+        "Цена от 50 шт;Цена до 10 шт;Цена от 10 шт",
+        "Price 50 pcs;Price 1 pc;Price 10 pcs",
+        "50+;1-9;10-49",
+    ] {
+        assert_eq!(
+            charged(&format!("name;{header}\nHinge;3.10;4.20;3.80\nLatch;1.10;;1.60")),
+            ["4.20", "1.60"],
+            "{header}"
+        );
+    }
+    let numbered = "name;Qty 1;Price 1;Qty 2;Price 2\nHinge;1;4.20;25;3.80";
+    assert_eq!(lines(numbered, "price stock"), ["4.20|-"]);
+    assert_eq!(charged("name;Price 2030-2031;Price 2031-2032\nHinge;4.20;4.40"), ["-"]);
+}
+
+#[test]
+fn the_smallest_order_counts_in_rows() {
+    for header in ["Staffelmenge", "Quantité minimum", "起订量"] {
+        let file = format!("sku;name;{header};cost;stock\nH;Hinge;100;3.10;7\nL;Latch;5;1.60;2\nH;Hinge;1;4.20;7\n");
+        assert_eq!(lines(file, "row cost stock terms"), ["2|4.20|7|-", "3|1.60|2|for 5 or more"], "{header}");
+    }
+    let merged = "sku,name,brand,from qty,cost\nH,Hinge,Alno,1-9,4.20\n,,,10+,3.80\nL,Latch,Alno,1-9,1.60\n";
+    assert_eq!(lines(merged, "sku cost"), ["H|4.20", "L|1.60"]);
+    assert!(inspected(merged).contains("4 rows = 2 records + 1 header + 1 another quantity"));
+    assert_eq!(charged("sku,name,moq,cost\nH,Hinge,1,4.20\nH,Hinge,1,3.90\nH,Hinge,10,3.00").len(), 3);
+    assert_eq!(charged("sku,name,size,moq,cost\nH,Hinge,S,1,4.20\nH,Hinge,L,10,5.00").len(), 2);
+}
+
+#[test]
+fn a_row_keeps_its_costs_of_other_days() {
+    let file = "sku;name;EK;gültig ab;gültig bis\nH;Hinge;5,00;1.7.2090;\nH;Hinge;4,20;1.1.2010;auf Widerruf\nH;Hinge;3,00;;31.12.2009";
+    assert_eq!(
+        lines(file, "cost terms other_costs"),
+        ["4.20|from 2010-01-01|5.00 (from 2090-07-01); 3.00 (until 2009-12-31)"]
+    );
+    let lapsed = "name,cost,Price valid until\nHinge,4.20,12/31/2009\nLatch,1.60,04/05/2090\nBolt,2,Q3";
+    assert_eq!(charged(lapsed), ["4.20 until 2009-12-31", "1.60 until 2090-04-05", "-"]);
+    assert!(inspected(lapsed).contains("no cost is valid today in 2 rows"));
+}
+
+#[test]
+fn a_promotion_stands_beside_the_regular_cost() {
+    for header in ["Promo price;Promo end", "Aktionspreis;Aktion bis", "Precio oferta;Válido hasta", "促销价;促销结束"]
+    {
+        let file = format!("name;cost;{header}\nHinge;4.20;3.50;2090-01-31\nLatch;1.60;;");
+        let expected = ["4.20|-|promotion 3.50 (net, until 2090-01-31)", "1.60|-|-"];
+        assert_eq!(lines(file, "cost terms other_costs"), expected, "{header}");
+    }
+    assert_eq!(lines("name,cost,rrp,sale price\nHinge,4.20,9,3.99", "other_costs"), ["-"]);
+}
+
+#[test]
+fn a_tax_rate_is_told_from_an_amount_of_tax_and_a_code() {
+    assert_eq!(charged("name;Prix TTC;TVA\nMiel;10,55;5,5\nPot;12;20"), ["10.55 with 5.5% tax", "12 with 20% tax"]);
+    assert_eq!(charged("name;cost;tax rate\nJam;4;0.07\nBook;9;exempt"), ["4 taxed at 7%", "9 taxed at 0%"]);
+    assert_eq!(charged("name;EK inkl. 7% MwSt\nHonig;5,35"), ["5.35 with 7% tax"]);
+    for cells in ["1.90", "1", "S"] {
+        assert_eq!(charged(&format!("name;cost inc VAT;VAT\nJam;11.90;{cells}")), ["11.90 with tax"], "{cells}");
+    }
+}
+
+#[test]
+fn a_minimum_price_is_neither_cost_nor_retail_price() {
+    for header in ["MAP ($)", "Min. advertised price ($)", "МРЦ"] {
+        let file = format!("name;dealer;{header};rrp\nDrone;$90;149;$179");
+        assert_eq!(lines(file, "cost price terms"), ["90|179|advertised at 149 $ or more"], "{header}");
+    }
+    assert_eq!(charged("name;cost;MAP\nDrone;90;Y"), ["90"]);
+}
+
+#[test]
+fn only_the_stocks_of_places_are_added() {
+    for (header, expected) in [
+        ("Bestand Köln;Bestand Ulm", "9"),
+        ("Склад Москва;Склад Тверь", "9"),
+        ("Qty NJ;Qty TX", "9"),
+        ("Stock (Leeds);Stock (Bath)", "9"),
+        ("Stock Leeds;Stock incoming", "4"),
+        ("Stock free;Stock physical", "4"),
+        ("Stock;Stock Leeds", "4"),
+        ("Stock reserved;Stock Leeds", "5"),
+        ("Qty inner;Qty master", "-"),
+    ] {
+        assert_eq!(lines(format!("name;cost;{header}\nHinge;2.50;4;5"), "stock"), [expected], "{header}");
+    }
+    let vague = "name;Stock A;Stock B\nHinge;>10;2\nLatch;0;yes\nBolt;-3;2\nNut;0;soon\nPin;;0";
+    assert_eq!(lines(vague, "stock"), ["12+", "in stock", "2", "-", "0"]);
+    let rows = "sku;Lager;Staffel;Bestand;EK\nH;Nord;1;4;2,50\nH;Nord;10;4;2,00\nH;Süd;1;5;2,60\nH;Ost;1;0;2,90";
+    assert_eq!(lines(rows, "stock cost"), ["9|2.60"]);
+}
+
+#[test]
+fn dinars_are_written_with_three_decimals() {
+    assert_eq!(charged("name;cost (BHD)\nDates;1.250"), ["1.250 BHD"]);
+    assert_eq!(charged("name;cost;currency\nCocoa;1.250;xof"), ["1250 XOF"]);
 }

@@ -17,11 +17,12 @@ pub(super) const COMMERCEML: Feed = Feed {
     add,
 };
 
-const COLUMNS: [(&str, &str); 6] = [
+const COLUMNS: [(&str, &str); 7] = [
     ("sku", "Артикул"),
     ("name", "Наименование"),
     ("barcode", "Штрихкод|ШтрихКод"),
     ("brand", "Изготовитель/Наименование"),
+    ("tax rate", "СтавкиНалогов/СтавкаНалога/Ставка"),
     ("image", "Картинка"),
     ("description", "Описание"),
 ];
@@ -31,9 +32,19 @@ fn learn(node: &Node, known: &mut References) {
     match node.name.as_str() {
         OFFER => known.has_offers = true,
         PRODUCT => drop(known.products.insert(id, values(node, known))),
-        "ТипЦены" => drop(known.price_types.insert(id, node.get("Наименование").to_owned())),
+        "ТипЦены" => drop(known.price_types.insert(id, price_type(node))),
         _ => learn_group(node, "", known),
     }
+}
+
+/// Its header and its currency.
+fn price_type(node: &Node) -> [String; 2] {
+    let tax = match node.get("Налог/УчтеноВСумме") {
+        "true" | "1" => " с НДС",
+        "false" | "0" => " без НДС",
+        _ => "",
+    };
+    [format!("Цена: {}{tax}", node.get("Наименование")), node.get("Валюта").to_owned()]
 }
 
 fn learn_group(group: &Node, parent: &str, known: &mut References) {
@@ -65,9 +76,10 @@ fn add(item: &Node, known: &References, items: &mut Items) -> Result<(), Problem
         let kind = price.get("ИдТипаЦены");
         // A price for another unit than the item's own is left out.
         if price.get("Коэффициент").parse::<Decimal>().ok().is_none_or(|units| units == Decimal::ONE) {
-            let header =
-                known.price_types.get(kind).map_or(format!("Цена ({kind})"), |name| format!("Цена: {name}"));
-            items.put(&header, &money(price.get("ЦенаЗаЕдиницу"), price.get("Валюта")));
+            let [header, usual] =
+                known.price_types.get(kind).cloned().unwrap_or([format!("Цена ({kind})"), String::new()]);
+            let currency = Some(price.get("Валюта")).filter(|own| !own.is_empty()).unwrap_or(&usual);
+            items.put(&header, &money(price.get("ЦенаЗаЕдиницу"), currency));
         }
     }
     let counts =

@@ -52,13 +52,14 @@ fn yandex_offer(offer: &Node, known: &References, items: &mut Items) -> Result<(
 }
 
 fn heureka_item(item: &Node, _: &References, items: &mut Items) -> Result<(), Problem> {
-    const COLUMNS: [(&str, &str); 9] = [
+    const COLUMNS: [(&str, &str); 10] = [
         ("id", "ITEM_ID"),
         ("name", "PRODUCTNAME"),
         ("barcode", "EAN|ISBN"),
         ("brand", "MANUFACTURER"),
         ("mpn", "PRODUCTNO"),
-        ("price", "PRICE_VAT"),
+        ("price incl. VAT", "PRICE_VAT"),
+        ("tax rate", "VAT"),
         ("condition", "ITEM_TYPE"),
         ("image", "IMGURL"),
         ("description", "DESCRIPTION"),
@@ -74,7 +75,7 @@ fn ceneo_offer(offer: &Node, _: &References, items: &mut Items) -> Result<(), Pr
     const COLUMNS: [(&str, &str); 7] = [
         ("id", "id"),
         ("name", "name"),
-        ("price", "price"),
+        ("price incl. VAT", "price"),
         ("stock", "stock"),
         ("weight (kg)", "weight"),
         ("image", "imgs/main/url"),

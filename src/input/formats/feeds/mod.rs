@@ -45,12 +45,14 @@ struct References {
     /// Each category's name and parent.
     categories: FxHashMap<String, [String; 2]>,
     category_of_item: FxHashMap<String, String>,
-    price_types: FxHashMap<String, String>,
+    /// Each price type's header and currency.
+    price_types: FxHashMap<String, [String; 2]>,
     /// The headers and values that a product has for its offers.
     products: FxHashMap<String, Vec<(&'static str, String)>>,
     has_offers: bool,
     is_changes_only: bool,
-    currency: String,
+    /// What BMEcat's header says of the whole catalog.
+    catalog: Node,
 }
 
 pub(super) fn recognize(text: &str) -> Option<Feed> {
@@ -114,7 +116,8 @@ fn put_all(item: &Node, columns: &[(&str, &str)], items: &mut Items) {
 
 /// An amount with its currency, so that each keeps its own.
 fn money(amount: &str, currency: &str) -> String {
-    match Currency::parse(currency) {
+    // 1C may give a currency by its number.
+    match Currency::parse(currency).or_else(|| Currency::of_number(currency.parse().ok()?)) {
         Some(currency) if !amount.is_empty() => format!("{amount} {}", currency.as_str()),
         _ => amount.to_owned(),
     }
