@@ -50,8 +50,8 @@ pub use matching::{Explanation, Matcher, Model, Settings, Stage};
 pub use output::{Cell, Destination, Format, Platform, Table, write_records};
 pub use pricing::{Blocker, Offer, Step};
 pub use product::{
-    Candidate, Condition, Currency, DecimalMark, Gtin, MatchType, Money, ProductOption, Record, Status, Stock, Terms,
-    UnitOfSale, Verdict,
+    Candidate, Condition, Cost, Currency, DecimalMark, Gtin, MatchType, Money, Period, ProductOption, Record, Status,
+    Stock, Terms, UnitOfSale, Verdict, Veto,
 };
 pub use project::{
     DraftImport, DuplicateGroup, Event, Export, Feed, ListOptions, Project, Update, UpdateOptions, Week,

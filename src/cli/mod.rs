@@ -21,6 +21,7 @@ mod inspect;
 mod item;
 mod r#match;
 mod merge;
+mod queue;
 mod reading;
 mod review;
 mod run;
@@ -55,6 +56,7 @@ enum Command {
     Index(index::Args),
     Match(r#match::Args),
     Review(review::Args),
+    Queue(queue::Args),
     Decide(decide::Args),
     Approve(approve::Args),
     Status(status::Args),
@@ -85,6 +87,7 @@ impl Cli {
             Command::Index(args) => args.run(project),
             Command::Match(args) => args.run(project),
             Command::Review(args) => args.run(project),
+            Command::Queue(args) => args.run(project),
             Command::Decide(args) => args.run(project),
             Command::Approve(args) => args.run(project),
             Command::History(args) => args.run(project),

@@ -16,7 +16,7 @@ pub(super) fn records(source: &Source, options: &MergeOptions) -> Vec<Record> {
         files.into_iter().any(|file| same_file::is_same_file(file, source.path()).unwrap_or(false))
     };
     let supplier = config.suppliers.iter().find(|(_, settings)| is_theirs(settings)).map_or("", |(name, _)| name);
-    let (terms, mut records) = (SupplierTerms::new(config, config.supplier(supplier)), source.records());
+    let (terms, mut records) = (SupplierTerms::new(config, supplier), source.records());
     let converted =
         |money: Option<Money>| money.map(|money| terms.convert(money, None).map_or(money, |(converted, _)| converted));
     records.par_iter_mut().for_each(|record| {

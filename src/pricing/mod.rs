@@ -6,4 +6,4 @@ mod rules;
 
 pub use offer::{Blocker, Offer, Step};
 pub(crate) use offer::{ShopItem, SupplierTerms};
-pub(crate) use rules::{Priced, cents};
+pub(crate) use rules::{Priced, in_currency};

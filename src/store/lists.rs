@@ -3,7 +3,7 @@
 use super::{Store, damaged, from_json, now, to_json, unstorable};
 use crate::{
     error::Result,
-    product::{MatchType, Record, Status, Verdict},
+    product::{MatchType, Record, Status, Verdict, Veto},
 };
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -29,6 +29,10 @@ pub(crate) struct Proposal {
     pub name: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pack: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vetoes: Vec<Veto>,
+    #[serde(default)]
+    pub teaches: f32,
 }
 
 impl Proposal {
@@ -39,11 +43,20 @@ impl Proposal {
 
 impl From<&Verdict> for Proposal {
     fn from(verdict: &Verdict) -> Proposal {
-        let Verdict { status, match_type, pack, .. } = *verdict;
+        let Verdict { status, match_type, pack, teaches, .. } = *verdict;
         let first = verdict.candidates.first().filter(|_| status == Status::Matched || pack.is_some());
         let items = verdict.candidates.iter().map(|candidate| (candidate.id.clone(), candidate.score)).collect();
         let name = first.map(|item| Proposal::name_hash(&item.name));
-        Proposal { status, match_type, reason: verdict.reason.clone(), items, name, pack }
+        Proposal {
+            status,
+            match_type,
+            reason: verdict.reason.clone(),
+            items,
+            name,
+            pack,
+            vetoes: verdict.vetoes.clone(),
+            teaches,
+        }
     }
 }
 

@@ -121,7 +121,7 @@ impl Supplier {
             let answers: Vec<_> = self.states.iter().map(RowState::answer).collect();
             matcher.match_knowing(
                 &self.run.rows,
-                Experience { answers: &answers, accepted: &self.accepted(), wording: &earlier },
+                Experience { answers: &answers, accepted: &self.accepted(), wording: &earlier, lent: &[] },
             )
         };
         let judge = |(verdict, state): (Verdict, &RowState)| {
@@ -150,8 +150,7 @@ impl Supplier {
         let verdict = state.settled.as_ref().map(|settled| settled.verdict(self.index()));
         let (match_type, candidates) =
             verdict.map(|verdict| (verdict.match_type, verdict.candidates)).unwrap_or_default();
-        let reason = "its decision was taken back".to_owned();
-        Verdict { status: Status::Review, match_type, confirmed: false, reason, candidates, pack: None }
+        Verdict { match_type, candidates, ..Verdict::new(Status::Review, "its decision was taken back") }
     }
 
     fn save(
@@ -182,14 +181,8 @@ impl Recorded {
     pub fn into_run(self, feed: &Source) -> Run {
         let Some(places) = self.places else { return self.supplier.run };
         let (rows, whole) = (feed.records(), self.supplier.run);
-        let unlisted = || Verdict {
-            status: Status::Incomplete,
-            match_type: None,
-            confirmed: false,
-            reason: "the supplier's price list has no such row, so its stock is not kept".to_owned(),
-            candidates: Vec::new(),
-            pack: None,
-        };
+        let unlisted =
+            || Verdict::new(Status::Incomplete, "the supplier's price list has no such row, so its stock is not kept");
         let results =
             places.into_iter().zip(row_keys(&rows).into_iter().zip(rows)).map(|(place, (key, row))| match place {
                 Some(at) => (

@@ -251,7 +251,7 @@ impl Filled {
             brand,
             ..Record::named("Example")
         };
-        let offer = SupplierTerms::new(&config, config.supplier(typed("supplier"))).offer(&row, None);
+        let offer = SupplierTerms::new(&config, typed("supplier")).offer(&row, None);
         let cost = offer.cost.ok_or_else(|| Error::refused("the example has no cost", "Type one"))?;
         let steps = Some(offer.derivation())
             .filter(|steps| !steps.is_empty())
