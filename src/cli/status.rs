@@ -31,28 +31,28 @@ impl Args {
 }
 
 fn describe(Summary { progress, blockers, doubts, is_retired, .. }: &Summary) -> Result<()> {
-            let Progress { supplier, rows, confirmed, to_approve, review, incomplete, new, ignored, .. } = progress;
-            let list = progress
-                .file
-                .as_ref()
-                .zip(progress.recorded_at.as_ref())
-                .map(|(file, time)| format!(" in {file}, recorded {time}"));
-            say!("{supplier}: {}{}", counted(*rows, "row"), list.unwrap_or_default());
-            if *is_retired {
-                say!("  retired: its offers do not count");
-                return Ok(());
-            }
-            for doubt in doubts {
-                say!("  in doubt: {doubt}. {}.", advice(&doubt.fix(supplier)));
-            }
-            say!("  waiting:  {review} to review, {incomplete} incomplete, {to_approve} to approve");
-            say!("  settled:  {confirmed} confirmed, {new} new, {ignored} ignored");
-            say!("  blockers: {blockers}");
-            if progress.renamed > 0 {
-                say!(
-                    "  {} with only a new SKU: `skumatch approve --renamed --supplier {supplier:?}`",
-                    counted(progress.renamed, "row")
-                );
-            }
+    let Progress { supplier, rows, confirmed, to_approve, review, incomplete, new, ignored, .. } = progress;
+    let list = progress
+        .file
+        .as_ref()
+        .zip(progress.recorded_at.as_ref())
+        .map(|(file, time)| format!(" in {file}, recorded {time}"));
+    say!("{supplier}: {}{}", counted(*rows, "row"), list.unwrap_or_default());
+    if *is_retired {
+        say!("  retired: its offers do not count");
+        return Ok(());
+    }
+    for doubt in doubts {
+        say!("  in doubt: {doubt}. {}.", advice(&doubt.fix(supplier)));
+    }
+    say!("  waiting:  {review} to review, {incomplete} incomplete, {to_approve} to approve");
+    say!("  settled:  {confirmed} confirmed, {new} new, {ignored} ignored");
+    say!("  blockers: {blockers}");
+    if progress.renamed > 0 {
+        say!(
+            "  {} with only a new SKU: `skumatch approve --renamed --supplier {supplier:?}`",
+            counted(progress.renamed, "row")
+        );
+    }
     Ok(())
 }

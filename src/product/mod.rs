@@ -29,5 +29,5 @@ pub(crate) use quantity::Quantity;
 pub use record::{ProductOption, Record};
 pub use stock::Stock;
 pub use terms::{Condition, Cost, Terms, UnitOfSale};
-pub(crate) use twins::{Twins, twin_groups, twins};
+pub(crate) use twins::{Twins, twins};
 pub use verdict::{Candidate, MatchType, Status, Verdict, Veto};

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 pub(crate) type Twins = FxHashMap<usize, u32>;
 
 /// The positions of each set of twins, in order.
-pub(crate) fn twin_groups(rows: &[Record], keys: &[String]) -> Vec<Vec<usize>> {
+fn twin_groups(rows: &[Record], keys: &[String]) -> Vec<Vec<usize>> {
     let mut groups: FxHashMap<(String, String), Vec<usize>> = FxHashMap::default();
     for (at, (key, row)) in keys.iter().zip(rows).enumerate() {
         if key != row.sku.trim()

@@ -115,5 +115,10 @@ fn columns(source: &Source, is_chosen: impl Fn(Field) -> Option<bool>) -> Column
             read.push(column);
         }
     }
-    Columns { headers: source.headers(), read, has_named_cost: source.has_named_cost(), has_stock: source.has(Field::Stock) }
+    Columns {
+        headers: source.headers(),
+        read,
+        has_named_cost: source.has_named_cost(),
+        has_stock: source.has(Field::Stock),
+    }
 }

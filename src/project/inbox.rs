@@ -78,7 +78,9 @@ impl Known {
         match load(&file.path).ok().and_then(|bytes| self.by_content.get(&content_hash(&bytes))).or(by_name) {
             Some((_, true)) => Fate::TakenBack,
             Some((known, _)) if known.content.is_none() => Fate::Recorded,
-            Some((known, _)) if file.date <= known.date && (known.set_reading == *reading || file.is_stock != known.is_stock) => {
+            Some((known, _))
+                if file.date <= known.date && (known.set_reading == *reading || file.is_stock != known.is_stock) =>
+            {
                 Fate::Recorded
             }
             _ => Fate::New,
@@ -168,7 +170,9 @@ impl Project {
     fn new_files(&self, supplier: &str, known: &Known) -> (Vec<Named>, Option<Error>) {
         let (settings, mut files, mut failure) = (self.config.supplier(supplier), Vec::new(), None);
         let patterns = [(&settings.list, false), (&settings.stock, true)];
-        for (pattern, is_stock) in patterns.into_iter().filter_map(|(pattern, is_stock)| Some((pattern.as_ref()?, is_stock))) {
+        for (pattern, is_stock) in
+            patterns.into_iter().filter_map(|(pattern, is_stock)| Some((pattern.as_ref()?, is_stock)))
+        {
             match self.new_files_of(pattern, (supplier, is_stock), known) {
                 Ok(found) => files.extend(found),
                 Err(error) => drop(failure.get_or_insert(error)),
@@ -211,6 +215,7 @@ impl Project {
 
 /// Only trade feeds say so, and all of them are XML, packed or not.
 fn holds_only_changes(file: &Named, reading: &ReadOptions) -> bool {
-    let is_feed = file.path.extension().is_some_and(|end| ["xml", "zip", "gz"].iter().any(|own| end.eq_ignore_ascii_case(own)));
+    let is_feed =
+        file.path.extension().is_some_and(|end| ["xml", "zip", "gz"].iter().any(|own| end.eq_ignore_ascii_case(own)));
     is_feed && crate::input::Source::open(&file.path, reading).is_ok_and(|source| source.is_changes_only())
 }

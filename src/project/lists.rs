@@ -117,7 +117,8 @@ impl Project {
             self.warn(format!("{doubt}; what rests on that is held"), doubt.fix(name));
         }
         if let count @ 1.. = summary.blockers.cost_above_price {
-            let cause = format!("{count} of {name}'s offers cost more than the shop sells the item for, and are blocked");
+            let cause =
+                format!("{count} of {name}'s offers cost more than the shop sells the item for, and are blocked");
             self.warn(cause, "Each is a wrong pack or a real loss: give the row its pack, or release the item");
         }
         Ok(())

@@ -95,11 +95,9 @@ impl Doubt {
     pub fn fix(&self, supplier: &str) -> Fix {
         let supplier = supplier.to_owned();
         match &self.cause {
-            Cause::Reading { term, candidate: Some(header), .. } => Fix::NameColumnOrTrust {
-                supplier,
-                field: term.fields()[0].to_string(),
-                header: header.clone(),
-            },
+            Cause::Reading { term, candidate: Some(header), .. } => {
+                Fix::NameColumnOrTrust { supplier, field: term.fields()[0].to_string(), header: header.clone() }
+            }
             Cause::SeveralCosts(..) => Fix::IgnoreRowsOrTrust(supplier),
             Cause::SettingsGone => Fix::RestoreOrRetire(supplier),
             _ => Fix::Trust(supplier),
@@ -110,7 +108,8 @@ impl Doubt {
 impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = &self.file;
-        let quoted = |headers: &[String]| headers.iter().map(|header| excerpt(header)).collect::<Vec<_>>().join(" and ");
+        let quoted =
+            |headers: &[String]| headers.iter().map(|header| excerpt(header)).collect::<Vec<_>>().join(" and ");
         match &self.cause {
             Cause::Reading { term, before, now, example, .. } => {
                 match (quoted(before), quoted(now)) {

@@ -12,9 +12,9 @@ mod suppliers;
 
 pub use decisions::ItemRule;
 pub(crate) use decisions::{Decision, Logged, Outcome, Snapshot};
-pub use history::Batch;
 pub(crate) use deliveries::{Column, Columns, Delivery, KnownBy, RECENT, Recent};
 pub use doubt::{Cause, Doubt, Term};
+pub use history::Batch;
 pub(crate) use lists::{FormerKeys, List, ListState, RowSource};
 pub(crate) use proposals::{MatchChoices, Matched, Proposal, Wording};
 pub(crate) use suppliers::SupplierInfo;

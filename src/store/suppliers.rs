@@ -34,7 +34,16 @@ impl Store {
         )?;
         let info = |row: rusqlite::Result<(i64, String, String, bool, bool, i64, String, bool)>| {
             let (id, name, matched, has_failed, had_terms, revision, summary, is_retired) = row?;
-            Ok(SupplierInfo { id, name, matched: from_json(matched)?, has_failed, had_terms, is_retired, revision, summary })
+            Ok(SupplierInfo {
+                id,
+                name,
+                matched: from_json(matched)?,
+                has_failed,
+                had_terms,
+                is_retired,
+                revision,
+                summary,
+            })
         };
         query.query_map([], |row| row.try_into())?.map(info).collect()
     }

@@ -56,7 +56,9 @@ impl Change {
         let mut changes = Vec::new();
         for (at, (row, key)) in now.rows.iter().zip(&now.keys).enumerate() {
             match pairing.all(at).next() {
-                Some(old) => changes.extend(Change::between((&before.keys[old], &before.rows[old]), (key, row), &terms)),
+                Some(old) => {
+                    changes.extend(Change::between((&before.keys[old], &before.rows[old]), (key, row), &terms))
+                }
                 None => changes.push(Change::plain(ChangeKind::New, key, row)),
             }
         }

@@ -220,7 +220,8 @@ impl Supplier {
         };
         // Trust is for the files that the person saw.
         let newest = |supplier: &Supplier| supplier.newest.as_ref().map(|newest| newest.id);
-        if decisions.iter().any(|(_, decision)| matches!(decision, Decision::Trust(_))) && newest(&seen) != newest(self) {
+        if decisions.iter().any(|(_, decision)| matches!(decision, Decision::Trust(_))) && newest(&seen) != newest(self)
+        {
             return Err(look_again("another file has been recorded meanwhile, so nothing was saved"));
         }
         match decisions.iter().find(|(key, _)| view(&seen, key) != view(self, key)) {

@@ -110,7 +110,9 @@ impl Log {
         if !self.by_key.values().flatten().any(lacks_row) {
             return completed;
         }
-        for (at, (key, now)) in list.keys.iter().zip(&list.rows).enumerate().filter(|(_, (_, now))| !now.name.is_empty()) {
+        for (at, (key, now)) in
+            list.keys.iter().zip(&list.rows).enumerate().filter(|(_, (_, now))| !now.name.is_empty())
+        {
             for logged in self.by_key.get_mut(&fold_sku(key)).into_iter().flatten().filter(|logged| lacks_row(logged)) {
                 let Decision::Row { row, outcome } = &mut logged.decision else { continue };
                 let pack = if let Outcome::Accept { pack, .. } = outcome { *pack } else { None };

@@ -99,7 +99,13 @@ impl Supplier {
     }
 
     /// Its rows have their states, and no verdicts yet.
-    fn new(shop: &Shop, store: &Store, info: SupplierInfo, (newest, list): (Option<Recent>, List), log: Log) -> Result<Supplier> {
+    fn new(
+        shop: &Shop,
+        store: &Store,
+        info: SupplierInfo,
+        (newest, list): (Option<Recent>, List),
+        log: Log,
+    ) -> Result<Supplier> {
         let mut supplier = Supplier {
             terms: SupplierTerms::new(&shop.config, &info.name),
             item_rules: ItemRules::load(shop, store)?,

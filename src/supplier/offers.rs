@@ -131,8 +131,10 @@ impl Supplier {
     fn supplies_of(&self, at: usize, item: ItemNo, pack: Option<u32>) -> impl Iterator<Item = Supply> + use<> {
         let offer = self.offer_as_listed(&self.run.rows[at], Some(item), pack);
         let (on_cost, on_stock) = (self.doubts_cost(at), self.doubts_stock(at));
-        let doubted = (on_cost || on_stock).then(|| {
-            Supply::Doubted { trusted: self.offer_as_listed(&self.trusted_row(at), Some(item), pack), on_cost, on_stock }
+        let doubted = (on_cost || on_stock).then(|| Supply::Doubted {
+            trusted: self.offer_as_listed(&self.trusted_row(at), Some(item), pack),
+            on_cost,
+            on_stock,
         });
         [Supply::Offer(offer, self.counted_at(at))].into_iter().chain(doubted)
     }

@@ -65,7 +65,13 @@ impl Supplier {
 
     /// Gives every row its proposal and its verdict. The settings of `matcher` give way to the supplier's, and those
     /// to what a person chose.
-    pub(crate) fn propose(&mut self, matcher: Matcher, by_hand: MatchChoices, earlier: Vec<u8>, lent: &[Lent]) -> Wording {
+    pub(crate) fn propose(
+        &mut self,
+        matcher: Matcher,
+        by_hand: MatchChoices,
+        earlier: Vec<u8>,
+        lent: &[Lent],
+    ) -> Wording {
         let by_settings = self.choices_of_settings();
         let matcher = matcher.with_settings(by_hand.over(by_settings.over(Settings::default())));
         // Settled rows still take part while any is open: they show the supplier's wording.

@@ -89,7 +89,9 @@ impl<'a> Recorder<'a> {
         let (supplier, recent) = (&self.info, self.store.recent_deliveries(self.info.id)?);
         let has_past = self.store.has_past_deliveries(supplier.id)?;
         let open = &recent[..recent.len().saturating_sub(usize::from(has_past))];
-        let Some(at) = open.iter().position(is_meant) else { return Err(nothing_to_take_back(supplier, &recent, open)) };
+        let Some(at) = open.iter().position(is_meant) else {
+            return Err(nothing_to_take_back(supplier, &recent, open));
+        };
         let Recent { id, delivery, .. } = &recent[at];
         let is_list = recent[at].state.listed_by == *id;
         let summary = format!("took back the {} {}", if is_list { "list" } else { "stock file" }, delivery.file);
@@ -166,7 +168,8 @@ impl Supplier {
             None if row.terms.is_deleted => (row, key, Verdict::new(Status::Ignored, "the file deletes this row")),
             None => (row, key, Verdict::new(Status::Incomplete, "the supplier's list has no one row with this SKU")),
         };
-        let (rows, keys, verdicts) = places.into_iter().zip(row_keys(&rows).into_iter().zip(rows)).map(result).collect();
+        let (rows, keys, verdicts) =
+            places.into_iter().zip(row_keys(&rows).into_iter().zip(rows)).map(result).collect();
         Run { rows, keys, verdicts }
     }
 }

@@ -47,7 +47,12 @@ impl fmt::Display for Blockers {
             (self.no_cost, NoCost),
             (self.unsettled_pack, UnsettledPack),
         ];
-        let rare = [(self.discontinued, Discontinued), (self.no_rate, NoRate), (self.cost_above_price, CostAbovePrice), (self.in_doubt, InDoubt)];
+        let rare = [
+            (self.discontinued, Discontinued),
+            (self.no_rate, NoRate),
+            (self.cost_above_price, CostAbovePrice),
+            (self.in_doubt, InDoubt),
+        ];
         for (count, blocker) in usual.into_iter().chain(rare.into_iter().filter(|(count, _)| *count > 0)) {
             write!(f, "{count} {blocker}, ")?;
         }
@@ -161,7 +166,8 @@ impl Offer {
 impl Supplier {
     /// Counts the rows by where they stand.
     pub fn progress(&self) -> Progress {
-        let (file, recorded_at) = self.newest.as_ref().map(|newest| (self.state.file.clone(), newest.recorded_at.clone())).unzip();
+        let (file, recorded_at) =
+            self.newest.as_ref().map(|newest| (self.state.file.clone(), newest.recorded_at.clone())).unzip();
         let (supplier, rows, renamed) = (self.name().to_owned(), self.run.rows.len(), self.renamed().len());
         let mut progress = Progress { supplier, file, recorded_at, rows, renamed, ..Progress::default() };
         for verdict in &self.run.verdicts {

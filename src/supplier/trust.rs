@@ -33,7 +33,8 @@ impl Supplier {
     /// Says that its newest files are right, which clears the doubts about them.
     pub fn trust(mut self, by: &str) -> Result<Batch> {
         let doubts = self.doubts();
-        let (Some(newest), Some(doubt)) = (&self.newest, doubts.iter().find(|doubt| doubt.cause != Cause::SettingsGone))
+        let (Some(newest), Some(doubt)) =
+            (&self.newest, doubts.iter().find(|doubt| doubt.cause != Cause::SettingsGone))
         else {
             return Err(match doubts.first() {
                 Some(doubt) => Error::refused(doubt, doubt.fix(self.name())),

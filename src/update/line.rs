@@ -230,10 +230,12 @@ impl Situation<'_> {
             .and_then(|Origin { name, too_old, .. }| Some(Hold::TooOld(format!("{name}'s list"), (*too_old)?)));
         let chosen = &self.suppliers[self.supply.source.0];
         let counts = |(supplier, trusted): &&(usize, Bid)| {
-            *supplier == self.supply.source.0 || self.supply.best.as_ref().is_none_or(|best| trusted.rank() <= best.rank())
+            *supplier == self.supply.source.0
+                || self.supply.best.as_ref().is_none_or(|best| trusted.rank() <= best.rank())
         };
         let doubted = self.supply.doubted.iter().find(counts);
-        let doubted = doubted.map(|(supplier, _)| Hold::Doubt(self.suppliers[*supplier].name.clone(), "its list is in doubt"));
+        let doubted =
+            doubted.map(|(supplier, _)| Hold::Doubt(self.suppliers[*supplier].name.clone(), "its list is in doubt"));
         let failed = chosen.has_failed.then(|| Hold::Failed(chosen.name.clone())).or(doubted);
         let old_export = self.export_too_old[0].map(|days| Hold::TooOld("the shop's export".to_owned(), days));
         failed.or(old_export).or(old_list).or(self.now.unreachable.map(Hold::Unreachable))

@@ -15,7 +15,7 @@ const APPLICATION_ID: i32 = 0x534b_554d;
 
 /// The content of a store that holds nothing yet.
 pub(super) fn empty_store() -> Result<Vec<u8>> {
-    let store = Store(Connection::open_in_memory()?);
+    let mut store = Store(Connection::open_in_memory()?);
     store.0.pragma_update(None, "page_size", 16384)?;
     migrate(&store, || Ok(0))?;
     Ok(store.0.serialize(rusqlite::MAIN_DB)?.to_vec())

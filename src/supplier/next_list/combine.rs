@@ -70,8 +70,11 @@ struct File<'a> {
 impl File<'_> {
     fn replace_list(&self, keys: &[String], state: ListState) -> Combined {
         let spare_counts = self.before.spare_counts.clone();
-        let mut combined =
-            Combined { list: List { state, spare_counts, ..List::default() }, places: Vec::new(), restated: Vec::new() };
+        let mut combined = Combined {
+            list: List { state, spare_counts, ..List::default() },
+            places: Vec::new(),
+            restated: Vec::new(),
+        };
         let inherits = self.before.state.stock_at.is_some() || !self.delivery.has(Field::Name);
         let pairing = inherits.then(|| Pairing::of_some(self.before, self.rows, keys));
         for (at, row) in self.rows.iter().enumerate() {
@@ -146,7 +149,8 @@ impl File<'_> {
         }
         for (at, source) in self.before.sources.iter().enumerate() {
             if self.kind.is_whole && !is_named[at] && source.is_from_stock_file {
-                let left = Record { stock: Some(Stock::Count(0)), terms: self.before.rows[at].terms, ..Record::default() };
+                let left =
+                    Record { stock: Some(Stock::Count(0)), terms: self.before.rows[at].terms, ..Record::default() };
                 self.recount(&mut combined, at, &left);
             }
         }

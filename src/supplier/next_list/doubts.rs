@@ -22,11 +22,11 @@ const VANISHED_ONE_IN: usize = 4;
 const LOST_ONE_IN: usize = 3;
 const FEWEST_LOST: usize = 3;
 
-pub(super) struct Review<'a> {
+pub(super) struct Review<'a, 'p> {
     pub before: &'a List,
     pub arrival: Arrival<'a>,
     pub kind: Kind,
-    pub pairing: &'a Pairing<'a>,
+    pub pairing: &'a Pairing<'p>,
     pub places: &'a Places,
     pub restated: &'a [Restated],
     pub log: &'a Log,
@@ -50,7 +50,7 @@ impl RowSource {
     }
 }
 
-impl Review<'_> {
+impl Review<'_, '_> {
     pub fn apply(&self, list: &mut List) {
         let trusted = |at: usize| {
             let earlier = self.pairing.one(at)?;
@@ -158,14 +158,16 @@ impl Review<'_> {
     }
 
     fn check_losses(&self, list: &List, trusted: &[Option<Record>], found: &mut Found) {
-        let pairs = || (0..).zip(&list.rows).zip(trusted).filter_map(|((at, now), then)| Some((at, then.as_ref()?, now)));
+        let pairs =
+            || (0..).zip(&list.rows).zip(trusted).filter_map(|((at, now), then)| Some((at, then.as_ref()?, now)));
         let is_many = |lost: usize, all: usize| lost >= FEWEST_LOST.min(all).max(2) && lost * LOST_ONE_IN > all;
         let is_explained = |found: &Found, wanted: Term| {
             found.doubts.iter().any(|doubt| matches!(doubt.cause, Cause::Reading { term, .. } if term == wanted))
         };
 
         let in_stock: Vec<(usize, _, _)> = pairs().filter(|(_, then, _)| may_have(then)).collect();
-        let lost: Vec<usize> = in_stock.iter().filter(|(_, then, now)| loses_stock(then, now)).map(|row| row.0).collect();
+        let lost: Vec<usize> =
+            in_stock.iter().filter(|(_, then, now)| loses_stock(then, now)).map(|row| row.0).collect();
         let is_cut_off = self.kind.is_stock && self.arrival.delivery.cut_off_in.is_some();
         if lost.len() >= FEWEST_LOST && is_many(lost.len(), in_stock.len()) && !is_explained(found, Term::Stock) {
             self.raise(found, Cause::SoldOut(lost.len(), in_stock.len()));
@@ -180,7 +182,9 @@ impl Review<'_> {
         if is_many(lost.len(), priced.len()) && !is_explained(found, Term::Cost) {
             let columns = self.before.state.trusted_columns.whole.as_ref().zip(self.arrival.delivery.columns.as_ref());
             let cause = match columns {
-                Some((trusted, now)) if self.is_whole_list() && lost.len() == priced.len() && !trusted.reads_as(now) => {
+                Some((trusted, now))
+                    if self.is_whole_list() && lost.len() == priced.len() && !trusted.reads_as(now) =>
+                {
                     Readings { trusted, now, rows: &[], terms: self.terms, is_abridged: false }.cause(Term::Cost, None)
                 }
                 _ => Cause::CostsLost(lost.len(), priced.len()),

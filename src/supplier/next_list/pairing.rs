@@ -69,7 +69,8 @@ impl<'a> Pairing<'a> {
         decided.sort_by_key(|(_, last)| -last.logged.id);
         let mut listed: Vec<usize> = vanished.into_values().collect();
         listed.sort_unstable();
-        let listed = listed.into_par_iter().map(|at| (Earlier::Listed(at), Snapshot::of_row(&before.rows[at], None, None)));
+        let listed =
+            listed.into_par_iter().map(|at| (Earlier::Listed(at), Snapshot::of_row(&before.rows[at], None, None)));
         let mut gone: Vec<(Earlier, Snapshot)> = listed.collect();
         gone.extend(decided.into_iter().map(|(key, last)| (Earlier::Decided(key), last.row.clone())));
         let search = Search::among(gone, log.is_some());
