@@ -1,0 +1,96 @@
+//! Why a server gave no whole reply.
+
+use crate::error::{Error, Fix};
+use std::{fmt::Display, io};
+use url::Url;
+
+/// A connection that failed. It names the host alone, and never a secret.
+#[derive(Debug, thiserror::Error)]
+#[error("{host} {cause}")]
+pub(crate) struct Failure {
+    pub host: String,
+    pub cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Cause {
+    /// Nothing was sent.
+    #[error("cannot be reached: {0}")]
+    Unreachable(String),
+    #[error("could not prove who it is: {0}")]
+    Untrusted(String),
+    #[error("would get private data over a connection that others can read")]
+    NotEncrypted,
+    #[error("cannot be asked: the address, a key or a password holds a character that HTTP does not allow")]
+    Unsendable,
+    #[error("did not answer in time")]
+    TimedOut,
+    #[error("broke its reply off: {0}")]
+    BrokenOff(String),
+    #[error("sends more than {} MB", .0 >> 20)]
+    TooLarge(u64),
+    #[error("redirects {0}")]
+    BadRedirect(&'static str),
+}
+
+impl Failure {
+    pub fn new(url: &Url, cause: Cause) -> Failure {
+        Failure { host: super::host_and_port(url), cause }
+    }
+
+    pub fn fix(&self) -> Fix {
+        Fix::from(match self.cause {
+            Cause::Unreachable(_) => "Check the address and the network, or try again later",
+            Cause::Untrusted(_) => "Check the address and this computer's clock and certificates",
+            Cause::NotEncrypted => "Write the address with https://",
+            Cause::Unsendable => "Enter it again",
+            Cause::TimedOut | Cause::BrokenOff(_) => "Try again later",
+            Cause::TooLarge(_) | Cause::BadRedirect(_) => "Check the address",
+        })
+    }
+
+    /// The error, after words that say what was being done.
+    pub fn during(&self, task: impl Display) -> Error {
+        Error::refused(format!("{task}: {self}"), self.fix())
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Error {
+        Error::refused(&failure, failure.fix())
+    }
+}
+
+impl From<io::Error> for Cause {
+    fn from(error: io::Error) -> Cause {
+        use io::ErrorKind::*;
+        if let Some(tls @ rustls::Error::InvalidCertificate(_)) = error.get_ref().and_then(|inner| inner.downcast_ref())
+        {
+            return Cause::Untrusted(tls.to_string());
+        }
+        match error.kind() {
+            ConnectionRefused | HostUnreachable | NetworkUnreachable | NetworkDown | AddrNotAvailable => {
+                Cause::Unreachable(error.kind().to_string())
+            }
+            TimedOut | WouldBlock => Cause::TimedOut,
+            _ => Cause::BrokenOff(error.to_string()),
+        }
+    }
+}
+
+impl From<ureq::Error> for Cause {
+    fn from(error: ureq::Error) -> Cause {
+        use ureq::{Error::*, Timeout};
+        match error {
+            Io(error) => error.into(),
+            Timeout(Timeout::Resolve | Timeout::Connect) => Cause::Unreachable("it did not answer in time".into()),
+            Timeout(_) => Cause::TimedOut,
+            HostNotFound | ConnectionFailed | ConnectProxyFailed(_) | InvalidProxyUrl => {
+                Cause::Unreachable(error.to_string())
+            }
+            Rustls(_) | Tls(_) => Cause::Untrusted(error.to_string()),
+            Http(_) | BadUri(_) => Cause::Unsendable,
+            other => Cause::BrokenOff(other.to_string()),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The HTTP client: the system's certificates and proxy, and bounds on time, size, redirects and attempts.
+
+use super::{Cause, Failure, Request, Secret, host_and_port, is_private, is_this_computer, request::remove_user};
+use jiff::Timestamp;
+use rustls::crypto::CryptoProvider;
+use std::{io::Read, sync::Arc, time::Duration};
+use ureq::{
+    Agent,
+    http::{self, HeaderMap, Method, StatusCode},
+    tls::{RootCerts, TlsConfig},
+};
+use url::Url;
+
+const REDIRECTS: usize = 10;
+const TIME_TO_CONNECT: Duration = Duration::from_secs(20);
+/// It doubles with each attempt.
+const FIRST_WAIT: Duration = Duration::from_millis(500);
+/// A server that asks for more patience is not asked again.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    /// For one attempt.
+    pub time: Duration,
+    /// How long the server may say nothing.
+    pub silence: Duration,
+    /// Of a reply, unpacked.
+    pub bytes: u64,
+    pub attempts: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { time: Duration::from_secs(900), silence: Duration::from_secs(120), bytes: 1 << 30, attempts: 4 }
+    }
+}
+
+/// Keeps its connections, and may be shared between threads.
+#[derive(Clone)]
+pub(crate) struct Client {
+    agent: Agent,
+    limits: Limits,
+}
+
+/// A whole reply, of any status.
+pub(crate) struct Reply {
+    pub status: u16,
+    pub body: Vec<u8>,
+    /// Where it came from, after redirects.
+    pub url: Url,
+    headers: HeaderMap,
+    secrets: Vec<Secret>,
+}
+
+pub(crate) fn crypto() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
+impl Client {
+    pub fn new(limits: Limits) -> Client {
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+        let config = Agent::config_builder()
+            .tls_config(tls.unversioned_rustls_crypto_provider(crypto()).build())
+            .user_agent(concat!("skumatch/", env!("CARGO_PKG_VERSION")))
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_resolve(Some(TIME_TO_CONNECT))
+            .timeout_connect(Some(TIME_TO_CONNECT))
+            .timeout_per_read(Some(limits.silence))
+            .timeout_per_write(Some(limits.silence))
+            .timeout_global(Some(limits.time))
+            .max_idle_connections_per_host(8);
+        Client { agent: config.build().new_agent(), limits }
+    }
+
+    /// Tries again, after the wait that the server asks for, while that may help and can do no harm.
+    pub fn send(&self, request: &Request) -> Result<Reply, Failure> {
+        if !request.secrets.is_empty() && !is_private(&request.url) {
+            return Err(Failure::new(&request.url, Cause::NotEncrypted));
+        }
+        for attempt in 1..self.limits.attempts {
+            let outcome = self.follow(request);
+            let asked = outcome.as_ref().ok().and_then(Reply::retry_after);
+            if !is_worth_repeating(request, &outcome) || asked > Some(LONGEST_WAIT) {
+                return outcome;
+            }
+            std::thread::sleep(asked.unwrap_or((FIRST_WAIT * 2u32.saturating_pow(attempt - 1)).min(LONGEST_WAIT)));
+        }
+        self.follow(request)
+    }
+
+    fn follow(&self, request: &Request) -> Result<Reply, Failure> {
+        let mut url = request.url.clone();
+        for _ in 0..=REDIRECTS {
+            let reply = self.exchange(request, &url).map_err(|cause| Failure::new(&url, cause))?;
+            let is_followed = request.method == Method::GET && matches!(reply.status, 301..=303 | 307 | 308);
+            match reply.header("Location") {
+                Some(location) if is_followed => {
+                    url = redirected(&url, location).map_err(|cause| Failure::new(&url, cause))?;
+                }
+                _ => return Ok(reply),
+            }
+        }
+        Err(Failure::new(&request.url, Cause::BadRedirect("without end")))
+    }
+
+    fn exchange(&self, request: &Request, url: &Url) -> Result<Reply, Cause> {
+        let secret_headers = if url.origin() == request.url.origin() { &request.secret_headers[..] } else { &[] };
+        let mut head = http::Request::builder().method(&request.method).uri(url.as_str());
+        for (name, value) in request.headers.iter().chain(secret_headers) {
+            head = head.header(name, value);
+        }
+        let (head, body) = match &request.body {
+            Some(body) => self.run(url, head.body(&body[..])),
+            None => self.run(url, head.body(())),
+        }?
+        .into_parts();
+        let too_large = Cause::TooLarge(self.limits.bytes);
+        if body.content_length() > Some(self.limits.bytes) {
+            return Err(too_large);
+        }
+        let mut bytes = Vec::new();
+        let size = body.into_reader().take(self.limits.bytes + 1).read_to_end(&mut bytes).map_err(ureq::Error::from)?;
+        if size as u64 > self.limits.bytes {
+            return Err(too_large);
+        }
+        let (status, secrets) = (head.status.as_u16(), request.secrets.clone());
+        Ok(Reply { status, body: bytes, url: url.clone(), headers: head.headers, secrets })
+    }
+
+    fn run(
+        &self,
+        url: &Url,
+        request: http::Result<http::Request<impl ureq::AsSendBody>>,
+    ) -> Result<http::Response<ureq::Body>, ureq::Error> {
+        let request = self.agent.configure_request(request?);
+        // Through a proxy, plain HTTP to this computer would leave it.
+        self.agent.run(if is_this_computer(url) { request.proxy(None) } else { request }.build())
+    }
+}
+
+fn redirected(from: &Url, location: &str) -> Result<Url, Cause> {
+    let mut to = from.join(location).map_err(|_| Cause::BadRedirect("to something that is no address"))?;
+    remove_user(&mut to);
+    if !matches!(to.scheme(), "http" | "https") {
+        Err(Cause::BadRedirect("to something that is no web address"))
+    } else if is_private(from) && !is_private(&to) {
+        Err(Cause::BadRedirect("to an address without encryption"))
+    } else if is_this_computer(&to) && !is_this_computer(from) {
+        Err(Cause::BadRedirect("to this computer"))
+    } else {
+        Ok(to)
+    }
+}
+
+fn is_worth_repeating(request: &Request, outcome: &Result<Reply, Failure>) -> bool {
+    match outcome.as_ref().map(|reply| reply.status).map_err(|failure| &failure.cause) {
+        Ok(429) | Err(Cause::Unreachable(_)) => true,
+        Ok(408 | 500 | 502..=504) | Err(Cause::TimedOut | Cause::BrokenOff(_)) => request.is_repeatable,
+        _ => false,
+    }
+}
+
+impl Reply {
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        std::str::from_utf8(self.headers.get(name)?.as_bytes()).ok()
+    }
+
+    pub fn date(&self, header: &str) -> Option<Timestamp> {
+        jiff::fmt::rfc2822::DateTimeParser::new().relaxed_weekday(true).parse_timestamp(self.header(header)?).ok()
+    }
+
+    /// Some servers give seconds with a fraction.
+    fn retry_after(&self) -> Option<Duration> {
+        match self.header("Retry-After")?.trim().parse() {
+            Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+            Err(_) => Some(self.date("Retry-After")?.duration_since(Timestamp::now()).try_into().unwrap_or_default()),
+        }
+    }
+
+    /// Such as "acme.example answers 404 Not Found".
+    pub fn describe(&self) -> String {
+        let reason = StatusCode::from_u16(self.status).ok().and_then(|status| status.canonical_reason());
+        format!("{} answers {} {}", host_and_port(&self.url), self.status, reason.unwrap_or_default()).trim_end().into()
+    }
+
+    /// Words from this reply, fit for a message or the store: on one line, short, and without the request's secrets.
+    pub fn quote(&self, words: &str) -> String {
+        super::secrets::quote(words, &self.secrets)
+    }
+}
