@@ -57,8 +57,26 @@ impl ReadFlags {
 /// Which column became each field that changes a match or an amount.
 pub fn columns_read(source: &Source) -> String {
     use Field::*;
-    const SHOWN: [Field; 11] =
-        [Sku, Name, Barcode, Cost, Retail, Price, Stock, Unit, CaseQuantity, PriceUnit, Discount];
+    const SHOWN: [Field; 18] = [
+        Sku,
+        Name,
+        Barcode,
+        Cost,
+        Retail,
+        Price,
+        Stock,
+        Unit,
+        CaseQuantity,
+        PriceUnit,
+        Discount,
+        TaxRate,
+        MinQuantity,
+        ValidFrom,
+        ValidTo,
+        PromoCost,
+        MinPrice,
+        Warehouse,
+    ];
     let read: Vec<FieldColumn> = source.sheets().into_iter().flat_map(|sheet| sheet.fields).collect();
     let describe = |field: Field| {
         let mut headers = Vec::new();
