@@ -31,6 +31,7 @@ mod index;
 mod input;
 mod matching;
 pub mod merge;
+mod network;
 mod output;
 mod pricing;
 mod product;
@@ -47,6 +48,7 @@ pub use error::{Error, Fix, Result};
 pub use index::{Index, IndexChanges, Item};
 pub use input::{Fault, Field, FieldColumn, MissingField, ReadOptions, SheetSummary, Source, Warning};
 pub use matching::{Explanation, Matcher, Model, Settings, Stage};
+pub use network::SecretName;
 pub use output::{Cell, Destination, Format, Platform, Table, write_records};
 pub use pricing::{Blocker, Offer, Step};
 pub use product::{

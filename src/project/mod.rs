@@ -9,6 +9,7 @@ mod inbox;
 mod lists;
 mod reading;
 mod search;
+mod secrets;
 mod settings;
 mod uploads;
 mod week;
