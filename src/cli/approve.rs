@@ -1,12 +1,15 @@
 use super::{
     flags::Author,
+    spot_check,
     terminal::{confirm, counted, report_batch},
 };
-use skumatch::{Project, Result, Supplier};
+use skumatch::{Extent, Project, Result, Supplier};
 
 /// Confirm a supplier's matched rows as one batch
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  skumatch approve --supplier Acme\n  skumatch approve --supplier Acme --renamed")]
+#[command(
+    after_help = "Examples:\n  skumatch approve --supplier Acme\n  skumatch approve --supplier Acme --sample\n  skumatch approve --supplier Acme --renamed"
+)]
 pub struct Args {
     /// The supplier
     #[arg(long, value_name = "NAME")]
@@ -14,6 +17,12 @@ pub struct Args {
     /// Instead, give every row that has only a new SKU its old item and pack
     #[arg(long)]
     renamed: bool,
+    /// Check a random sample first, to learn how many of the rest are wrong. The answers come from standard input
+    #[arg(long, conflicts_with_all = ["renamed", "yes"])]
+    sample: bool,
+    /// After the sample, confirm `all` or only the `supported` rows without asking
+    #[arg(long, value_name = "WHICH", requires = "sample")]
+    confirm: Option<Extent>,
     /// Do not ask
     #[arg(long)]
     yes: bool,
@@ -25,6 +34,10 @@ impl Args {
     pub fn run(self, project: &Project) -> Result<()> {
         const SHOWN: usize = 30;
         let mut supplier = project.supplier(&self.supplier)?;
+        if self.sample {
+            spot_check::run(&mut supplier, self.confirm, &self.author.name())?;
+            return project.keep_summary(&supplier);
+        }
         let (rows, kind) =
             if self.renamed { (supplier.renamed(), "renamed") } else { (supplier.awaiting_approval(), "matched") };
         if rows.is_empty() {
@@ -33,7 +46,10 @@ impl Args {
         }
         rows.iter().take(SHOWN).filter_map(|at| proposal(&supplier, *at)).for_each(|line| tell!("{line}"));
         if rows.len() > SHOWN {
-            tell!("... and {} more, none less sure than these. `skumatch review` shows every one.", rows.len() - SHOWN);
+            tell!(
+                "... and {} more, none less sure than these. --sample has you check some at random.",
+                rows.len() - SHOWN
+            );
         }
         confirm(&format!("Confirm {}?", counted(rows.len(), "row")), self.yes)?;
         report_batch(&supplier.approve(&rows, &[], &self.author.name())?);
@@ -47,10 +63,9 @@ fn proposal(supplier: &Supplier, at: usize) -> Option<String> {
     let item = run.verdicts[at].candidates.first()?;
     let amounts = [("cost", offer.cost), ("shop's price", supplier.index().get(&item.id)?.price())];
     let amounts = amounts.into_iter().filter_map(|(what, money)| Some(format!("{what} {}", money?)));
-    let blocker =
-        offer.blocker.filter(|_| offer.cost.is_some() || offer.pack.is_none()).map(|blocker| blocker.to_string());
-    let notes = Some(amounts.chain(blocker).collect::<Vec<_>>().join(", ")).filter(|notes| !notes.is_empty());
-    let notes = notes.map(|notes| format!("  ({notes})")).unwrap_or_default();
+    let blocker = if offer.cost.is_some() || offer.pack.is_none() { offer.blocker } else { None };
+    let notes: Vec<String> = amounts.chain(blocker.map(|blocker| blocker.to_string())).collect();
+    let notes = if notes.is_empty() { String::new() } else { format!("  ({})", notes.join(", ")) };
     Some(format!(
         "{:.2}  {} {}  ->  {} {}{notes}",
         item.score,

@@ -27,6 +27,7 @@ mod retire;
 mod review;
 mod run;
 mod search;
+mod spot_check;
 mod status;
 mod strict;
 mod train;

@@ -52,6 +52,17 @@ pub fn confirm(question: &str, yes: bool) -> Result<()> {
     Err(refused("it was not approved, and nothing was changed", "Answer y at the prompt, or pass --yes"))
 }
 
+/// Asks until one of the `answers`, or its start, is given. `None` when the input ends.
+pub fn ask<'a>(question: &str, answers: &[&'a str]) -> Option<&'a str> {
+    loop {
+        write!(std::io::stderr(), "{question} [{}] ", answers.join("/")).ok();
+        let typed = std::io::stdin().lines().next()?.ok()?.trim().to_lowercase();
+        if let Some(answer) = answers.iter().find(|answer| !typed.is_empty() && answer.starts_with(&typed)) {
+            return Some(answer);
+        }
+    }
+}
+
 /// Progress is drawn only on a terminal, and leaves nothing behind.
 pub fn progress(doing: &'static str, length: Option<usize>) -> ProgressBar {
     let (bar, template) = match length {

@@ -116,9 +116,9 @@ pub(crate) fn write_results(
             ]);
         }
         cells.extend([verdict.candidates.first().map(|best| Cell::Score(best.score)).into(), Cell::Empty]);
-        // It stands twice, so that a pack that a person typed can be told from the one that was filled in.
+        // `pack` is for a person to fill in.
         let pack = if verdict.confirmed { None } else { verdict.pack.map(|pack| Cell::Count(pack.into())) };
-        cells.extend([pack.clone().into(), pack.into()]);
+        cells.extend([Cell::from(None::<Cell>), pack.into()]);
         cells.extend((own.cells)(at).into_iter().map(Cell::from));
         cells
     };

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A candidate with less of a chance is kept in results, but not put before a person.
+pub(crate) const WORTH_SHOWING: f32 = 0.02;
+
 /// What should happen to a row.
 #[derive(
     Clone,

@@ -63,6 +63,14 @@ impl Project {
         Ok(opened.insert(Arc::new(index)).clone())
     }
 
+    /// Fails if the catalog was indexed again since work began on `index`.
+    pub(super) fn require_index(&self, index: &Index) -> Result<()> {
+        if self.index()?.build_id() == index.build_id() {
+            return Ok(());
+        }
+        Err(Error::refused("the catalog was indexed again meanwhile, so nothing was changed", "Try again"))
+    }
+
     /// Reads catalog files as [`Project::index_catalog`] would, and changes nothing.
     pub(crate) fn read_catalog(&self, files: &[PathBuf], given: &ReadOptions) -> Result<Vec<Source>> {
         let contents = files.iter().map(|file| load(file)).collect::<Result<_>>()?;

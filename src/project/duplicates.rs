@@ -44,6 +44,16 @@ impl Project {
 
     /// Remembers that these rows of a supplier, or else these items, are all different products.
     pub fn keep_apart(&self, supplier: Option<&Supplier>, members: &[String], by: &str) -> Result<Batch> {
+        self.store_apart(supplier, members, members.len(), by)
+    }
+
+    /// Remembers that the first of them is another product than each of the others, which may still be duplicates.
+    pub fn set_apart(&self, supplier: Option<&Supplier>, members: &[String], by: &str) -> Result<Batch> {
+        self.store_apart(supplier, members, 1, by)
+    }
+
+    /// Each of the first `leaving` members is kept apart from all the others.
+    fn store_apart(&self, supplier: Option<&Supplier>, members: &[String], leaving: usize, by: &str) -> Result<Batch> {
         const MOST: usize = 200;
         if !(2..=MOST).contains(&members.len()) {
             return Err(Error::refused(
@@ -60,9 +70,13 @@ impl Project {
         let pairs = ids
             .iter()
             .enumerate()
-            .flat_map(|(at, a)| ids[..at].iter().map(|b| (a.clone(), Decision::Apart(b.clone()))));
-        let (store, summary) =
-            (Store::open_or_create(&self.store_file)?, format!("not duplicates: {}", ids.join(", ")));
+            .flat_map(|(at, a)| ids[..at.min(leaving)].iter().map(|b| (a.clone(), Decision::Apart(b.clone()))));
+        let summary = if leaving < ids.len() - 1 {
+            format!("{} is no duplicate of {}", ids[0], ids[1..].join(", "))
+        } else {
+            format!("not duplicates: {}", ids.join(", "))
+        };
+        let store = Store::open_or_create(&self.store_file)?;
         Ok(store.add_batch(supplier.map(Supplier::id), by, &summary, pairs.collect())?.0)
     }
 }

@@ -2,11 +2,11 @@
 
 use super::{Feed, Project};
 use crate::{
-    error::{Error, Result, excerpt},
+    error::{Result, excerpt},
     matching::Matcher,
     product::fold_name,
     store::{Delivery, MatchChoices, Recent, Store},
-    supplier::{Change, Recorder, Run, Supplier},
+    supplier::{Change, Loans, Recorder, Run, Supplier},
 };
 
 /// How a feed becomes its supplier's list.
@@ -39,10 +39,7 @@ impl Project {
     pub fn record(&self, feed: &Feed, options: ListOptions, matcher: Option<Matcher>) -> Result<Run> {
         let (shop, store) = (self.shop()?, Store::open_or_create(&self.store_file)?);
         let matcher = matcher.unwrap_or_else(|| Matcher::new(&shop.index));
-        if matcher.index().build_id() != shop.index.build_id() {
-            let cause = "the catalog was indexed again meanwhile, so nothing was recorded";
-            return Err(Error::refused(cause, "Try again"));
-        }
+        self.require_index(matcher.index())?;
         self.warn_of_typo(&store, &feed.supplier)?;
         let is_partial = options.partial || feed.delivery.is_partial;
         let delivery = Delivery { is_partial, is_by_hand: true, ..feed.delivery.clone() };
@@ -86,7 +83,8 @@ impl Project {
         (by_hand, wording): (MatchChoices, Vec<u8>),
     ) -> Result<()> {
         let index = supplier.shared_index();
-        let wording = supplier.propose(matcher.unwrap_or_else(|| Matcher::new(&index)), by_hand, wording, &[]);
+        let loans = if supplier.has_unsettled_rows() { supplier.loans(store)? } else { Loans::default() };
+        let wording = supplier.propose(matcher.unwrap_or_else(|| Matcher::new(&index)), by_hand, wording, &loans.all());
         supplier.save_proposals(store, &wording)
     }
 
@@ -137,7 +135,7 @@ impl Project {
     /// A supplier's recent files, the newest first.
     pub fn recent_files(&self, supplier: &str) -> Result<Vec<RecentFile>> {
         let store = self.store()?;
-        let describe = |Recent { id, recorded_at, delivery, state }| RecentFile {
+        let describe = |Recent { id, recorded_at, delivery, state, .. }| RecentFile {
             id,
             name: delivery.file,
             recorded_at,

@@ -6,6 +6,7 @@ mod duplicates;
 mod exports;
 mod feeds;
 mod inbox;
+mod items;
 mod lists;
 mod reading;
 mod search;
@@ -17,6 +18,7 @@ mod week;
 pub use duplicates::DuplicateGroup;
 pub use exports::{DraftImport, Export};
 pub use feeds::Feed;
+pub use items::{ItemQuestion, LikelyRow};
 pub use lists::{ListOptions, RecentFile};
 pub use week::{Update, UpdateOptions, Week};
 
@@ -155,9 +157,15 @@ impl Project {
         self.load_supplier(name, &self.store()?, false)
     }
 
-    /// The same, and its list is also matched again if there are answers that the matcher has not learned from.
+    /// The same, and its list is also matched again if there are answers, on its own rows or on another supplier's,
+    /// that the matcher has not learned from.
     pub fn supplier_after_answers(&self, name: &str) -> Result<Supplier> {
-        self.load_supplier(name, &self.store()?, true)
+        let store = self.store()?;
+        let mut supplier = self.load_supplier(name, &store, true)?;
+        if supplier.has_new_loans() && !supplier.is_retired() && !supplier.has_foreign_catalog() {
+            self.match_again(&mut supplier, &store)?;
+        }
+        Ok(supplier)
     }
 
     fn load_supplier(&self, name: &str, store: &Store, learns: bool) -> Result<Supplier> {

@@ -62,7 +62,7 @@ pub(crate) enum Decision {
         #[serde(rename = "ruling")]
         outcome: Outcome,
     },
-    /// The shop's category for the supplier's category that is the subject.
+    /// The shop's category for the supplier's category that is the subject. An empty one ends the mapping.
     Category(String),
     /// The subject is not a duplicate of this.
     Apart(String),

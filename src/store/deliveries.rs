@@ -87,6 +87,15 @@ pub(crate) struct Recent {
     pub delivery: Delivery,
     /// Of the list that it made.
     pub state: ListState,
+    /// The deliveries that were in force before it, among the recent ones.
+    pub earlier: Vec<i64>,
+}
+
+impl Recent {
+    /// Whether it made the same list as the `other` one.
+    pub fn is_as(&self, other: &Recent) -> bool {
+        (self.id, &self.delivery, &self.earlier) == (other.id, &other.delivery, &other.earlier)
+    }
 }
 
 impl Store {
@@ -99,9 +108,13 @@ impl Store {
         let recent = |row: rusqlite::Result<(i64, String, String, Option<i64>, String, String)>| {
             let (id, recorded_at, file, content, details, state) = row?;
             let delivery = Delivery { file, content, ..from_json(details)? };
-            Ok(Recent { id, recorded_at, delivery, state: from_json(state)? })
+            Ok(Recent { id, recorded_at, delivery, state: from_json(state)?, earlier: Vec::new() })
         };
-        query.query_map([supplier], |row| row.try_into())?.map(recent).collect()
+        let mut all: Vec<Recent> =
+            query.query_map([supplier], |row| row.try_into())?.map(recent).collect::<Result<_>>()?;
+        let ids: Vec<i64> = all.iter().map(|recent| recent.id).collect();
+        all.iter_mut().zip(1..).for_each(|(recent, at)| recent.earlier = ids[at..].to_vec());
+        Ok(all)
     }
 
     /// Each with whether it was taken back, the oldest first.

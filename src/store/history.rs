@@ -81,6 +81,7 @@ impl Store {
                 self.0.query_row("SELECT supplier FROM batches WHERE id = ?", [batch.id], |row| row.get(0))?;
             let part = decision.map(|(_, subject)| format!("{subject} of ")).unwrap_or_default();
             let undo = self.open_batch(supplier, by, &format!("undid {part}batch {}", batch.id))?;
+            self.note_withdrawal(supplier)?;
             let statement =
                 "UPDATE decisions SET undone_by = ? WHERE batch = ? AND undone_by IS NULL AND id = coalesce(?, id)";
             self.0.execute(statement, params![undo, batch.id, decision.map(|(id, _)| id)])?;

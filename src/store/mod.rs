@@ -5,9 +5,11 @@ mod deliveries;
 mod doubt;
 mod history;
 mod lists;
+mod loans;
 mod parts;
 mod proposals;
 mod schema;
+mod spot_checks;
 mod suppliers;
 
 pub use decisions::ItemRule;
@@ -17,7 +19,9 @@ pub use doubt::{Cause, Doubt, Term};
 pub use history::Batch;
 pub(crate) use lists::{FormerKeys, List, ListState, RowSource};
 pub(crate) use proposals::{MatchChoices, Matched, Proposal, Wording};
-pub(crate) use suppliers::SupplierInfo;
+pub use spot_checks::Grounds;
+pub(crate) use spot_checks::UnderCheck;
+pub(crate) use suppliers::{Lenders, SupplierInfo};
 
 use crate::{
     error::{Error, Fix, Result},
@@ -90,6 +94,14 @@ impl Store {
         let outcome = work()?;
         transaction.commit()?;
         Ok(outcome)
+    }
+
+    /// For a cache, which a store that is busy or read-only goes without.
+    fn keep_if_possible(&self, keep: impl FnOnce() -> Result<usize>) {
+        if self.0.busy_timeout(Duration::ZERO).is_ok() {
+            keep().ok();
+        }
+        self.0.busy_timeout(LONGEST_WAIT).ok();
     }
 
     pub fn fact<T: DeserializeOwned>(&self, fact: Fact) -> Result<Option<T>> {

@@ -1,7 +1,7 @@
 //! What the matcher proposed for each row of a supplier's newest list.
 
 use super::{
-    Store, damaged,
+    Lenders, Store, damaged,
     parts::{compress, decode, decompress, encode},
     to_json,
 };
@@ -70,6 +70,13 @@ pub(crate) struct Matched {
     pub by_settings: MatchChoices,
     /// What a person chose for this list alone.
     pub by_hand: MatchChoices,
+    pub lenders: Lenders,
+    /// Whether a row was matched to an item that had a loan.
+    pub has_borrowed: bool,
+    /// How many answers there were when the list came, and when they were last learned from.
+    pub answers: [usize; 2],
+    /// How many open rows of the list have been settled by learning from answers.
+    pub settled: usize,
 }
 
 /// Departures from the matcher's defaults.
@@ -96,7 +103,7 @@ impl Store {
         Ok(parts.try_into().unwrap_or_default())
     }
 
-    /// Stores them with the supplier's newest delivery.
+    /// Stores them with the supplier's newest delivery. Decisions since `matched.revision` stay to be learned from.
     pub fn set_proposals(
         &self,
         (supplier, delivery): (i64, i64),
@@ -112,8 +119,9 @@ impl Store {
         self.set_parts(delivery, "proposals", encode(proposals)?)?;
         self.set_parts(delivery, "wording", wording.iter().map(|bytes| compress(bytes)).collect::<Result<_>>()?)?;
         self.0.execute(
-            "UPDATE suppliers SET revision = revision + 1, matched = json_set(?, '$.revision', revision + 1) WHERE id = ?",
-            params![to_json(matched)?, supplier],
+            "UPDATE suppliers SET revision = revision + 1,
+                 matched = json_set(?1, '$.revision', iif(revision = ?2, revision + 1, ?2)) WHERE id = ?3",
+            params![to_json(matched)?, matched.revision, supplier],
         )?;
         Ok(())
     }

@@ -6,7 +6,7 @@ use crate::{
     product::fold_name,
 };
 use rusqlite::params;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug)]
 pub(crate) struct SupplierInfo {
@@ -21,6 +21,23 @@ pub(crate) struct SupplierInfo {
     /// Rises with every change to its lists or decisions.
     pub revision: i64,
     pub summary: String,
+    /// Its last batch, or 0.
+    pub newest_batch: i64,
+    pub lenders: Lenders,
+}
+
+/// Where the other suppliers' decisions stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Lenders {
+    pub newest_batch: i64,
+    pub withdrawals: i64,
+}
+
+impl SupplierInfo {
+    /// Whether one of its matches may rest on what another supplier's row lends no longer.
+    pub fn may_have_lost_a_loan(&self) -> bool {
+        self.matched.has_borrowed && self.matched.lenders.withdrawals != self.lenders.withdrawals
+    }
 }
 
 impl Store {
@@ -28,24 +45,36 @@ impl Store {
     pub fn suppliers(&self) -> Result<Vec<SupplierInfo>> {
         let mut query = self.0.prepare_cached(
             r#"SELECT id, name, matched, has_failed, had_terms, revision, summary, id IN (
-                   SELECT supplier FROM decisions CROSS JOIN batches ON batches.id = batch
-                   WHERE subject = '' AND decision = '"retire"' AND undone_by IS NULL)
+                       SELECT supplier FROM decisions CROSS JOIN batches ON batches.id = batch
+                       WHERE subject = '' AND decision = '"retire"' AND undone_by IS NULL),
+                   (SELECT coalesce(max(id), 0) FROM batches WHERE supplier = suppliers.id), withdrawals
                FROM suppliers ORDER BY lower(name)"#,
         )?;
-        let info = |row: rusqlite::Result<(i64, String, String, bool, bool, i64, String, bool)>| {
-            let (id, name, matched, has_failed, had_terms, revision, summary, is_retired) = row?;
+        type Row = (i64, String, String, bool, bool, i64, String, bool, i64, i64);
+        let rows: Vec<Row> = query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+        let info = |row: &Row| {
+            let (id, name, matched, has_failed, had_terms, revision, summary, is_retired, newest_batch, _) =
+                row.clone();
+            let mut lenders = Lenders::default();
+            for (.., newest_batch, withdrawals) in rows.iter().filter(|(other, ..)| *other != id) {
+                lenders.newest_batch = lenders.newest_batch.max(*newest_batch);
+                lenders.withdrawals += withdrawals;
+            }
+            let matched = from_json(matched)?;
             Ok(SupplierInfo {
                 id,
                 name,
-                matched: from_json(matched)?,
+                matched,
                 has_failed,
                 had_terms,
                 is_retired,
                 revision,
                 summary,
+                newest_batch,
+                lenders,
             })
         };
-        query.query_map([], |row| row.try_into())?.map(info).collect()
+        rows.iter().map(info).collect()
     }
 
     pub fn supplier_names(&self) -> Result<Vec<String>> {
@@ -101,14 +130,10 @@ impl Store {
         Ok(())
     }
 
-    /// The summary is a cache, so a store that is busy or read-only goes without.
     pub fn keep_summary(&self, supplier: i64, summary: &impl Serialize) {
-        let keep = || -> Result<usize> {
-            self.0.busy_timeout(std::time::Duration::ZERO)?;
+        self.keep_if_possible(|| {
             Ok(self.0.execute("UPDATE suppliers SET summary = ? WHERE id = ?", params![to_json(summary)?, supplier])?)
-        };
-        keep().ok();
-        self.0.busy_timeout(super::LONGEST_WAIT).ok();
+        });
     }
 
     pub(super) fn touch(&self, supplier: Option<i64>) -> Result<()> {

@@ -80,7 +80,8 @@ impl Supplier {
         tallies.into_par_iter().map(mapping).collect()
     }
 
-    /// Maps categories of the supplier to the shop's, as one batch. The shop's need not exist yet.
+    /// Maps categories of the supplier to the shop's, as one batch. The shop's need not exist yet, and an empty one
+    /// ends the mapping.
     pub fn map_categories(&mut self, pairs: &[(String, String)], by: &str) -> Result<Batch> {
         let known = self.category_paths();
         let decision = |(theirs, ours): &(String, String)| {
@@ -88,9 +89,6 @@ impl Supplier {
                 .get(theirs.as_str())
                 .or_else(|| known.iter().find(|path| path.to_lowercase() == theirs.trim().to_lowercase()));
             match path.map(|path| (*path).to_owned()) {
-                Some(_) if ours.trim().is_empty() => {
-                    Err(Error::refused("the shop's category is empty", "Write its full path"))
-                }
                 Some(path) => Ok((path, Decision::Category(ours.trim().to_owned()))),
                 None => Err(Error::refused(
                     format!("{}'s list has no category {}", self.name(), excerpt(theirs)),
@@ -100,6 +98,7 @@ impl Supplier {
         };
         let decisions = pairs.iter().map(decision).collect::<Result<_>>()?;
         let summary = match pairs {
+            [(theirs, ours)] if ours.trim().is_empty() => format!("unmapped the category {theirs}"),
             [(theirs, ours)] => format!("mapped the category {theirs} to {ours}"),
             _ => format!("mapped categories: {}", pairs.len()),
         };

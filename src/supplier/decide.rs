@@ -204,6 +204,9 @@ impl Supplier {
             if self.is_stale(&self.shop, store)? {
                 self.catch_up(store, &decisions)?;
             }
+            if decisions.iter().any(|(key, _)| self.log.mapping(&fold_sku(key)).is_some()) {
+                store.note_withdrawal(Some(self.info.id))?;
+            }
             let (batch, logged) = store.add_batch(Some(self.info.id), by, summary, decisions)?;
             Ok((batch, logged, store.supplier(self.name())?))
         })?;
@@ -215,7 +218,9 @@ impl Supplier {
     fn catch_up(&mut self, store: &Store, decisions: &[(String, Decision)]) -> Result<()> {
         let seen = std::mem::replace(self, Supplier::load(&self.shop, store, self.name())?);
         let view = |supplier: &Supplier, key: &String| {
-            let row = supplier.position(key).ok().flatten().map(|at| supplier.fingerprint(&[at]));
+            let fingerprint =
+                |at| if decisions.len() == 1 { supplier.row_fingerprint(at) } else { supplier.fingerprint(&[at]) };
+            let row = supplier.position(key).ok().flatten().map(fingerprint);
             (row, supplier.log.categories.get(key).cloned())
         };
         // Trust is for the files that the person saw.

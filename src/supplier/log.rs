@@ -46,6 +46,7 @@ impl Log {
     pub fn add(&mut self, logged: Logged) {
         match &logged.decision {
             Decision::Row { .. } => self.by_key.entry(fold_sku(&logged.subject)).or_default().push(logged),
+            Decision::Category(ours) if ours.is_empty() => drop(self.categories.remove(&logged.subject)),
             Decision::Category(ours) => drop(self.categories.insert(logged.subject.clone(), ours.clone())),
             Decision::Apart(other) => self.apart.push([logged.subject.clone(), other.clone()]),
             Decision::Trust(delivery) => self.trusted_through = self.trusted_through.max(*delivery),

@@ -6,6 +6,8 @@
 mod categories;
 mod changes;
 mod decide;
+mod groups;
+mod loans;
 mod log;
 mod next_list;
 mod offers;
@@ -15,6 +17,7 @@ mod recheck;
 mod record;
 mod run;
 mod sheet;
+mod spot_check;
 mod state;
 mod status;
 mod tables;
@@ -25,10 +28,14 @@ pub(crate) use categories::shop_categories;
 pub use changes::{Change, ChangeKind};
 pub use decide::Choice;
 pub(crate) use decide::find_item;
+pub(crate) use groups::{ForMany, Rows, Ticked};
+pub(crate) use loans::Loans;
 pub(crate) use offers::{ItemRules, Supply};
+pub use propose::Learned;
 pub(crate) use record::Recorder;
 pub use run::Run;
 pub(crate) use sheet::Sheet;
+pub use spot_check::{CheckedGroup, Estimate, Extent, Sampled, SpotCheck};
 pub use status::{Blockers, Progress, Summary, Worth};
 pub(crate) use tables::{MAPPING_HEADERS, OFFER_HEADERS};
 
@@ -162,7 +169,9 @@ impl Supplier {
 
     /// Whether its lists, its decisions, the catalog or the settings have changed since it was loaded.
     pub(crate) fn is_stale(&self, shop: &Shop, store: &Store) -> Result<bool> {
-        Ok(store.supplier(&self.info.name)?.revision != self.info.revision
+        let now = store.supplier(&self.info.name)?;
+        Ok(now.revision != self.info.revision
+            || now.may_have_lost_a_loan() != self.info.may_have_lost_a_loan()
             || shop.index.build_id() != self.index().build_id()
             || shop.config.text != self.shop.config.text)
     }
@@ -227,6 +236,11 @@ impl Supplier {
         }
     }
 
+    /// The row with this key, or with this SKU if only one has it.
+    pub fn row(&self, key: &str) -> Option<&Record> {
+        self.run.rows.get(self.position(key).ok()??)
+    }
+
     pub(crate) fn find(&self, key: &str) -> Result<usize> {
         self.position(key)?.ok_or_else(|| {
             Error::refused(
@@ -246,6 +260,13 @@ impl Supplier {
             xxh3_64(&serde_json::to_vec(&(seen, verdict.status, verdict.pack, items, last)).unwrap_or_default())
         };
         format!("{:016x}", xxh3_64(bytemuck::cast_slice(&rows.par_iter().map(of_row).collect::<Vec<u64>>())))
+    }
+
+    /// The same for a decision on one row, which names its item itself: what the matcher has learned does not change it.
+    pub(crate) fn row_fingerprint(&self, at: usize) -> String {
+        let (row, last) = (&self.run.rows[at], self.check(at).decisions().first().map(|(last, _)| last.logged.id));
+        let seen = (&self.run.keys[at], row.full_name(), &row.barcode, row.price, row.cost, row.terms, last);
+        format!("{:016x}", xxh3_64(&serde_json::to_vec(&(seen, self.index().build_id())).unwrap_or_default()))
     }
 
     /// Those of `rows` that no decision settles, with their keys and in the shop's categories.

@@ -3,11 +3,30 @@
 use super::{Supplier, state::RowState};
 use crate::{
     error::Result,
+    index::ItemNo,
     matching::{Experience, Lent, Matcher, Settings},
     product::{MatchType, Status, Verdict},
     store::{MatchChoices, Matched, Outcome, Proposal, Store, Wording},
 };
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+/// What a person's answers on a list have done beyond their own rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Learned {
+    /// The answers that were learned from.
+    pub answers: usize,
+    /// The other rows that were open, and are now matched or new. They are proposals, like any match.
+    pub settled: usize,
+}
+
+impl std::fmt::Display for Learned {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [answers, rows] = [self.answers, self.settled].map(|count| if count == 1 { "" } else { "s" });
+        write!(f, "Your {} answer{answers} settled {} more row{rows}", self.answers, self.settled)
+    }
+}
 
 impl MatchChoices {
     /// Where a matcher's settings depart from the default.
@@ -36,15 +55,36 @@ impl Supplier {
         MatchChoices { shared_skus: settings.shared_skus, matched_from: settings.matched_from(), new_from: None }
     }
 
-    /// Whether its proposals are about another catalog, or were made under other settings.
+    /// Whether its proposals are about another catalog, or rest on other settings or on a loan that has ended.
     pub(crate) fn needs_matching(&self) -> bool {
         let Matched { index, by_settings, .. } = &self.info.matched;
-        self.newest.is_some() && (index != self.index().build_id() || *by_settings != self.choices_of_settings())
+        let is_outdated = index != self.index().build_id() || *by_settings != self.choices_of_settings();
+        self.newest.is_some() && (is_outdated || self.info.may_have_lost_a_loan())
     }
 
     /// Whether decisions have been made since its list was matched, from which the matcher would learn.
     pub(crate) fn has_new_answers(&self) -> bool {
         self.newest.is_some() && self.info.matched.revision != self.info.revision
+    }
+
+    /// Whether other suppliers' rows have been decided since, which may lend something to its open rows.
+    pub(crate) fn has_new_loans(&self) -> bool {
+        self.newest.is_some() && self.info.matched.lenders != self.info.lenders && self.has_unsettled_rows()
+    }
+
+    fn answers(&self) -> usize {
+        self.states.iter().filter(|state| state.answer().is_some()).count()
+    }
+
+    /// How many answers have been given or undone since the matcher last learned from them.
+    pub(crate) fn unlearned_answers(&self) -> usize {
+        self.answers().abs_diff(self.info.matched.answers[1])
+    }
+
+    /// What the answers on this list have settled, if anything.
+    pub fn learned(&self) -> Option<Learned> {
+        let Matched { answers: [first, last], settled, .. } = self.info.matched;
+        (last > first && settled > 0).then_some(Learned { answers: last.saturating_sub(first), settled })
     }
 
     /// Whether any row is left for the matcher.
@@ -85,21 +125,43 @@ impl Supplier {
         let judge = |(verdict, state): (Verdict, &RowState)| {
             (Proposal::from(&verdict), state.verdict(self.index(), || verdict))
         };
+        let (was_open, is_by_answers) = (self.open_rows(), !self.run.verdicts.is_empty() && !self.needs_matching());
         (self.proposals, self.run.verdicts) = verdicts.into_par_iter().zip(&self.states).map(judge).unzip();
-        let index = self.index().build_id().to_owned();
-        self.info.matched = Matched { index, revision: self.info.revision, by_settings, by_hand };
+        let Matched { answers: [first, _], settled, .. } = self.info.matched;
+        let answers = self.answers();
+        self.info.matched = Matched {
+            index: self.index().build_id().to_owned(),
+            revision: self.info.revision,
+            by_settings,
+            by_hand,
+            lenders: self.info.lenders,
+            has_borrowed: self.has_borrowed(lent),
+            answers: [if is_by_answers { first } else { answers }, answers],
+            settled: if is_by_answers { (settled + was_open).saturating_sub(self.open_rows()) } else { 0 },
+        };
         [earlier, later]
     }
 
-    /// Stores the proposals, unless the list or a decision has changed while they were made.
+    fn open_rows(&self) -> usize {
+        self.run.verdicts.iter().filter(|verdict| verdict.is_open()).count()
+    }
+
+    fn has_borrowed(&self, lent: &[Lent]) -> bool {
+        let with_loans: FxHashSet<ItemNo> = lent.iter().map(|lent| lent.item).collect();
+        let proposed = self.run.verdicts.iter().filter(|verdict| !verdict.confirmed).filter_map(Verdict::item);
+        !lent.is_empty()
+            && proposed.filter_map(|item| self.index().with_id(&item.id)).any(|item| with_loans.contains(&item))
+    }
+
+    /// Stores the proposals, unless the list has changed while they were made. Decisions lie over any proposals.
     pub(crate) fn save_proposals(&mut self, store: &Store, wording: &Wording) -> Result<()> {
         let Some(newest) = &self.newest else { return Ok(()) };
         self.info = store.write(|| {
-            if store.supplier(self.name())?.revision != self.info.revision {
-                return Ok(self.info.clone());
+            let is_current = store.supplier(self.name())?.revision == self.info.revision;
+            if is_current || store.recent_deliveries(self.info.id)?.first().is_some_and(|now| now.is_as(newest)) {
+                store.set_proposals((self.info.id, newest.id), &self.proposals, wording, &self.info.matched)?;
             }
-            store.set_proposals((self.info.id, newest.id), &self.proposals, wording, &self.info.matched)?;
-            store.supplier(self.name())
+            if is_current { store.supplier(self.name()) } else { Ok(self.info.clone()) }
         })?;
         Ok(())
     }

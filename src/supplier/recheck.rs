@@ -1,9 +1,9 @@
 //! Whether a row or an item is still the one that was decided on.
 
 use crate::{
-    identity::{Change, ConflictKind, Description, Difference, Identity, describe},
+    identity::{Change, Description, describe},
     index::{Index, Item, ItemNo, Items},
-    product::{Gtin, Record, UnitOfSale, fold_sku, lexicon::Kind, title::Title},
+    product::{Gtin, Record, UnitOfSale, fold_sku, title::Title},
     store::Snapshot,
 };
 use rust_decimal::prelude::ToPrimitive;
@@ -152,18 +152,4 @@ pub(super) fn new_conflict(then: [&str; 2], now: [&str; 2]) -> Option<String> {
     let is_new = |kind| known.iter().all(|known| known.kind != kind);
     let new = comparison.conflicts.iter().find(|conflict| !conflict.is_tentative() && is_new(conflict.kind))?;
     Some(describe(*new, comparison.titles, now))
-}
-
-/// What a row states against the item that a table maps it to. A pack is a matter for its offer.
-pub(super) fn stated_against(names: [&str; 2]) -> Option<String> {
-    if names[0] == names[1] {
-        return None;
-    }
-    let [row, item] = names.map(|name| Description::new(name, ""));
-    let comparison = row.compare(&item);
-    let Difference::Stated(conflict) = Identity::with_equal_sku(&comparison, [&[], &[]]).difference()? else {
-        return None;
-    };
-    let counts_pieces = conflict.at[0].is_some_and(|at| row.title.tokens[usize::from(at)].kind() == Kind::Pack);
-    (conflict.kind != ConflictKind::Pack && !counts_pieces).then(|| describe(conflict, comparison.titles, names))
 }

@@ -18,12 +18,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const HEADERS: [&[&str]; 15] = [
+const HEADERS: [&[&str]; 16] = [
     &["key", "supplier_sku", "supplier code", "supplier article", "vendor sku", "their sku"],
     &["catalog_sku", "shop_sku", "our sku", "item", "sku"],
     &["decision"],
     &["pack"],
     &["suggested_pack"],
+    &["decided_pack"],
     &["row"],
     &["name"],
     &["status"],
@@ -58,7 +59,8 @@ struct Shown {
     status: String,
     is_confirmed: bool,
     reason: String,
-    pack: String,
+    suggested_pack: String,
+    decided_pack: String,
     /// The matched item, or else the suggested one.
     item: Snapshot,
     is_suggestion: bool,
@@ -68,9 +70,9 @@ struct Shown {
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Sheet> {
-        let line = |(number, cells): (u32, [String; 15])| {
-            let [key, sku, decision, pack, shown_pack, row, name, status, confirmed, reason, id, item_name, rest @ ..] =
-                cells;
+        let line = |(number, cells): (u32, [String; 16])| {
+            let [key, sku, decision, pack, suggested_pack, decided_pack, row, name, rest @ ..] = cells;
+            let [status, confirmed, reason, id, item_name, rest @ ..] = rest;
             let (is_suggestion, is_confirmed) =
                 (id.is_empty(), matches!(confirmed.to_lowercase().as_str(), "true" | "1"));
             let has_typed_suggestion = !is_suggestion && !rest[1].is_empty();
@@ -85,7 +87,8 @@ impl Sheet {
                 status,
                 is_confirmed,
                 reason,
-                pack: shown_pack,
+                suggested_pack,
+                decided_pack,
                 item,
                 is_suggestion,
                 has_typed_suggestion,
@@ -98,6 +101,7 @@ impl Sheet {
     /// A hash of what a person typed into a result. `None` if nothing was typed.
     pub fn typed(&self, index: Option<&Index>) -> Option<String> {
         let typed = self.lines.iter().filter(|line| line.shown.is_some() && line.is_typed(index));
+        let typed = typed.filter(|line| !line.has_only_an_old_pack(index));
         let mut typed: Vec<_> = typed.map(|line| [&line.key, &line.sku, &line.decision, &line.pack]).collect();
         typed.sort_unstable();
         (!typed.is_empty()).then(|| blake3::hash(format!("{typed:?}").as_bytes()).to_string())
@@ -194,14 +198,15 @@ impl Line {
         !self.sku.is_empty() && item.is_some_and(|item| without_zeros(item.sku) != without_zeros(&self.sku))
     }
 
-    /// A table of mappings shows the packs that were confirmed, and a result those that are suggested.
+    /// A table of mappings shows the packs that were decided. A result leaves the column empty.
     fn has_typed_pack(&self) -> bool {
-        let is_shown = |shown: &Shown| {
-            let is_in_reason = shown.reason.contains(&format!("pack of {} ", self.pack))
-                || (self.pack == "1" && !shown.reason.contains("pack of"));
-            shown.pack == self.pack || (shown.is_confirmed && shown.row.is_empty() && is_in_reason)
-        };
-        !self.pack.is_empty() && !self.shown.as_ref().is_some_and(is_shown)
+        !self.pack.is_empty() && self.shown.as_ref().is_none_or(|shown| shown.decided_pack != self.pack)
+    }
+
+    /// A table of mappings without `decided_pack` cannot show whether its packs were typed.
+    fn has_only_an_old_pack(&self, index: Option<&Index>) -> bool {
+        let is_old = |shown: &Shown| shown.is_confirmed && shown.row.is_empty() && shown.decided_pack.is_empty();
+        self.shown.as_ref().is_some_and(is_old) && self.decision.is_empty() && !self.has_typed_sku(index)
     }
 
     /// A confirmed line that nobody touched carries its mapping into a store that lacks it.
@@ -260,10 +265,10 @@ impl Line {
         let by_id = |item: ItemNo| format!("id:{}", index.item(item).id);
         let own =
             || if self.has_typed_sku(Some(index)) { typed_item(index, &self.sku) } else { self.shown_item(index) };
-        // A suggested pack is one of the suggested item, and of no other.
+        // A decided pack is one of the item that is shown, and of no other.
         let accept = |item: ItemNo| {
-            let pack = pack.filter(|_| self.has_typed_pack() || self.shown_item(index).ok() == Some(item));
-            Choice::Accept { item: by_id(item), pack }
+            let holds = self.has_typed_pack() || self.shown_item(index).ok() == Some(item);
+            Choice::Accept { item: by_id(item), pack: if holds { pack } else { None } }
         };
         let is_open = self.shown.as_ref().is_some_and(|shown| shown.is_suggestion) && self.sku.is_empty();
         let choice = match self.decision.to_lowercase().as_str() {
@@ -299,7 +304,9 @@ impl Line {
         let Some(at) = at else { return self.on_absent_row(supplier, choice) };
         if let Some(shown) = self.shown.as_ref().filter(|shown| !shown.row.is_empty()) {
             let suggested = supplier.run.verdicts[at].pack.map(|pack| pack.to_string());
-            let is_stray = self.pack.is_empty() && !shown.pack.is_empty() && suggested.as_ref() != Some(&shown.pack);
+            let is_stray = self.pack.is_empty()
+                && !shown.suggested_pack.is_empty()
+                && suggested.as_ref() != Some(&shown.suggested_pack);
             if shown.has_typed_suggestion || (is_stray && !supplier.run.verdicts[at].confirmed) {
                 return Err(fault("a suggestion was edited", "Write a SKU under decision, and a pack under pack"));
             }

@@ -2,7 +2,7 @@
 
 use super::{
     log::{Log, RowDecision},
-    recheck::{new_conflict, stated_against},
+    recheck::new_conflict,
 };
 use crate::{
     error::excerpt,
@@ -251,10 +251,7 @@ impl<'a> RowCheck<'a> {
             return state;
         }
         let now = [&*name, self.index.item(item).name];
-        let conflict = match decision.row.is_imported {
-            true => stated_against(now),
-            false => new_conflict([&decision.row.name, &then.name], now),
-        };
+        let conflict = new_conflict([&decision.row.name, &then.name], now);
         let doubt = conflict.map(|conflict| format!("it was confirmed as {label}, but now {conflict}")).or_else(|| {
             let cause = decision.row.outdates_pack(self.row, change.max(item_change), (*pack)?)?;
             Some(format!("it was confirmed as {} of {label}, but now {cause}", (*pack)?))

@@ -149,6 +149,7 @@ impl Summary {
 
 fn basis(shop: &Shop, store: &Store, info: &SupplierInfo, rules: &ItemRules) -> Result<u64> {
     let basis = (info.revision, store.catalog_revision()?, rules.releases(), shop.index.build_id(), &shop.config.text);
+    let basis = (basis, info.may_have_lost_a_loan());
     Ok(xxhash_rust::xxh3::xxh3_64(format!("{} {basis:?} {}", env!("CARGO_PKG_VERSION"), today()).as_bytes()))
 }
 

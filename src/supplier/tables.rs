@@ -8,7 +8,8 @@ use crate::{
 };
 use std::io;
 
-pub(crate) const MAPPING_HEADERS: &str = "supplier,key,supplier_sku,name,status,match_type,score,confirmed,catalog_sku,catalog_id,catalog_name,pack,decided_by,decided_at,reason";
+/// The pack stands twice, so that one that a person typed can be told from the one that was decided.
+pub(crate) const MAPPING_HEADERS: &str = "supplier,key,supplier_sku,name,status,match_type,score,confirmed,catalog_sku,catalog_id,catalog_name,pack,decided_by,decided_at,reason,decided_pack";
 pub(crate) const OFFER_HEADERS: &str = "supplier,key,supplier_sku,catalog_id,catalog_sku,catalog_name,pack,unit_cost,price,currency,stock,blocked_by,cost_from";
 
 fn signature(batch: Option<&Batch>) -> [Cell<'_>; 2] {
@@ -50,6 +51,7 @@ impl Supplier {
         cells.push(count(verdict.pack.filter(|_| verdict.confirmed)));
         cells.extend(signature(self.states[at].settled.as_ref().map(|settled| &*settled.batch)));
         cells.push((&verdict.reason).into());
+        cells.push(count(self.states[at].mapping().map(|mapping| mapping.pack.unwrap_or(1))));
         cells
     }
 
@@ -62,12 +64,7 @@ impl Supplier {
         cells.extend([item.map(|item| item.sku), item.map(|item| item.id), item.map(|item| item.name)].map(Cell::from));
         cells.push(count(*pack));
         cells.extend(signature(Some(&logged.batch)));
-        cells.push(
-            pack.map_or("not in the newest list".to_owned(), |pack| {
-                format!("a pack of {pack} that is not in the newest list")
-            })
-            .into(),
-        );
+        cells.extend(["not in the newest list".into(), count(Some(pack.unwrap_or(1)))]);
         cells
     }
 

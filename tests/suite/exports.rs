@@ -34,7 +34,7 @@ fn status_names_each_rows_first_blocker_and_can_signal_a_job() {
     shop.ok("approve --supplier Acme --yes");
     assert_eq!(
         blockers(),
-        json!({"unknown_product": 0, "no_stock_count": 1, "no_cost": 1, "unsettled_pack": 0, "discontinued": 0, "no_rate": 0, "cost_above_price": 0, "ready": 1})
+        json!({"unknown_product": 0, "no_stock_count": 1, "no_cost": 1, "unsettled_pack": 0, "discontinued": 0, "no_rate": 0, "cost_above_price": 0, "in_doubt": 0, "ready": 1})
     );
     shop.ok("status --exit-code");
     shop.verdicts("name,retail price,stock\nSlate Coaster,1.50,3\n", "--supplier Acme");

@@ -2,7 +2,9 @@
 
 mod browser;
 mod costs;
+mod deliveries;
 mod docs;
+mod doubts;
 mod drafts;
 mod durability;
 mod exports;
@@ -13,6 +15,7 @@ mod merge;
 mod page;
 mod project;
 mod properties;
+mod questions;
 mod reading;
 mod sheets;
 mod shop;

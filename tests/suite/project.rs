@@ -151,7 +151,8 @@ fn a_list_that_was_recorded_by_mistake_is_taken_back() {
     shop.ok("undo --supplier Acme --list");
     assert_eq!(offers(&shop)[0], "1 4 5");
     assert_eq!(shop.rows("history")[0]["summary"], "took back the list feed.csv");
-    shop.refuses("undo --supplier Acme --list", "only two lists are kept");
+    shop.ok("undo --supplier Acme --list");
+    assert_eq!(offers(&shop)[0], "1 2 5");
 }
 
 #[test]
@@ -161,10 +162,10 @@ fn a_list_of_changes_or_of_stock_leaves_the_rest() {
         .write("changes.csv", "sku,name,cost,stock\n2,Cork Trivet,4,1\n4,Tin Cup,2,2\n")
         .rows("match changes.csv --supplier Acme --partial");
     assert_eq!(columns(&changes, &["key", "status"]), ["2 matched", "4 new"]);
-    assert_eq!(offers(&shop), ["1 2 5", "3 1 7", "2 4 1"]);
+    assert_eq!(offers(&shop), ["1 2 5", "2 4 1", "3 1 7"]);
     let stock = shop.write("stock.csv", "sku,stock\n1,0\n2,9\n8,1\n").rows("match stock.csv --supplier Acme");
     assert_eq!(columns(&stock, &["key", "status"]), ["1 matched", "2 matched", "8 incomplete"]);
-    assert_eq!(offers(&shop), ["1 2 0", "3 1", "2 4 9"]);
+    assert_eq!(offers(&shop), ["1 2 0", "2 4 9", "3 1 7"]);
     shop.list("sku,cost\n1,2.5\n2,4\n3,1\n");
     assert_eq!(offers(&shop), ["1 2.5 0", "2 4 9", "3 1"]);
     shop.write("stock.csv", "sku,stock\nX,1\n")

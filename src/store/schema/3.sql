@@ -14,6 +14,16 @@ ALTER TABLE suppliers ADD COLUMN matched TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE suppliers ADD COLUMN has_failed INTEGER NOT NULL DEFAULT 0;
 -- Whether the settings said what its amounts mean.
 ALTER TABLE suppliers ADD COLUMN had_terms INTEGER NOT NULL DEFAULT 0;
+-- How often one of its confirmed rows has stopped being what it was confirmed as.
+ALTER TABLE suppliers ADD COLUMN withdrawals INTEGER NOT NULL DEFAULT 0;
+
+-- What each supplier's confirmed rows lend to their items, with what that was made from. A cache.
+CREATE TABLE loans (
+    supplier INTEGER PRIMARY KEY REFERENCES suppliers ON DELETE CASCADE,
+    basis    TEXT NOT NULL,
+    content  BLOB NOT NULL
+) STRICT;
+CREATE INDEX batches_by_supplier ON batches (supplier, id);
 
 -- A decision about a supplier as a whole has no subject.
 CREATE INDEX decisions_on_suppliers ON decisions (batch) WHERE subject = '';

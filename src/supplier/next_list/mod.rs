@@ -44,8 +44,19 @@ impl Arrival<'_> {
         let has = |field| self.delivery.has(field);
         let says_more = |row: &Record| row.cost.or(row.price).is_some() || !(has(Field::Name) || row.name.is_empty());
         let has_only_stock = has(Field::Stock) && !Field::AMOUNTS.into_iter().any(has);
-        let is_stock = self.delivery.is_stock || (has_only_stock && before.rows.iter().any(says_more));
+        let is_stock = self.delivery.is_stock
+            || (has_only_stock && before.rows.iter().any(says_more) && !self.is_list_without_its_cost(before));
         Kind { is_stock, is_whole: !self.delivery.is_partial || (before.rows.is_empty() && !is_stock) }
+    }
+
+    /// A file with all the other columns of the list is that list, if it has a new column or came in the list's place.
+    fn is_list_without_its_cost(&self, before: &List) -> bool {
+        let Delivery { columns, is_by_hand, is_partial, .. } = self.delivery;
+        let (Some(list), Some(file)) = (&before.state.trusted_columns.whole, columns) else { return false };
+        let others = list.read.iter().filter(|column| !column.field.is_amount());
+        let has_the_others = others.into_iter().all(|column| file.has_header(&column.header));
+        let has_new_column = file.headers.iter().any(|header| !list.has_header(header));
+        self.delivery.has(Field::Name) && has_the_others && (has_new_column || !(*is_by_hand || *is_partial))
     }
 }
 

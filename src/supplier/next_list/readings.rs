@@ -56,7 +56,7 @@ impl Columns {
         self.of(term).into_iter().map(|column| column.header.clone()).collect()
     }
 
-    fn has_header(&self, header: &str) -> bool {
+    pub(super) fn has_header(&self, header: &str) -> bool {
         self.headers.iter().any(|own| is_same_header(own, header))
     }
 

@@ -42,8 +42,7 @@ fn a_file_of_changes_keeps_the_terms_that_it_has_no_column_for() {
     );
     shop.ok("decide --supplier Acme 1 --accept PEG");
     shop.ok("decide --supplier Acme 5 --accept MAP");
-    // The pot's new amount is near its old net cost, so it has had its discount.
-    shop.deliver("list-1.csv", 1, "sku,cost\n1,11.00\n2,22.00\n3,42.00\n4,8.50\n5,5.50\n");
+    shop.deliver("list-1.csv", 1, "sku,cost\n1,11.00\n2,22.00\n3,42.00\n4,17.00\n5,5.50\n");
     assert_eq!(shop.offers(), ["1 1.10 20", "2 11.00 3", "3 21.00 4", "4 8.50 5", "5 5.50 0"]);
 }
 

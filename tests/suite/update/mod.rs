@@ -169,7 +169,7 @@ fn a_row_that_is_gone_sells_out_and_a_doubt_never_does() {
     };
     for (list, written, held) in [
         (without(&["2,"]), vec!["POLE 0"], ""),
-        (without(&["2,", "3,"]), vec![], "more than a quarter"),
+        (without(&["2,", "3,"]), vec![], "a list that is in doubt"),
         (ACME.replace("2,Ridge Tarp Pole,10.00,5", "2B,Ridge Tarp Pole,10.00,0"), vec![], "a new SKU"),
         (ACME.replace("2,Ridge Tarp Pole", "2B,Tarp Poles by Ridge"), vec![], "awaits review"),
         (ACME.replace("Ridge Tarp Pole", "Wicker Basket"), vec![], "has changed"),
