@@ -108,6 +108,8 @@ pub enum Field {
 }
 
 impl Field {
+    pub(super) const VALIDITY: [Field; 2] = [Field::ValidFrom, Field::ValidTo];
+    pub(super) const PROMOTION: [Field; 2] = [Field::PromoFrom, Field::PromoTo];
     pub(crate) const AMOUNTS: [Field; 3] = [Field::Cost, Field::Retail, Field::Price];
 
     pub(crate) fn is_amount(self) -> bool {

@@ -1,6 +1,10 @@
 //! Tables that are not lists of products: answers and decisions.
 
-use super::{Field, ReadOptions, formats, grid, load, values};
+use super::{
+    Field, ReadOptions,
+    cells::{grid, values},
+    formats, load,
+};
 use crate::{
     error::{Error, Result},
     product::title::squash,

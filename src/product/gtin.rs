@@ -110,7 +110,7 @@ impl WrittenBarcode {
     /// The numbers that it may stand for and whose check digit is right.
     fn readings(self) -> impl Iterator<Item = u64> {
         let expanded = (self.length == Self::SHORTEST).then(|| expand_upc_e(self.number)).flatten();
-        let numbers = [Some(self.number).filter(|_| !self.ends_in_ten), expanded];
+        let numbers = [if self.ends_in_ten { None } else { Some(self.number) }, expanded];
         numbers.into_iter().flatten().filter(|number| check_digit(number / 10) == number % 10)
     }
 

@@ -161,8 +161,11 @@ impl<'a> WrittenAmount<'a> {
     /// "12€50".
     fn money_around_sign(self, mark: DecimalMark) -> Option<Money> {
         let (rest, cents) = self.digits.split_at_checked(self.digits.len().checked_sub(2)?)?;
-        let whole = WrittenAmount::find(rest).filter(|_| self.before.is_empty() && self.after.is_empty())?;
-        let currency = Currency::parse(whole.after).filter(|_| !whole.after.contains(char::is_alphabetic))?;
+        let whole = WrittenAmount::find(rest)?;
+        if !self.before.is_empty() || !self.after.is_empty() || whole.after.contains(char::is_alphabetic) {
+            return None;
+        }
+        let currency = Currency::parse(whole.after)?;
         let amount =
             whole.value(mark).filter(|amount| amount.scale() == 0)? + Decimal::new(cents.parse::<u8>().ok()?.into(), 2);
         Some(Money { amount, currency: Some(currency) })

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Fix, Problem},
-    input::grid::{LARGEST_TEXT, too_large},
+    input::cells::grid::{LARGEST_TEXT, too_large},
 };
 use std::io::{Cursor, Read};
 

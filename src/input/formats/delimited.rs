@@ -2,7 +2,10 @@
 
 use crate::{
     error::Problem,
-    input::{ReadOptions, grid::Grid, header::Header},
+    input::{
+        ReadOptions,
+        cells::{grid::Grid, header::Header},
+    },
 };
 
 const SEPARATORS: [(u8, &str); 5] =

@@ -1,17 +1,11 @@
-//! Bytes into grids of cells. A format is told by its content, since names of files often lie.
+//! The first stage: bytes into grids of cells. A format is told by its content, since names of files often lie.
 
 mod archive;
 mod delimited;
-mod feeds;
-mod items;
-mod json;
-mod number_format;
-mod ods;
-mod tree;
+mod keyed;
 mod workbook;
-mod xml;
 
-use super::{ReadOptions, grid::Grid};
+use super::{ReadOptions, cells::grid::Grid};
 use crate::error::{Fix, Problem};
 use archive::ZIP;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -68,11 +62,11 @@ fn read_unpacked(bytes: &[u8], options: &ReadOptions) -> Result<(String, Vec<Gri
                 SAVE_AS_TABLE,
             ));
         }
-        [b'<', ..] => xml::read(start)?,
+        [b'<', ..] => keyed::read_xml(start)?,
         [b'{' | b'[', rest @ ..]
             if matches!(rest.trim_ascii_start().first(), None | Some(b'{' | b'[' | b'"' | b']' | b'}')) =>
         {
-            json::read(start)?
+            keyed::json::read(start)?
         }
         _ => delimited::read(&text, options)?,
     };
