@@ -56,11 +56,11 @@ pub use product::{
     Stock, Terms, UnitOfSale, Verdict, Veto,
 };
 pub use project::{
-    DraftImport, DuplicateGroup, Event, Export, Feed, ItemQuestion, LikelyRow, ListOptions, Project, RecentFile,
+    Decided, DraftImport, DuplicateGroup, Event, Export, Feed, ItemQuestion, LikelyRow, ListOptions, Project, RecentFile,
     Update, UpdateOptions, Week,
 };
 pub use store::{Batch, Cause, Doubt, Grounds, ItemRule, Term};
 pub use supplier::{
-    Blockers, CategoryMapping, Change, ChangeKind, CheckedGroup, Choice, Estimate, Extent, Learned, Progress, Run,
+    Blockers, CategoryMapping, Change, ChangeKind, CheckedGroup, Choice, DoubtedRow, Estimate, Extent, Learned, Progress, Run,
     Sampled, SpotCheck, Summary, Supplier, Worth,
 };

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 /// A candidate with less of a chance is kept in results, but not put before a person.
 pub(crate) const WORTH_SHOWING: f32 = 0.02;
+/// After a rejection, the other candidates need this probability to be asked about.
+pub(crate) const WORTH_A_LOOK: f32 = 0.15;
 
 /// What should happen to a row.
 #[derive(
@@ -148,6 +150,21 @@ impl Verdict {
     /// The score of the first candidate, or zero.
     pub fn score(&self) -> f32 {
         self.candidates.first().map_or(0.0, |best| best.score)
+    }
+
+    /// The first candidate, unless the row is new or that has no chance.
+    pub(crate) fn suggestion(&self) -> Option<&Candidate> {
+        if self.status == Status::New || self.score() < WORTH_SHOWING { None } else { self.candidates.first() }
+    }
+
+    /// Whether the row is open, and a candidate is likely enough to ask about next.
+    pub(crate) fn has_likely_item(&self) -> bool {
+        self.is_open() && self.score() >= WORTH_A_LOOK
+    }
+
+    /// The pack, which is one of the first candidate and of no other item.
+    pub(crate) fn pack_of(&self, item: &str) -> Option<u32> {
+        if self.candidates.first()?.id == item { self.pack } else { None }
     }
 
     /// The item that the row is matched to, and never a guess.

@@ -1,9 +1,9 @@
-//! Decisions that are not about one loaded supplier: tables of them, rules for items, and the history of all.
+//! Decisions that are not about one loaded supplier: tables of them, and rules for items.
 
 use super::Project;
 use crate::{
-    error::{Error, Fix, Result},
-    store::{Batch, Decision, Fact, ItemRule, Snapshot, Store},
+    error::{Error, Result},
+    store::{Batch, Decision, ItemRule, Snapshot, Store},
     supplier::{Sheet, Supplier, find_item},
     update::{Line, Plan},
 };
@@ -23,31 +23,6 @@ impl Project {
     /// Counts a supplier's rows now, so that [`Project::status`] need not load its list.
     pub fn keep_summary(&self, supplier: &Supplier) -> Result<()> {
         supplier.summarize(&self.store()?).map(drop)
-    }
-
-    /// Every batch, or one supplier's, the newest first.
-    pub fn history(&self, supplier: Option<&str>) -> Result<Vec<Batch>> {
-        self.store()?.history(supplier)
-    }
-
-    /// Takes back a batch, and returns it. What it overruled holds again.
-    pub fn undo(&self, batch: i64, by: &str) -> Result<Batch> {
-        self.store()?.undo(batch, None, by)
-    }
-
-    /// Takes back the newest batch that is in force, of one supplier or of all.
-    pub fn undo_newest(&self, supplier: Option<&str>, by: &str) -> Result<Batch> {
-        let store = self.store()?;
-        store.write(|| {
-            let newest = store.history(supplier)?.into_iter().find(Batch::is_in_force);
-            store.undo(newest.ok_or_else(|| Error::refused("there is nothing to undo", Fix::SeeHistory))?.id, None, by)
-        })
-    }
-
-    /// Tells a batch from the one with its number in any other store.
-    pub(crate) fn batch_fingerprint(store: &Store, batch: &Batch) -> Result<String> {
-        let own = (store.fact::<String>(Fact::Id)?, batch.id, &batch.made_at, &batch.made_by, &batch.summary);
-        Ok(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{own:?}").as_bytes())))
     }
 
     /// Pins the price of items, has them left alone, or lets them follow their offers again. An item is given as a

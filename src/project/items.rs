@@ -54,10 +54,10 @@ impl Project {
                     supplied.extend(verdict.item().and_then(|item| index.with_id(&item.id)));
                     continue;
                 }
-                let candidates = verdict.candidates.iter().enumerate().filter(|(_, item)| item.score >= WORTH_SHOWING);
-                for (nth, candidate) in candidates {
+                let candidates = verdict.candidates.iter().filter(|item| item.score >= WORTH_SHOWING);
+                for candidate in candidates {
                     let Some(item) = supplier.index().with_id(&candidate.id) else { continue };
-                    let pack = if nth == 0 { verdict.pack } else { None };
+                    let pack = verdict.pack_of(&candidate.id);
                     likely.entry(item).or_default().push(LikelyRow {
                         supplier: name.clone(),
                         key: run.keys[at].clone(),

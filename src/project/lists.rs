@@ -5,7 +5,7 @@ use crate::{
     error::{Result, excerpt},
     matching::Matcher,
     product::fold_name,
-    store::{Delivery, MatchChoices, Recent, Store},
+    store::{Delivery, MatchChoices, Recent, Store, Wording},
     supplier::{Change, Loans, Recorder, Run, Supplier},
 };
 
@@ -63,7 +63,8 @@ impl Project {
         by_hand: MatchChoices,
     ) -> Result<Supplier> {
         let (mut supplier, wording) = recorder.finish()?;
-        self.propose(&mut supplier, store, matcher, (by_hand, wording))?;
+        let wording = self.propose(&mut supplier, store, matcher, (by_hand, wording))?;
+        supplier.save_proposals(store, &wording)?;
         self.note_terms(&supplier, store)?;
         self.keep_origin(store).map(|()| supplier)
     }
@@ -71,7 +72,21 @@ impl Project {
     /// Matches a supplier's list again, with today's catalog, settings and decisions.
     pub(super) fn match_again(&self, supplier: &mut Supplier, store: &Store) -> Result<()> {
         let known = (supplier.choices_by_hand(), supplier.earlier_wording(store)?);
-        self.propose(supplier, store, None, known)
+        let wording = self.propose(supplier, store, None, known)?;
+        supplier.save_proposals(store, &wording)
+    }
+
+    /// Matches a list again on a copy of its supplier, so that decisions can go on meanwhile.
+    pub(crate) fn learn(&self, name: &str) -> Result<(Supplier, Wording)> {
+        let (mut copy, store) = (self.supplier(name)?, self.store()?);
+        let known = (copy.choices_by_hand(), copy.earlier_wording(&store)?);
+        let wording = self.propose(&mut copy, &store, None, known)?;
+        Ok((copy, wording))
+    }
+
+    /// Gives a supplier what [`Project::learn`] found, and stores it.
+    pub(crate) fn adopt(&self, supplier: &mut Supplier, (copy, wording): (Supplier, Wording)) -> Result<()> {
+        if supplier.adopt_proposals(copy) { supplier.save_proposals(&self.store()?, &wording) } else { Ok(()) }
     }
 
     /// Every list is matched here.
@@ -81,11 +96,10 @@ impl Project {
         store: &Store,
         matcher: Option<Matcher>,
         (by_hand, wording): (MatchChoices, Vec<u8>),
-    ) -> Result<()> {
+    ) -> Result<Wording> {
         let index = supplier.shared_index();
         let loans = if supplier.has_unsettled_rows() { supplier.loans(store)? } else { Loans::default() };
-        let wording = supplier.propose(matcher.unwrap_or_else(|| Matcher::new(&index)), by_hand, wording, &loans.all());
-        supplier.save_proposals(store, &wording)
+        Ok(supplier.propose(matcher.unwrap_or_else(|| Matcher::new(&index)), by_hand, wording, &loans.all()))
     }
 
     /// Remembers whether the settings say what a supplier's amounts mean, so that their loss is noticed.

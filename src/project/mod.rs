@@ -5,6 +5,7 @@ mod decisions;
 mod duplicates;
 mod exports;
 mod feeds;
+mod history;
 mod inbox;
 mod items;
 mod lists;
@@ -18,6 +19,8 @@ mod week;
 pub use duplicates::DuplicateGroup;
 pub use exports::{DraftImport, Export};
 pub use feeds::Feed;
+pub use history::Decided;
+pub(crate) use history::Undo;
 pub use items::{ItemQuestion, LikelyRow};
 pub use lists::{ListOptions, RecentFile};
 pub use week::{Update, UpdateOptions, Week};
@@ -166,6 +169,14 @@ impl Project {
             self.match_again(&mut supplier, &store)?;
         }
         Ok(supplier)
+    }
+
+    /// The supplier that was `kept`, unless anything has changed since it was loaded.
+    pub(crate) fn current(&self, kept: Option<Supplier>, name: &str) -> Result<Supplier> {
+        match kept {
+            Some(supplier) if !supplier.is_stale(&self.shop()?, &self.store()?)? => Ok(supplier),
+            _ => self.supplier(name),
+        }
     }
 
     fn load_supplier(&self, name: &str, store: &Store, learns: bool) -> Result<Supplier> {

@@ -10,7 +10,7 @@ use rusqlite::params;
 use rust_decimal::Decimal;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 /// What a row or an item looked like when it was decided on. Keys and ids change, and get reused.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -148,6 +148,17 @@ impl Store {
         }
         let decode = |((id, subject, json), batch)| Ok(Logged { id, subject, decision: from_json(json)?, batch });
         stored.into_par_iter().map(decode).collect()
+    }
+
+    /// Some of a batch's decisions, each with its subject and with who took it back.
+    pub fn decisions_of(&self, batch: i64, range: Range<usize>) -> Result<Vec<(String, Decision, Option<String>)>> {
+        let mut query = self.0.prepare_cached(
+            "SELECT subject, decision, made_by FROM decisions d LEFT JOIN batches b ON b.id = undone_by
+             WHERE batch = ? ORDER BY d.id LIMIT ? OFFSET ?",
+        )?;
+        let stored = query.query_map([batch, range.len() as i64, range.start as i64], |row| row.try_into())?;
+        let stored: Vec<(String, String, Option<String>)> = stored.collect::<Result<_, _>>()?;
+        stored.into_par_iter().map(|(subject, json, by)| Ok((subject, from_json(json)?, by))).collect()
     }
 
     /// The folded keys of a supplier's rows on which a decision was taken back.

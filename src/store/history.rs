@@ -3,6 +3,7 @@
 use super::{Store, now};
 use crate::error::{Error, Fix, Result};
 use rusqlite::params;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 /// Decisions that were made together, and are undone together.
@@ -54,6 +55,12 @@ impl Store {
     pub fn batch(&self, id: i64) -> Result<Batch> {
         let batch = self.batches("b.id = ?", Some(id))?.pop();
         batch.ok_or_else(|| Error::refused(format!("there is no batch {id}"), Fix::SeeHistory))
+    }
+
+    /// The batches that took others back.
+    pub fn undo_batches(&self) -> Result<FxHashSet<i64>> {
+        let mut query = self.0.prepare_cached("SELECT DISTINCT undone_by FROM decisions WHERE undone_by IS NOT NULL")?;
+        Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
     /// Rises with every decision about the catalog, and with every undo of one.

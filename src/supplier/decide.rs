@@ -251,14 +251,16 @@ impl Supplier {
         self.rejudge(&keys);
     }
 
-    /// Follows the undo of one of its batches on rows, if nothing else has happened. Otherwise it stays stale.
-    pub(crate) fn follow_undo(&mut self, store: &Store, batch: i64) -> Result<()> {
+    /// Takes back one of its batches. It follows that at once if the batch was on rows, and else is stale.
+    pub(crate) fn undo(&mut self, batch: i64, by: &str) -> Result<Batch> {
+        let store = Store::open(&self.shop.store)?;
+        let undone = store.undo(batch, None, by)?;
         let (keys, info) = (self.log.forget(batch), store.supplier(self.name())?);
         if !keys.is_empty() && info.revision == self.info.revision + 1 {
             self.info = info;
             self.rejudge(&keys);
         }
-        Ok(())
+        Ok(undone)
     }
 
     /// Takes back the last decision on one row, even if it was part of a batch.

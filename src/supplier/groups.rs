@@ -11,7 +11,7 @@ use serde::Deserialize;
 use std::cmp::Reverse;
 
 /// Some of a supplier's rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Rows {
     Waiting,
@@ -23,6 +23,7 @@ pub(crate) enum Rows {
     Incomplete,
     New,
     Matched,
+    Confirmed,
     Ignored,
     All,
 }
@@ -82,6 +83,7 @@ impl Supplier {
             Rows::Incomplete => with(Status::Incomplete),
             Rows::New => with(Status::New),
             Rows::Matched => with(Status::Matched),
+            Rows::Confirmed => those(&|at| self.states[at].mapping().is_some()),
             Rows::Ignored => with(Status::Ignored),
             Rows::All => those(&|_| true),
         }
@@ -98,7 +100,7 @@ impl Supplier {
             )),
             ForMany::Accept if *kind == Rows::Approve => self.approve(ticked, unticked, by),
             _ if ticked.is_empty() => Err(Error::refused("no row is ticked", "Tick the rows that this is for")),
-            ForMany::Accept => match ticked.iter().find(|at| self.run.verdicts[**at].candidates.is_empty()) {
+            ForMany::Accept => match ticked.iter().find(|at| self.run.verdicts[**at].suggestion().is_none()) {
                 Some(at) => Err(Error::refused(
                     format!("{} has no item to accept, so nothing was saved", excerpt(&self.run.rows[*at].full_name())),
                     "Untick it",

@@ -11,6 +11,9 @@ use crate::{
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+/// Fewer answers seldom settle another row.
+const ANSWERS_TO_LEARN_FROM: usize = 5;
+
 /// What a person's answers on a list have done beyond their own rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -76,9 +79,9 @@ impl Supplier {
         self.states.iter().filter(|state| state.answer().is_some()).count()
     }
 
-    /// How many answers have been given or undone since the matcher last learned from them.
-    pub(crate) fn unlearned_answers(&self) -> usize {
-        self.answers().abs_diff(self.info.matched.answers[1])
+    /// Whether enough answers have been given or undone to be worth matching the list again.
+    pub(crate) fn is_due_to_learn(&self) -> bool {
+        self.answers().abs_diff(self.info.matched.answers[1]) >= ANSWERS_TO_LEARN_FROM
     }
 
     /// What the answers on this list have settled, if anything.
@@ -151,6 +154,19 @@ impl Supplier {
         let proposed = self.run.verdicts.iter().filter(|verdict| !verdict.confirmed).filter_map(Verdict::item);
         !lent.is_empty()
             && proposed.filter_map(|item| self.index().with_id(&item.id)).any(|item| with_loans.contains(&item))
+    }
+
+    /// Takes the proposals of a copy, unless that has another list, catalog or settings. Returns whether it did.
+    pub(crate) fn adopt_proposals(&mut self, mut copy: Supplier) -> bool {
+        let is_same = self.newest.as_ref().zip(copy.newest.as_ref()).is_some_and(|(own, other)| own.is_as(other))
+            && self.index().build_id() == copy.index().build_id()
+            && self.shop.config.text == copy.shop.config.text;
+        if is_same {
+            std::mem::swap(&mut self.proposals, &mut copy.proposals);
+            self.info.matched = copy.info.matched.clone();
+            self.judge_all();
+        }
+        is_same
     }
 
     /// Stores the proposals, unless the list has changed while they were made. Decisions lie over any proposals.

@@ -9,14 +9,12 @@ use crate::{
     identity::{Change, Description},
     index::{Index, ItemNo},
     matching::Answer,
-    product::{MatchType, Record, Status, Verdict, fold_sku},
+    product::{MatchType, Record, Status, Verdict, WORTH_A_LOOK, fold_sku},
     store::{Batch, Outcome, Proposal},
 };
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-/// After a rejection, a row stays in review while the other candidates have this probability between them.
-const WORTH_A_LOOK: f32 = 0.15;
 /// The least score of an item that is offered because of an earlier decision.
 const EARLIER_ITEM_SCORE: f32 = 0.5;
 const MOST_CANDIDATES: usize = 5;

@@ -3,7 +3,7 @@
 use super::Supplier;
 use crate::{
     error::{Error, Fix, Result},
-    product::{MatchType, Record, fold_sku},
+    product::{MatchType, Money, Record, Stock, fold_sku},
     store::{Batch, Cause, Decision, Doubt},
 };
 use jiff::Timestamp;
@@ -12,7 +12,45 @@ use rayon::prelude::*;
 /// Of more rows with one SKU, only so many are compared with each.
 const MOST_COMPARED: usize = 64;
 
+/// A row that rests on a doubt. Each value stands as it was last trusted, and then as it is read now.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DoubtedRow {
+    /// Its key.
+    pub key: String,
+    /// Its name.
+    pub name: String,
+    /// The list lacks it now.
+    pub is_gone: bool,
+    /// What one piece costs.
+    pub cost: [Option<Money>; 2],
+    /// The stock.
+    pub stock: [Option<Stock>; 2],
+}
+
 impl Supplier {
+    /// The rows that rest on a doubt: first those that read differently now, then those that are gone, then the rest.
+    pub fn doubted_rows(&self) -> Vec<DoubtedRow> {
+        let listed = |at: usize| {
+            let offers = [&self.trusted_row(at), &self.run.rows[at]].map(|row| self.terms.offer(row, None));
+            let (key, name) = (self.run.keys[at].clone(), self.run.rows[at].full_name().into_owned());
+            let (cost, stock) = (offers.each_ref().map(|offer| offer.cost), offers.each_ref().map(|offer| offer.stock));
+            DoubtedRow { key, name, is_gone: false, cost, stock }
+        };
+        let mut rows: Vec<DoubtedRow> =
+            self.positions().filter(|at| self.doubts_cost(*at) || self.doubts_stock(*at)).map(listed).collect();
+        let mut gone: Vec<_> = self.missing.iter().filter_map(|key| self.log.mapping(key)).collect();
+        gone.sort_by_key(|mapping| mapping.logged.id);
+        rows.extend(gone.into_iter().map(|mapping| DoubtedRow {
+            key: mapping.logged.subject.clone(),
+            name: mapping.row.name.clone(),
+            is_gone: true,
+            ..DoubtedRow::default()
+        }));
+        rows.sort_by_key(|row| (row.cost[0] == row.cost[1] && row.stock[0] == row.stock[1], !row.is_gone));
+        rows
+    }
+
     /// What keeps its list from being acted on, until a person clears it or a later file disproves it.
     pub fn doubts(&self) -> Vec<Doubt> {
         if self.is_retired() {

@@ -1,9 +1,8 @@
 //! A supplier's categories beside the shop's.
 
 use super::{
-    frame::Frame,
-    render,
-    session::{Shared, changed_meanwhile},
+    frame::{Frame, render},
+    session::{Session, Shared, changed_meanwhile},
 };
 use crate::supplier::{CategoryMapping, Supplier, shop_categories};
 use askama::Template;
@@ -23,14 +22,11 @@ struct Page<'a> {
 }
 
 pub(super) async fn page(State(shared): State<Shared>, Path(name): Path<String>) -> Response {
-    shared
-        .serve(move |session| {
-            session.with_supplier(&name, |supplier| {
-                let frame = Frame::of_supplier("categories", session, supplier)?;
-                render(&Page { frame, categories: supplier.categories(), ours: shop_categories(supplier.index()) })
-            })
-        })
-        .await
+    let show = |session: &Session, supplier: &mut Supplier| {
+        let frame = session.supplier_frame("categories", supplier)?;
+        render(&Page { frame, categories: supplier.categories(), ours: shop_categories(supplier.index()) })
+    };
+    shared.serve_supplier(name, show).await
 }
 
 #[derive(Deserialize)]
@@ -46,18 +42,13 @@ pub(super) async fn map(
     Path(name): Path<String>,
     Json(mappings): Json<Vec<Mapping>>,
 ) -> Response {
-    let map = move |supplier: &mut Supplier, by: &str| {
-        if let Some(stale) =
-            mappings.iter().find(|mapping| supplier.shop_category(&mapping.theirs).unwrap_or_default() != mapping.saved)
-        {
+    let map = move |session: &Session, supplier: &mut Supplier| {
+        let is_stale = |mapping: &&Mapping| supplier.shop_category(&mapping.theirs).unwrap_or_default() != mapping.saved;
+        if let Some(stale) = mappings.iter().find(is_stale) {
             return Err(changed_meanwhile(&format!("the mapping of {}", stale.theirs)));
         }
-        supplier
-            .map_categories(&mappings.into_iter().map(|mapping| (mapping.theirs, mapping.ours)).collect::<Vec<_>>(), by)
+        let pairs: Vec<_> = mappings.into_iter().map(|mapping| (mapping.theirs, mapping.ours)).collect();
+        session.saved(supplier.map_categories(&pairs, session.reviewer())?)
     };
-    shared
-        .serve(move |session| {
-            session.saved(session.with_supplier(&name, |supplier| map(supplier, session.reviewer()))?)
-        })
-        .await
+    shared.serve_supplier(name, map).await
 }

@@ -18,6 +18,9 @@ pub(super) fn advice(fix: &Fix) -> String {
         Fix::ReplaceCatalog | Fix::ForceList => {
             "Check the file. If it is right, tick \"It really is this different\"".to_owned()
         }
+        Fix::Trust(_) | Fix::NameColumnOrTrust { .. } | Fix::IgnoreRowsOrTrust(_) | Fix::RestoreOrRetire(_) => {
+            "This week leads you to it".to_owned()
+        }
         Fix::WriteSettings => "Set that under Settings, or add the file under Files".to_owned(),
         other => other.to_string(),
     }
@@ -32,8 +35,12 @@ pub(super) fn sentence(error: &Error) -> String {
         }
         other => other.with_advice(advice),
     };
+    capitalized(&text) + "."
+}
+
+pub(super) fn capitalized(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 #[derive(Clone)]

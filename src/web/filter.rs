@@ -1,52 +1,48 @@
 //! Which of a supplier's rows a page shows. It all stands in the address, so that reload and Back keep the place.
 
-use super::encoded;
+use super::frame::encoded;
 use crate::{
-    product::{Status, title::fold},
-    supplier::Supplier,
+    product::title::fold,
+    supplier::{Rows, Supplier},
 };
 use rayon::prelude::*;
 use serde::Deserialize;
 
-/// Each value of `status`, with its label.
-pub(super) const KINDS: [(&str, &str); 11] = [
-    ("waiting", "Waiting for a decision"),
-    ("approve", "Matched, to approve"),
-    ("renamed", "Only the SKU is new"),
-    ("reworded", "Worded differently since it was confirmed"),
-    ("blocked", "Confirmed, but blocked"),
-    ("review", "To review"),
-    ("incomplete", "Incomplete"),
-    ("new", "New"),
-    ("matched", "Matched"),
-    ("ignored", "Ignored"),
-    ("all", "All rows"),
+pub(super) const KINDS: [(Rows, &str); 12] = [
+    (Rows::Waiting, "Waiting for a decision"),
+    (Rows::Approve, "Matched, to approve"),
+    (Rows::Renamed, "Only the SKU is new"),
+    (Rows::Reworded, "Worded differently since it was confirmed"),
+    (Rows::Blocked, "Confirmed, but blocked"),
+    (Rows::Review, "To review"),
+    (Rows::Incomplete, "Incomplete"),
+    (Rows::New, "New"),
+    (Rows::Matched, "Matched"),
+    (Rows::Confirmed, "Confirmed"),
+    (Rows::Ignored, "Ignored"),
+    (Rows::All, "All rows"),
 ];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Filter {
-    pub status: String,
+    status: String,
     pub category: String,
     pub text: String,
     /// How many of the rows that pass to go past.
-    skip: String,
+    pub skip: usize,
     /// A row to show whatever its place, as after an undo.
     pub key: String,
 }
 
 impl Filter {
     /// With `kind` in place of a status that is missing or unknown.
-    pub fn or(self, kind: &str) -> Filter {
-        if KINDS.iter().any(|(known, _)| *known == self.status) {
-            self
-        } else {
-            Filter { status: kind.to_owned(), ..self }
-        }
+    pub fn or(self, kind: Rows) -> Filter {
+        Filter { status: self.status.parse().unwrap_or(kind).to_string(), ..self }
     }
 
-    pub fn skip(&self) -> usize {
-        self.skip.parse().unwrap_or(0)
+    pub fn kind(&self) -> Rows {
+        self.status.parse().unwrap_or(Rows::All)
     }
 
     /// Without the place.
@@ -54,32 +50,8 @@ impl Filter {
         format!("status={}&category={}&text={}", self.status, encoded(&self.category), encoded(&self.text))
     }
 
-    /// The rows that pass, the likeliest quick yes first. Matches to approve come the least sure first.
     pub fn rows(&self, supplier: &Supplier) -> Vec<usize> {
-        let (run, status, text) = (supplier.run(), self.status.parse::<Status>().ok(), fold(&self.text));
-        let has_status = |at: &usize| match (status, run.verdicts[*at].status) {
-            (Some(wanted), status) => status == wanted,
-            (None, _) if self.status == "blocked" => supplier.needs_a_look(*at),
-            (None, status) => self.status == "all" || matches!(status, Status::Review | Status::Incomplete),
-        };
-        let place = |at: usize| {
-            let verdict = &run.verdicts[at];
-            (
-                verdict.confirmed,
-                std::cmp::Reverse(verdict.candidates.first().map_or(0, |best| best.score.to_bits())),
-                at,
-            )
-        };
-        let rows = match self.status.as_str() {
-            "approve" => supplier.awaiting_approval(),
-            "renamed" => supplier.renamed(),
-            "reworded" => supplier.reworded(),
-            _ => {
-                let mut rows: Vec<_> = (0..run.rows.len()).into_par_iter().filter(has_status).map(place).collect();
-                rows.par_sort_unstable();
-                rows.into_iter().map(|(.., at)| at).collect()
-            }
-        };
+        let (run, text) = (supplier.run(), fold(&self.text));
         let passes = |at: &usize| {
             let row = &run.rows[*at];
             let has_text = || {
@@ -88,6 +60,6 @@ impl Filter {
             };
             (self.category.is_empty() || row.category == self.category) && (text.is_empty() || has_text())
         };
-        rows.into_par_iter().filter(passes).collect()
+        supplier.rows_of(self.kind()).into_par_iter().filter(passes).collect()
     }
 }

@@ -1,97 +1,86 @@
 //! Who decided what, and taking it back.
 
 use super::{
-    frame::Frame,
-    render,
-    session::{Done, Shared, Undo},
-    table::PAGE,
+    frame::{Frame, local_time, render},
+    paging::{PAGE, Paging, Place},
+    session::{Done, Session, Shared},
 };
 use crate::{
-    error::{Error, Fix, Result},
-    project::{Project, RecentFile},
+    error::Result,
+    project::{Decided, Undo},
     store::Batch,
 };
 use askama::Template;
 use axum::{
     Json,
-    extract::{Query, State},
+    extract::{Path, Query, State},
     response::Response,
 };
-use serde::Deserialize;
+
+/// So many batches make a page.
+const BATCHES: usize = 50;
 
 #[derive(Template)]
 #[template(path = "history.html")]
 struct Page {
     frame: Frame,
-    /// Each supplier's recent files, with the request that takes it back.
-    lists: Vec<(String, RecentFile, String)>,
-    /// Each with the request that undoes it.
-    batches: Vec<(Batch, String)>,
-    skip: usize,
-    total: usize,
+    text: String,
+    paging: Paging,
+    batches: Vec<Entry>,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Place {
-    #[serde(default)]
-    pub skip: usize,
+struct Entry {
+    batch: Batch,
+    first: Option<Decided>,
+    /// The request that undoes it.
+    undo: String,
 }
 
-pub(super) async fn page(State(shared): State<Shared>, Query(Place { skip }): Query<Place>) -> Response {
-    shared
-        .serve(move |session| {
-            let mut page =
-                Page { frame: Frame::of("history", session), lists: Vec::new(), batches: Vec::new(), skip, total: 0 };
-            let Some(store) = session.project.store_if_there()? else { return render(&page) };
-            for supplier in session.project.supplier_names()? {
-                for file in session.project.recent_files(&supplier)? {
-                    let request = serde_json::json!({"supplier": supplier, "file": file.id}).to_string();
-                    page.lists.push((supplier.clone(), file, request));
-                }
-            }
-            let all = store.history(None)?;
-            let with_request = |batch: &Batch| {
-                let undo = Undo { batch: batch.id, fingerprint: Project::batch_fingerprint(&store, batch)? };
-                Ok((batch.clone(), serde_json::json!(undo).to_string()))
-            };
-            (page.total, page.batches) =
-                (all.len(), all.iter().skip(skip).take(PAGE).map(with_request).collect::<Result<_>>()?);
-            render(&page)
-        })
-        .await
+impl Entry {
+    fn of(session: &Session, batch: &Batch) -> Result<Entry> {
+        let (project, batch) = (&session.project, batch.clone());
+        let (first, undo) = (project.decided(batch.id, 0..1)?.pop(), serde_json::json!(project.undo_of(&batch)?));
+        Ok(Entry { batch, first, undo: undo.to_string() })
+    }
+}
+
+pub(super) async fn page(State(shared): State<Shared>, Query(Place { skip, text }): Query<Place>) -> Response {
+    let show = move |session: &Session| {
+        let all = session.project.search_history(&text)?;
+        let paging = Paging::new("skip", skip, BATCHES, all.len());
+        let batches = paging.of(&all).iter().map(|batch| Entry::of(session, batch)).collect::<Result<_>>()?;
+        render(&Page { frame: session.frame("history"), text, paging, batches })
+    };
+    shared.serve(show).await
+}
+
+#[derive(Template)]
+#[template(path = "batch.html")]
+struct Opened {
+    frame: Frame,
+    entry: Entry,
+    paging: Paging,
+    decided: Vec<Decided>,
+}
+
+pub(super) async fn batch(State(shared): State<Shared>, Path(id): Path<i64>, Query(place): Query<Place>) -> Response {
+    let show = move |session: &Session| {
+        let entry = Entry::of(session, &session.project.batch(id)?)?;
+        let paging = Paging::new("skip", place.skip, PAGE, entry.batch.decisions as usize);
+        let decided = session.project.decided(id, paging.skip..paging.end())?;
+        render(&Opened { frame: session.frame("history"), entry, paging, decided })
+    };
+    shared.serve(show).await
 }
 
 pub(super) async fn undo(State(shared): State<Shared>, Json(undo): Json<Undo>) -> Response {
-    shared
-        .serve(move |session| {
-            let store = session.project.store()?;
-            let is_meant =
-                |batch: &Batch| Project::batch_fingerprint(&store, batch).is_ok_and(|own| own == undo.fingerprint);
-            let batch = store.batch(undo.batch).ok().filter(is_meant);
-            let batch = batch
-                .ok_or_else(|| Error::refused("Nothing was undone: this store has no such batch", Fix::SeeHistory))?;
-            let take_back = || session.project.undo(batch.id, session.reviewer());
-            match &batch.supplier {
-                Some(name) => session
-                    .with_supplier(name, |supplier| take_back().and_then(|_| supplier.follow_undo(&store, batch.id))),
-                None => take_back().map(drop),
-            }?;
-            Ok(Json(Done { message: format!("Undone: {}.", batch.summary), ..Done::default() }))
-        })
-        .await
-}
-
-#[derive(Deserialize)]
-pub(super) struct TakingBack {
-    supplier: String,
-    file: i64,
-}
-
-pub(super) async fn undo_list(State(shared): State<Shared>, Json(request): Json<TakingBack>) -> Response {
-    shared
-        .serve_long("Taking the list back", move |session, _| {
-            let file = session.project.undo_file(&request.supplier, request.file, session.reviewer())?;
-            Ok(Json(Done { message: format!("Took back {file}."), ..Done::default() }))
-        })
-        .await
+    let take_back = move |session: &Session| {
+        let (project, batch) = (&session.project, session.project.batch_of(&undo)?);
+        match &batch.supplier {
+            Some(name) => session.with_supplier(name, |supplier| supplier.undo(batch.id, session.reviewer()))?,
+            None => project.undo(batch.id, session.reviewer())?,
+        };
+        Ok(Done::saying(format!("Undone: {}.", batch.summary)))
+    };
+    shared.serve(take_back).await
 }

@@ -2,7 +2,9 @@
 //!
 //! One file a page. Each handler is a thin caller of a [`Project`] operation, through the `session`.
 
+mod candidates;
 mod categories;
+mod check;
 mod downloads;
 mod duplicates;
 mod failure;
@@ -11,9 +13,12 @@ mod filter;
 mod frame;
 mod guard;
 mod history;
+mod items;
+mod paging;
 mod queue;
 mod session;
 mod settings;
+mod supplier;
 mod table;
 mod update;
 mod week;
@@ -68,10 +73,14 @@ impl Server {
             .route("/files", get(files::page).post(files::upload))
             .route("/files/preview", get(files::preview).post(files::take))
             .route("/review/{supplier}", get(queue::page))
-            .route("/review/{supplier}/row", get(queue::row))
+            .route("/review/{supplier}/row", get(queue::row).post(queue::row))
             .route("/review/{supplier}/search", get(queue::search))
             .route("/review/{supplier}/decide", post(queue::decide))
             .route("/approve/{supplier}", get(table::page).post(table::decide))
+            .route("/check/{supplier}", get(check::page).post(check::step))
+            .route("/supplier/{supplier}", get(supplier::page).post(supplier::change))
+            .route("/items", get(items::page))
+            .route("/items/questions", get(items::questions))
             .route("/categories/{supplier}", get(categories::page).post(categories::map))
             .route("/duplicates", get(duplicates::page).post(duplicates::keep_apart))
             .route("/duplicates/groups", get(duplicates::groups))
@@ -83,8 +92,8 @@ impl Server {
             .route("/updates/{folder}/{file}", get(downloads::update))
             .route("/export/{supplier}/{file}", get(downloads::export))
             .route("/history", get(history::page))
+            .route("/history/{batch}", get(history::batch))
             .route("/undo", post(history::undo))
-            .route("/undo/list", post(history::undo_list))
             .route("/progress", get(session::progress))
             .route("/assets/{name}", get(asset))
             .route("/favicon.ico", get(StatusCode::NO_CONTENT))
@@ -125,21 +134,4 @@ async fn asset(Path(name): Path<String>) -> Response {
         Some((_, content)) => ([(header::CONTENT_TYPE, kind)], content).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     }
-}
-
-fn render(template: &impl askama::Template) -> Result<axum::response::Html<String>> {
-    let html = template
-        .render()
-        .map_err(|error| Error::refused(format!("the page cannot be drawn ({error})"), "Load it again"));
-    html.map(axum::response::Html)
-}
-
-/// Equal for two things that look alike on the page, so that a decision on an old view can be refused.
-fn fingerprint(seen: &impl std::fmt::Debug) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{seen:?}").as_bytes()))
-}
-
-/// Text as a part of an address.
-fn encoded(text: &str) -> String {
-    percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC).to_string()
 }

@@ -1,19 +1,14 @@
 //! The queue: one row beside its candidates.
 
 use super::{
+    candidates::{Candidates, Marked, Offered, item_fingerprint},
     filter::{Filter, KINDS},
-    fingerprint,
-    frame::Frame,
-    render,
-    session::{Shared, changed_meanwhile},
+    frame::{Frame, render},
+    session::{Session, Shared, changed_meanwhile},
 };
 use crate::{
-    identity::mark_differences,
-    index::{Index, ItemNo},
-    pricing::Offer,
     product::{Record, Verdict},
-    store::Snapshot,
-    supplier::{Choice, Progress, Supplier, find_item},
+    supplier::{Choice, Learned, Progress, Rows, Supplier, find_item},
 };
 use askama::Template;
 use axum::{
@@ -21,6 +16,7 @@ use axum::{
     extract::{Path, Query, State},
     response::Response,
 };
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use std::collections::BTreeSet;
 
@@ -40,10 +36,14 @@ struct Page<'a> {
 #[derive(Template)]
 #[template(path = "row.html")]
 struct RowView<'a> {
+    supplier: &'a Supplier,
     progress: Progress,
     filter: &'a Filter,
     total: usize,
-    skip: usize,
+    /// How many of the rows have been passed, and the key of the last.
+    passed: usize,
+    previous: &'a str,
+    learned: Option<Learned>,
     current: Option<Current<'a>>,
     upcoming: Vec<(&'a Record, &'a Verdict)>,
 }
@@ -64,110 +64,68 @@ impl Current<'_> {
     }
 }
 
-/// Pieces of a name, each with whether the other name lacks it.
-#[derive(Template)]
-#[template(
-    source = "{% for (piece, differs) in self.0 %}{% if *differs %}<mark>{{ piece.trim_end() }}</mark> {% else %}{{ piece }}{% endif %}{% endfor %}",
-    ext = "html"
-)]
-pub(super) struct Marked(Vec<(String, bool)>);
-
-impl Marked {
-    pub fn of(name: &str, other: &str) -> Marked {
-        Marked(
-            mark_differences(name, other)
-                .into_iter()
-                .map(|(piece, differs)| (piece.to_owned(), differs && !other.is_empty()))
-                .collect(),
-        )
-    }
-}
-
-#[derive(Template)]
-#[template(path = "candidates.html")]
-struct Candidates {
-    offered: Vec<Offered>,
-    has_more: bool,
-}
-
-struct Offered {
-    item: Record,
-    fingerprint: String,
-    /// A search hit has none: it is what was typed, which says nothing about the row.
-    score: Option<f32>,
-    pack: Option<u32>,
-    offer: Offer,
-    name: Marked,
-    /// The row's name, marked against this item.
-    row_name: Marked,
-}
-
-impl Offered {
-    fn of(supplier: &Supplier, at: usize, number: ItemNo, score: Option<f32>, pack: Option<u32>) -> Offered {
-        let (item, row_name) = (supplier.index().item(number).to_record(), supplier.run().rows[at].full_name());
-        let (name, row_name) = (Marked::of(&item.name, &row_name), Marked::of(&row_name, &item.name));
-        let (fingerprint, offer) =
-            (item_fingerprint(supplier.index(), number), supplier.offer_of(at, Some(number), pack));
-        Offered { item, fingerprint, score, pack, offer, name, row_name }
-    }
-
-    fn facts(&self) -> [&str; 5] {
-        [&self.item.sku, &self.item.mpn, &self.item.barcode, &self.item.brand, &self.item.category]
-    }
-}
-
-pub(super) fn item_fingerprint(index: &Index, item: ItemNo) -> String {
-    fingerprint(&Snapshot::of_item(index, item))
+/// The queue changes its order as it learns, so a person's place is the rows that they have passed, and no number.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Passed {
+    keys: Vec<String>,
+    /// The last of them has just lost an item, and comes again if it has another that is likely.
+    is_rejected: bool,
 }
 
 impl<'a> RowView<'a> {
-    fn of(supplier: &'a Supplier, filter: &'a Filter) -> RowView<'a> {
+    fn of(supplier: &'a Supplier, filter: &'a Filter, passed: &Passed) -> RowView<'a> {
         let (run, rows) = (supplier.run(), filter.rows(supplier));
-        let wanted = supplier.position(&filter.key).ok().flatten();
-        let skip =
-            rows.iter().position(|at| Some(*at) == wanted).unwrap_or(filter.skip().min(rows.len().saturating_sub(1)));
-        let current = wanted.or(rows.get(skip).copied()).map(|at| {
-            let (record, verdict) = (&run.rows[at], &run.verdicts[at]);
-            let offered = verdict.candidates.iter().enumerate().filter_map(|(nth, candidate)| {
-                let item = supplier.index().with_id(&candidate.id)?;
-                Some(Offered::of(supplier, at, item, Some(candidate.score), verdict.pack.filter(|_| nth == 0)))
-            });
-            let name = Marked::of(&record.full_name(), verdict.candidates.first().map_or("", |best| &best.name));
-            let candidates = Candidates { offered: offered.collect(), has_more: false };
-            Current { key: &run.keys[at], fingerprint: supplier.fingerprint(&[at]), record, verdict, name, candidates }
+        let position = |key: &String| supplier.position(key).ok().flatten();
+        let mut behind: Vec<usize> = passed.keys.iter().filter_map(position).collect();
+        let again = behind.pop_if(|at| passed.is_rejected && run.verdicts[*at].has_likely_item());
+        let (wanted, listed) = (position(&filter.key).or(again), FxHashSet::from_iter(&rows));
+        behind.retain(|at| listed.contains(at) && Some(*at) != wanted);
+        let is_behind = FxHashSet::from_iter(&behind);
+        let mut ahead = rows.iter().copied().filter(|at| !is_behind.contains(at) && Some(*at) != wanted);
+        let current = wanted.or_else(|| ahead.next()).map(|at| {
+            let (record, verdict, candidates) = (&run.rows[at], &run.verdicts[at], Candidates::of(supplier, at));
+            let name = Marked::of(&record.full_name(), candidates.offered.first().map_or("", |best| &best.item.name));
+            Current { key: &run.keys[at], fingerprint: supplier.row_fingerprint(at), record, verdict, name, candidates }
         });
-        let upcoming =
-            rows.iter().skip(skip + 1).take(UPCOMING).map(|at| (&run.rows[*at], &run.verdicts[*at])).collect();
-        RowView { progress: supplier.progress(), filter, total: rows.len(), skip, current, upcoming }
+        RowView {
+            supplier,
+            progress: supplier.progress(),
+            filter,
+            total: rows.len(),
+            passed: is_behind.len(),
+            previous: behind.last().map_or("", |at| &run.keys[*at]),
+            learned: supplier.learned(),
+            current,
+            upcoming: ahead.take(UPCOMING).map(|at| (&run.rows[at], &run.verdicts[at])).collect(),
+        }
+    }
+
+    fn blocked(&self) -> usize {
+        self.supplier.rows_of(Rows::Blocked).len()
     }
 }
 
-pub(super) async fn page(
-    State(shared): State<Shared>,
-    Path(name): Path<String>,
-    Query(filter): Query<Filter>,
-) -> Response {
-    let filter = filter.or("waiting");
-    shared
-        .serve(move |session| {
-            session.with_supplier(&name, |supplier| {
-                let (frame, categories) = (Frame::of_supplier("review", session, supplier)?, supplier.category_paths());
-                render(&Page { frame, filter: &filter, categories, row: RowView::of(supplier, &filter) })
-            })
-        })
-        .await
+pub(super) async fn page(State(shared): State<Shared>, Path(name): Path<String>, Query(filter): Query<Filter>) -> Response {
+    let filter = filter.or(Rows::Waiting);
+    let show = move |session: &Session, supplier: &mut Supplier| {
+        if supplier.has_new_answers() || supplier.has_new_loans() {
+            session.learn_behind(supplier.name());
+        }
+        let (frame, categories) = (session.supplier_frame("review", supplier)?, supplier.category_paths());
+        render(&Page { frame, filter: &filter, categories, row: RowView::of(supplier, &filter, &Passed::default()) })
+    };
+    shared.serve_supplier(name, show).await
 }
 
 pub(super) async fn row(
     State(shared): State<Shared>,
     Path(name): Path<String>,
     Query(filter): Query<Filter>,
+    passed: Option<Json<Passed>>,
 ) -> Response {
-    shared
-        .serve(move |session| {
-            session.with_supplier(&name, |supplier| render(&RowView::of(supplier, &filter.or("waiting"))))
-        })
-        .await
+    let (filter, Json(passed)) = (filter.or(Rows::Waiting), passed.unwrap_or_default());
+    shared.serve_supplier(name, move |_, supplier| render(&RowView::of(supplier, &filter, &passed))).await
 }
 
 #[derive(Deserialize)]
@@ -179,23 +137,15 @@ pub(super) struct Search {
 }
 
 /// The items for what the user has typed so far, marked against the row `key`.
-pub(super) async fn search(
-    State(shared): State<Shared>,
-    Path(name): Path<String>,
-    Query(search): Query<Search>,
-) -> Response {
-    shared
-        .serve(move |session| {
-            let shown = HITS[usize::from(search.more)];
-            let ids = session.project.find_items(&search.text, shown + 1)?;
-            session.with_supplier(&name, |supplier| {
-                let (at, items) =
-                    (supplier.find(&search.key)?, ids.iter().take(shown).filter_map(|id| supplier.index().with_id(id)));
-                let offered = items.map(|item| Offered::of(supplier, at, item, None, None)).collect();
-                render(&Candidates { offered, has_more: !search.more && ids.len() > shown })
-            })
-        })
-        .await
+pub(super) async fn search(State(shared): State<Shared>, Path(name): Path<String>, Query(search): Query<Search>) -> Response {
+    let find = move |session: &Session, supplier: &mut Supplier| {
+        let (at, shown) = (supplier.find(&search.key)?, HITS[usize::from(search.more)]);
+        let ids = session.project.find_items(&search.text, shown + 1)?;
+        let items = ids.iter().take(shown).filter_map(|id| supplier.index().with_id(id));
+        let offered = items.map(|item| Offered::of(supplier, at, item, None)).collect();
+        render(&Candidates { offered, has_more: !search.more && ids.len() > shown })
+    };
+    shared.serve_supplier(name, find).await
 }
 
 #[derive(Deserialize)]
@@ -208,28 +158,22 @@ pub(super) struct Deciding {
     choice: Choice,
 }
 
-pub(super) async fn decide(
-    State(shared): State<Shared>,
-    Path(name): Path<String>,
-    Json(request): Json<Deciding>,
-) -> Response {
-    let decide = move |supplier: &mut Supplier, by: &str| {
-        if supplier.position(&request.key)?.is_none_or(|at| supplier.fingerprint(&[at]) != request.fingerprint) {
-            return Err(changed_meanwhile("this row"));
+pub(super) async fn decide(State(shared): State<Shared>, Path(name): Path<String>, Json(request): Json<Deciding>) -> Response {
+    let decide = move |session: &Session, supplier: &mut Supplier| {
+        if let Choice::Accept { item, .. } | Choice::Reject { item } = &request.choice {
+            let now = find_item(supplier.index(), item).ok().map(|item| item_fingerprint(supplier.index(), item));
+            if now.is_none() || now != request.item_fingerprint {
+                return Err(changed_meanwhile("this item"));
+            }
         }
-        if let Choice::Accept { item, .. } | Choice::Reject { item } = &request.choice
-            && find_item(supplier.index(), item)
-                .ok()
-                .map(|item| item_fingerprint(supplier.index(), item))
-                .is_none_or(|now| Some(now) != request.item_fingerprint)
-        {
-            return Err(changed_meanwhile("this item"));
+        if supplier.position(&request.key)?.is_none_or(|at| supplier.row_fingerprint(at) != request.fingerprint) {
+            return Err(changed_meanwhile("this row or the catalog"));
         }
-        supplier.decide(&request.key, &request.choice, by)
+        let batch = supplier.decide(&request.key, &request.choice, session.reviewer())?;
+        if supplier.is_due_to_learn() {
+            session.learn_behind(supplier.name());
+        }
+        session.saved(batch)
     };
-    shared
-        .serve(move |session| {
-            session.saved(session.with_supplier(&name, |supplier| decide(supplier, session.reviewer()))?)
-        })
-        .await
+    shared.serve_supplier(name, decide).await
 }

@@ -1,9 +1,12 @@
 //! What the page keeps between requests, and how a request's work is run.
 
-use super::{failure::Failure, fingerprint};
+use super::{
+    failure::Failure,
+    frame::{Frame, fingerprint},
+};
 use crate::{
     error::{Error, Result},
-    project::{DuplicateGroup, Project},
+    project::{DuplicateGroup, ItemQuestion, Project, Undo},
     store::Batch,
     supplier::Supplier,
 };
@@ -19,7 +22,7 @@ use std::{
     collections::VecDeque,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError, Weak,
-        atomic::{AtomicUsize, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
 };
 
@@ -37,13 +40,19 @@ struct Kept {
     /// The most recently used last. Each has a lock of its own.
     suppliers: Mutex<VecDeque<(String, Slot)>>,
     duplicates: Mutex<Option<FoundDuplicates>>,
+    items: Mutex<Option<FoundItems>>,
     jobs: Mutex<Vec<Weak<Job>>>,
+    /// The matcher is learning from a supplier's answers.
+    is_learning: AtomicBool,
     /// Long work has threads of its own, or a short request would queue behind it.
     long_work: rayon::ThreadPool,
 }
 
 /// The catalog's duplicates, with the build of the index and the revision of its decisions that they hold for.
 pub(super) type FoundDuplicates = ((String, i64), Arc<Vec<DuplicateGroup>>);
+
+/// The queue by item, with the build of the index and the revision of the suppliers that it holds for.
+pub(super) type FoundItems = ((String, i64), Arc<Vec<ItemQuestion>>);
 
 /// Long work under way.
 #[derive(Default)]
@@ -68,8 +77,8 @@ impl Shared {
         let long_work = rayon::ThreadPoolBuilder::new()
             .build()
             .map_err(|error| Error::refused(format!("no thread can be started ({error})"), "Try again"))?;
-        let (suppliers, duplicates, jobs) = Default::default();
-        Ok(Shared(Arc::new(Kept { project, reviewer: reviewer.to_owned(), suppliers, duplicates, jobs, long_work })))
+        let ((suppliers, duplicates, items, jobs, is_learning), reviewer) = (Default::default(), reviewer.to_owned());
+        Ok(Shared(Arc::new(Kept { project, reviewer, suppliers, duplicates, items, jobs, is_learning, long_work })))
     }
 
     pub async fn serve<T: IntoResponse>(self, work: impl FnOnce(&Session) -> Result<T> + Send + 'static) -> Response {
@@ -81,6 +90,14 @@ impl Shared {
         };
         let failed = |_| Failure::from(Error::refused("skumatch could not finish this", "Try again")).into_response();
         tokio::task::spawn_blocking(respond).await.unwrap_or_else(failed)
+    }
+
+    pub async fn serve_supplier<T: IntoResponse>(
+        self,
+        name: String,
+        work: impl FnOnce(&Session, &mut Supplier) -> Result<T> + Send + 'static,
+    ) -> Response {
+        self.serve(move |session| session.with_supplier(&name, |supplier| work(session, supplier))).await
     }
 
     /// For work that may take seconds. `doing` is shown meanwhile.
@@ -101,41 +118,61 @@ impl Session {
         &self.shared.0.reviewer
     }
 
-    /// Names the project, so that a tab that was left open from another cannot change this one.
-    pub fn project_id(&self) -> String {
-        project_id(&self.project)
+    pub fn frame(&self, page: &'static str) -> Frame {
+        Frame { page, project: project_id(&self.project), ..Frame::default() }
+    }
+
+    pub fn supplier_frame(&self, page: &'static str, supplier: &Supplier) -> Result<Frame> {
+        Ok(Frame { progress: Some(supplier.progress()), suppliers: self.project.supplier_names()?, ..self.frame(page) })
+    }
+
+    pub fn items(&self) -> MutexGuard<'_, Option<FoundItems>> {
+        lock(&self.shared.0.items)
     }
 
     pub fn duplicates(&self) -> MutexGuard<'_, Option<FoundDuplicates>> {
         lock(&self.shared.0.duplicates)
     }
 
+    fn slot(&self, name: &str) -> Slot {
+        let mut kept = lock(&self.shared.0.suppliers);
+        let entry = kept.iter().position(|(known, _)| known == name).and_then(|at| kept.remove(at));
+        let entry = entry.unwrap_or_else(|| (name.to_owned(), Slot::default()));
+        kept.push_back(entry.clone());
+        let surplus = kept.len().saturating_sub(SUPPLIERS_KEPT);
+        kept.drain(..surplus);
+        entry.1
+    }
+
     /// Lends the supplier as it stands now.
     pub fn with_supplier<T>(&self, name: &str, work: impl FnOnce(&mut Supplier) -> Result<T>) -> Result<T> {
-        let (store, shop) = (self.project.store()?, self.project.shop()?);
-        let name = store.supplier(name)?.name;
-        let slot = {
-            let mut kept = lock(&self.shared.0.suppliers);
-            let entry = kept.iter().position(|(known, _)| *known == name).and_then(|at| kept.remove(at));
-            let entry = entry.unwrap_or_else(|| (name.clone(), Slot::default()));
-            kept.push_back(entry.clone());
-            let surplus = kept.len().saturating_sub(SUPPLIERS_KEPT);
-            kept.drain(..surplus);
-            entry.1
-        };
+        let slot = self.slot(&self.project.chosen_suppliers(Some(name))?.concat());
         let mut slot = lock(&slot);
-        let current = match slot.take() {
-            Some(supplier) if !supplier.is_stale(&shop, &store)? => supplier,
-            _ => self.project.supplier(&name)?,
-        };
-        drop(store);
+        let current = self.project.current(slot.take(), name)?;
         work(slot.insert(current))
+    }
+
+    /// Matches a list again in the light of its answers, while the person goes on with the next question.
+    pub fn learn_behind(&self, name: &str) {
+        if self.shared.0.is_learning.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        let (project, shared, slot, name) = (self.project.clone(), self.shared.clone(), self.slot(name), name.to_owned());
+        self.shared.0.long_work.spawn(move || {
+            // A failure costs only what would have been learned, and the next request meets it too.
+            if let Ok(fit) = project.learn(&name)
+                && let Some(supplier) = lock(&slot).as_mut()
+            {
+                project.adopt(supplier, fit).ok();
+            }
+            shared.0.is_learning.store(false, Ordering::Relaxed);
+        });
     }
 
     /// The answer to a request that stored a batch.
     pub fn saved(&self, batch: Batch) -> Result<Json<Done>> {
-        let undo = Undo { batch: batch.id, fingerprint: Project::batch_fingerprint(&self.project.store()?, &batch)? };
-        Ok(Json(Done { message: format!("Saved: {}.", batch.summary), undo: Some(undo), go_to: None }))
+        let undo = Some(self.project.undo_of(&batch)?);
+        Ok(Json(Done { message: format!("Saved: {}.", batch.summary), undo, go_to: None }))
     }
 }
 
@@ -149,12 +186,13 @@ pub(super) struct Done {
     pub go_to: Option<String>,
 }
 
-#[derive(Serialize, serde::Deserialize)]
-pub(super) struct Undo {
-    pub batch: i64,
-    pub fingerprint: String,
+impl Done {
+    pub fn saying(message: impl Into<String>) -> Json<Done> {
+        Json(Done { message: message.into(), ..Done::default() })
+    }
 }
 
+/// Names the project, so that a tab that was left open from another cannot change this one.
 fn project_id(project: &Project) -> String {
     fingerprint(&std::path::absolute(project.store_file()).ok())
 }

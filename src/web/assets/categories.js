@@ -13,7 +13,7 @@ function showState(input) {
 async function map(inputs) {
   const mappings = inputs
     .map((input) => ({ input, theirs: input.dataset.theirs, ours: input.value.trim(), saved: input.dataset.saved }))
-    .filter(({ ours, saved }) => ours && ours !== saved);
+    .filter(({ ours, saved }) => ours !== saved);
   if (!mappings.length) return notify("Nothing new to save.");
   await save(location.pathname, mappings.map(({ input, ...mapping }) => mapping));
   for (const { input, ours } of mappings) {

@@ -1,92 +1,107 @@
 // The queue: one row beside its candidates.
-import { actions, keyHandlers, run } from "./actions.js";
-import "./page.js";
-import { all, get, notify, one } from "./server.js";
+import { actions, keyHandlers, requireSeen, run, seenFrom } from "./actions.js";
+import { filter } from "./page.js";
+import { all, get, notify, one, setAddress } from "./server.js";
 import { hooks, save } from "./undo.js";
 
-const report = (failure) => notify(failure.message, true);
-const skip = () => Number(one("#state").dataset.skip);
 const rowKey = () => one("#row")?.dataset.row;
+const chosen = () => one(".candidate[aria-selected=true]");
+// The rows that were skipped or decided belong to this entry of the browser's history.
+const passed = () => history.state?.passed ?? [];
 
-// Only the last answer counts, and nothing is decided while one is awaited.
-let lastRequest = 0;
-let isAwaited = false;
-async function swap(target, address) {
-  const request = ++lastRequest;
-  isAwaited = true;
-  const html = await get(address).finally(() => (isAwaited &&= request !== lastRequest));
-  if (request === lastRequest) one(target).innerHTML = html;
-  return request === lastRequest;
+// From when each row, and each item beside it, may be decided on.
+const seen = new Map();
+const pairing = (candidate) => JSON.stringify([rowKey(), candidate?.dataset.item]);
+function noteShown(from) {
+  for (const shown of [null, ...all(".candidate")].map(pairing)) seen.set(shown, seen.get(shown) ?? from);
+  choose(chosen());
 }
 
-async function showRow(place = { skip: skip() }, note = "replaceState") {
-  const filter = [...new FormData(one("#filter"))].filter(([, value]) => value);
-  const focused = document.activeElement.dataset.do;
-  if (!(await swap("#queue", `${location.pathname}/row?${new URLSearchParams([...filter, ...Object.entries(place)])}`))) return;
-  if (note) history[note](null, "", `?${new URLSearchParams([...filter, ["skip", skip()], ["key", rowKey() ?? ""]])}`);
+async function showRow({ key = "", keys = passed(), isRejected = false }, note = "replaceState") {
+  const shown = Object.fromEntries(new FormData(one("#filter")));
+  lastSearch++;
+  one("#queue").innerHTML = await get(`${location.pathname}/row?${new URLSearchParams({ ...shown, key })}`, { keys, isRejected });
+  setAddress({ ...shown, key: rowKey() ?? "" }, note, { passed: keys.filter((other) => other !== rowKey()) });
   one("#to-review").textContent = one("#state").dataset.toReview;
   one("#to-approve").textContent = one("#state").dataset.toApprove;
   one("#spoken").textContent = one("#row-name")?.textContent ?? "No row is left.";
-  if (focused) one(`#queue [data-do=${focused}]`)?.focus();
+  Object.assign(one("#pack"), { value: "", isTyped: false }).blur();
+  noteShown(seenFrom());
 }
 
-const chosen = () => one(".candidate[aria-selected=true]");
 function choose(candidate) {
   if (!candidate?.matches(".candidate")) return;
   for (const other of all(".candidate")) other.setAttribute("aria-selected", other === candidate);
   one("#candidates").setAttribute("aria-activedescendant", candidate.id);
   one("#row-name").replaceChildren(candidate.querySelector("template").content.cloneNode(true));
   // A suggested pack is that of one item. A typed one stays.
-  if (!one("#pack").dataset.isTyped) one("#pack").value = candidate.dataset.pack ?? "";
+  if (!one("#pack").isTyped) one("#pack").value = candidate.dataset.pack ?? "";
   candidate.scrollIntoView({ block: "nearest" });
 }
 
-async function decide(choice, details = {}) {
-  if (isAwaited) throw new Error("That was not applied: the page was still loading what you asked for.");
+async function decide(choice, time, candidate, details = {}) {
+  if (!rowKey()) return;
+  requireSeen(time, seen.get(pairing(candidate)));
   const { row: key, fingerprint } = one("#row").dataset;
-  const stays = choice === "reject" && (all(".candidate").length > 1 || !one("#find").hidden);
-  await save(`${location.pathname}/decide`, { key, fingerprint, choice, ...details }, key).catch(async (failure) => {
-    await showRow({ key, skip: skip() }).catch(() => {});
+  const item = candidate && { item: `id:${candidate.dataset.item}`, itemFingerprint: candidate.dataset.fingerprint };
+  await save(`${location.pathname}/decide`, { key, fingerprint, choice, ...item, ...details }, key).catch(async (failure) => {
+    await showRow({ key }).catch(() => {});
     throw failure;
   });
-  await showRow(stays ? { key, skip: skip() } : { skip: skip() });
-  // Under some filters a decided row stays in its place.
-  if (choice !== "reject" && rowKey() === key) await showRow({ skip: skip() + 1 });
+  await showRow({ keys: [...passed(), key], isRejected: choice === "reject" });
 }
 
-function decideChosen(choice, details) {
-  if (!chosen()) throw new Error("There is no item to choose. Find one with F, or mark the row new with N.");
-  return decide(choice, { item: `id:${chosen().dataset.item}`, itemFingerprint: chosen().dataset.fingerprint, ...details });
+async function decideChosen(choice, time, details) {
+  await searching;
+  if (rowKey() && !chosen()) throw new Error("There is no item to choose. Find one with F, or mark the row new with N.");
+  return decide(choice, time, chosen(), details);
 }
 
-function find(more = false) {
-  const search = new URLSearchParams({ key: rowKey(), text: one("#find").value, more });
-  return swap("#candidates", `${location.pathname}/search?${search}`).then(() => choose(chosen()));
+// A search runs beside the typing, and only the last one's answer counts.
+let lastSearch = 0;
+let searching;
+async function find(more = false) {
+  const [search, query] = [++lastSearch, new URLSearchParams({ key: rowKey(), text: one("#find").value, more })];
+  const html = await get(`${location.pathname}/search?${query}`);
+  if (search !== lastSearch) return;
+  one("#candidates").innerHTML = html;
+  noteShown(seenFrom());
 }
 
 Object.assign(actions, {
-  accept() {
+  accept(_, time) {
     const pack = one("#pack");
-    if (pack.reportValidity()) return decideChosen("accept", { pack: pack.value ? Number(pack.value) : null });
+    if (pack.reportValidity()) return decideChosen("accept", time, { pack: pack.value ? Number(pack.value) : null });
   },
-  reject: () => decideChosen("reject"),
-  new: () => decide("new"),
-  ignore: () => decide("ignore"),
-  find: () => Object.assign(one("#find"), { hidden: false }).focus(),
+  reject: (_, time) => decideChosen("reject", time),
+  new: (_, time) => decide("new", time),
+  ignore: (_, time) => decide("ignore", time),
+  find() {
+    if (!rowKey()) throw new Error("There is no row to find an item for.");
+    Object.assign(one("#find"), { hidden: false }).focus();
+  },
   more: () => find(true).then(() => one("#find").focus()),
   pack: () => (one("#pack").focus(), one("#pack").select()),
-  next: () => showRow({ skip: skip() + 1 }, "pushState"),
-  previous: () => showRow({ skip: Math.max(0, skip() - 1) }, "pushState"),
+  next: () => rowKey() && showRow({ keys: [...passed(), rowKey()] }, "pushState"),
+  previous: () => one("#state").dataset.previous && showRow({ key: one("#state").dataset.previous }, "pushState"),
+  restart: () => showRow({ keys: [] }, "pushState"),
   image: (button) => button.replaceWith(Object.assign(new Image(), { src: button.dataset.address, alt: "The supplier's image" })),
 });
 
-hooks.afterUndo = (key = rowKey() ?? "") => showRow({ key, skip: skip() });
+hooks.afterUndo = (key = rowKey()) => showRow({ key });
+filter.apply = (_, note) => showRow({ keys: [] }, note);
+filter.restore = () => {
+  const place = new URLSearchParams(location.search);
+  for (const field of one("#filter").elements) field.value = place.get(field.name) ?? (field.name === "status" ? "waiting" : "");
+  run(() => showRow({ key: place.get("key") ?? "" }));
+};
 
 keyHandlers.push((key, field) => {
   const step = { arrowup: "previousElementSibling", arrowdown: "nextElementSibling" }[key];
-  if (step && (!field || field.id === "find")) return () => choose(chosen()?.[step]);
-  if (field?.id === "find" && key === "escape") return () => showRow({ key: rowKey(), skip: skip() });
-  if (field?.matches("#find, #pack") && key === "enter") return actions.accept;
+  if (step && !field) return () => (one("#candidates")?.focus({ preventScroll: true }), choose(chosen()?.[step]));
+  if (step && field.id === "find") return async () => (await searching, choose(chosen()?.[step]));
+  if (field?.id === "find" && key === "escape") return () => showRow({ key: rowKey() });
+  if ((!field || field.matches("#find, #pack")) && key === "enter") return actions.accept;
   if (field?.matches("#filter input") && key === "enter") return () => field.blur();
   if (!field && key === "/") return () => one("#filter input").focus();
   if (!field && /^[1-9]$/.test(key)) return () => choose(all(".candidate")[key - 1]);
@@ -94,12 +109,9 @@ keyHandlers.push((key, field) => {
 
 document.addEventListener("click", ({ target }) => choose(target.closest(".candidate")));
 document.addEventListener("input", ({ target }) => {
-  if (target.id === "pack") target.dataset.isTyped = true;
-  if (target.id === "find") find().catch(report);
-  if (target.form?.id === "filter") showRow({ skip: 0 }, target.matches("select") ? "pushState" : "replaceState").catch(report);
+  if (target.id === "pack") target.isTyped = true;
+  if (target.id === "find") searching = find().catch((failure) => notify(failure.message, true));
 });
-addEventListener("popstate", () => {
-  const place = new URLSearchParams(location.search);
-  for (const field of one("#filter").elements) field.value = place.get(field.name) ?? (field.name === "status" ? "waiting" : "");
-  run(() => showRow({ skip: place.get("skip") ?? 0, key: place.get("key") ?? "" }, null));
-});
+
+noteShown(0);
+if (passed().length) filter.restore();

@@ -15,12 +15,21 @@ async function request(address, options) {
   return response;
 }
 
-export const get = async (address) => (await request(address)).text();
-
-export async function post(address, content) {
+function sending(content) {
   const isFile = content instanceof File;
   const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json", "Skumatch-Project": project };
-  return (await request(address, { method: "POST", headers, body: isFile ? content : JSON.stringify(content) })).json();
+  return { method: "POST", headers, body: isFile ? content : JSON.stringify(content) };
+}
+
+// `details` are too long for an address.
+export const get = async (address, details) => (await request(address, details && sending(details))).text();
+export const post = async (address, content) => (await request(address, sending(content))).json();
+
+// An empty value leaves the address.
+export function setAddress(values, note = "replaceState", state = history.state) {
+  const address = new URL(location);
+  for (const [name, value] of Object.entries(values)) value ? address.searchParams.set(name, value) : address.searchParams.delete(name);
+  history[note](state, "", address);
 }
 
 let noticeTimer;
@@ -51,23 +60,27 @@ export async function withProgress(work) {
 }
 
 // Fills the parts of the page that take the server longer.
-export function loadParts() {
+export function loadParts(within = document) {
   const load = (part) =>
     get(part.dataset.load + location.search).then(
       (html) => (part.innerHTML = html),
       (failure) => Object.assign(part, { textContent: failure.message, className: "card failure" }),
     );
-  return withProgress(Promise.all(all("[data-load]").map((part) => load(part).then(() => (part.ariaBusy = false)))));
+  return withProgress(Promise.all(all("[data-load]", within).map((part) => load(part).then(() => (part.ariaBusy = false)))));
 }
 
-// Draws the page again from its address, and keeps the keyboard's place.
-export async function reload() {
+// Draws the page, or a part of it, again from its address. What was on the screen stays until all of it has come.
+export async function reload(part = "main") {
   const fresh = new DOMParser().parseFromString(await get(location.href), "text/html");
+  await loadParts(fresh.querySelector(part));
+  const [focused, scrolled] = [document.activeElement, scrollY];
   const controls = () => all("main :is(a, button, input, select)");
-  const [place, scrolled] = [controls().indexOf(document.activeElement), scrollY];
-  for (const part of ["main", "#tabs"]) one(part)?.replaceWith(fresh.querySelector(part));
+  const place = controls().indexOf(focused);
+  for (const selector of [part, "#tabs"]) one(selector)?.replaceWith(fresh.querySelector(selector));
   document.dispatchEvent(new Event("reloaded"));
-  await loadParts();
   scrollTo(0, scrolled);
-  controls()[place]?.focus({ preventScroll: true });
+  // The button that has taken a pressed one's place is about something else, and does not get its focus.
+  const heir = focused.id ? document.getElementById(focused.id) : !focused.matches("button") && controls()[place];
+  const near = () => Object.assign(controls()[place]?.closest("tr, section") ?? one("main"), { tabIndex: -1 });
+  if (!focused.isConnected) (heir || near()).focus({ preventScroll: true });
 }

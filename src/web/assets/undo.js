@@ -1,5 +1,5 @@
 // Saving, and taking back what this tab has saved, and nothing else.
-import { actions, noteDecision } from "./actions.js";
+import { actions } from "./actions.js";
 import { Refusal, notify, one, post, project, reload } from "./server.js";
 
 const MOST_KEPT = 100;
@@ -13,7 +13,6 @@ function keep(batches) {
 
 // `place` is handed to `afterUndo` if the batch is undone on this page.
 export async function save(address, content, place) {
-  noteDecision();
   const { message, undo, goTo } = await post(address, content);
   if (undo) keep([...made(), { undo, message, place, page: location.pathname }]);
   if (!goTo) return notify(message);
@@ -21,11 +20,10 @@ export async function save(address, content, place) {
   location = goTo;
 }
 
-export const hooks = { afterUndo: reload };
+export const hooks = { afterUndo: () => reload() };
 
 actions.undo = async () => {
   const last = made().at(-1);
-  noteDecision();
   const { message } = await post("/undo", last.undo).catch((failure) => {
     // Whoever presses again means the same batch, and never the one before it.
     if (failure instanceof Refusal) keep([]);
