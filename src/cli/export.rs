@@ -2,7 +2,7 @@ use super::{
     flags::OutFlags,
     terminal::{counted, refused},
 };
-use skumatch::{Export, Platform, Project, Result};
+use skumatch::{DraftChoice, Export, Platform, Project, Result};
 
 /// Write mappings, offers or drafts of new products
 #[derive(clap::Args)]
@@ -20,21 +20,47 @@ pub struct Args {
     #[arg(long, value_name = "PLATFORM")]
     shop: Option<Platform>,
     #[command(flatten)]
+    drafts: DraftFlags,
+    #[command(flatten)]
     out: OutFlags,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+struct DraftFlags {
+    /// Only drafts in this category, the shop's or the supplier's
+    #[arg(long, value_name = "NAME")]
+    category: Option<String>,
+    /// Only drafts of this brand
+    #[arg(long, value_name = "NAME")]
+    brand: Option<String>,
+    /// Only drafts that are in stock
+    #[arg(long)]
+    in_stock: bool,
+    /// Only drafts that a person marked new
+    #[arg(long)]
+    marked: bool,
 }
 
 impl Args {
     pub fn run(self, project: &Project) -> Result<()> {
-        let (destination, supplier) = (self.out.destination(project, &[])?, self.supplier.as_deref());
+        let destination = self.out.destination(project, &[])?;
+        if self.what != Export::Drafts {
+            if self.shop.is_some() {
+                return Err(refused("only drafts can be written as a shop import", "Leave out --shop"));
+            }
+            if self.drafts != DraftFlags::default() {
+                return Err(refused("only drafts can be chosen", "Leave out --category, --brand, --in-stock and --marked"));
+            }
+            tell!("Wrote {}.", counted(project.export(self.what, self.supplier.as_deref(), &destination)?, "row"));
+            return Ok(());
+        }
+        let DraftFlags { category, brand, in_stock, marked } = self.drafts;
+        let choice = DraftChoice { supplier: self.supplier, category, brand, in_stock, marked };
         let Some(platform) = self.shop else {
-            let rows = project.export(self.what, supplier, &destination)?;
-            tell!("Wrote {}.", counted(rows, "row"));
+            tell!("Wrote {}.", counted(project.export_drafts(choice, &destination)?, "row"));
             return Ok(());
         };
-        if self.what != Export::Drafts {
-            return Err(refused("only drafts can be written as a shop import", "Leave out --shop"));
-        }
-        let import = project.write_drafts(supplier, platform, &destination)?;
+        let import = project.write_drafts(choice, platform, &destination)?;
         let (files, drafts) = (counted(import.files, "file"), counted(import.drafts, "new row"));
         tell!("Wrote {files}. Of the {drafts}, {} have no selling price yet.", import.unpriced);
         if import.variants > 0 {

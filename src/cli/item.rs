@@ -6,7 +6,7 @@ use clap::ArgGroup;
 use rust_decimal::Decimal;
 use skumatch::{Batch, ItemRule, Project, Result, update::Line};
 
-/// Release an item's hold, pin its price, or have updates leave it alone
+/// Release an item's hold, pin its price, or have updates leave it or its stock alone
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("rule").required(true)))]
 #[command(
@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long, group = "rule")]
     release: bool,
     /// Release every held item whose offer is this supplier's
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["pin", "leave_alone", "follow"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["pin", "leave_alone", "price_only", "follow"])]
     supplier: Option<String>,
     /// Keep the price as it is, or at PRICE. Cost and stock still follow
     #[arg(long, group = "rule", value_name = "PRICE", num_args = 0..=1)]
@@ -29,6 +29,9 @@ pub struct Args {
     /// Never write anything of it
     #[arg(long, group = "rule")]
     leave_alone: bool,
+    /// Write its price and cost, and never its stock
+    #[arg(long, group = "rule")]
+    price_only: bool,
     /// Let it follow its offers again
     #[arg(long, group = "rule")]
     follow: bool,
@@ -42,6 +45,7 @@ impl Args {
         report_batch(&match self.pin {
             Some(price) => set(ItemRule::Pin(price)),
             None if self.leave_alone => set(ItemRule::LeaveAlone),
+            None if self.price_only => set(ItemRule::PriceOnly),
             None if self.follow => set(ItemRule::Follow),
             None => self.release(project),
         }?);

@@ -4,17 +4,20 @@ mod edit;
 mod files;
 mod numbers;
 mod pricing;
+mod stock;
 
 pub(crate) use edit::{Edit, edited, first_text};
 pub(crate) use files::{Pattern, modified};
-pub(crate) use pricing::{Conditions, Ending, Method, Pricing, Rule};
+pub(crate) use numbers::Freight;
+pub(crate) use pricing::{Conditions, Ending, Method, OnSale, Pricing, Rule};
+pub(crate) use stock::{Discontinued, StockRule};
 
 use crate::{
     error::{Error, Problem, Result},
     input::{Field, ReadOptions},
     product::{Currency, DecimalMark, fold_name},
 };
-use numbers::{Rate, Share};
+use numbers::{Probability, Rate, Share};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Deserializer, de::Error as _};
 use std::{
@@ -23,9 +26,12 @@ use std::{
     path::{Path, PathBuf},
     sync::LazyLock,
 };
+use stock::StockSettings;
 
 /// The days after which a list or an export is too old to act on, unless the settings say otherwise.
 const MAX_AGE: u32 = 14;
+/// Leaves room for suppliers that are preferred, and for those that are a last resort.
+const USUAL_PRIORITY: u32 = 10;
 
 /// A shop's settings. The default asks for nothing: no price and no stock is written.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -39,6 +45,9 @@ pub struct Config {
     pub(crate) shop: ShopSettings,
     rates: HashMap<Code, Rate>,
     pub(crate) pricing: Option<Pricing>,
+    /// The percent that prices include, for each of the shop's tax classes.
+    tax: BTreeMap<String, Share>,
+    pub(crate) costs: CostSettings,
     pub(crate) stock: StockSettings,
     #[serde(deserialize_with = "distinct_names")]
     pub(crate) suppliers: BTreeMap<String, SupplierSettings>,
@@ -56,9 +65,9 @@ pub(crate) struct ShopSettings {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct StockSettings {
-    pub update: bool,
-    pub location: Option<String>,
+pub(crate) struct CostSettings {
+    /// Unless it is said, costs are written where prices are.
+    update: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -75,6 +84,9 @@ pub(crate) struct SupplierSettings {
     max_age: Option<NonZeroU32>,
     pub confirm_barcodes: bool,
     pub shared_skus: bool,
+    matched_from: Option<Probability>,
+    priority: Option<u32>,
+    pub freight: Option<Freight>,
     #[serde(deserialize_with = "columns")]
     columns: Vec<(Field, String)>,
     #[serde(deserialize_with = "columns")]
@@ -149,9 +161,19 @@ impl Config {
         Ok(Config { path: path.to_owned(), text, ..config })
     }
 
-    /// Whether the settings ask for prices or for stock.
+    /// Whether the settings ask for prices, costs or stock.
     pub fn asks_for_updates(&self) -> bool {
-        self.pricing.is_some() || self.stock.update
+        self.pricing.is_some() || self.writes_costs() || self.stock.update
+    }
+
+    pub(crate) fn writes_costs(&self) -> bool {
+        self.costs.update.unwrap_or(self.pricing.is_some())
+    }
+
+    /// The percent that prices of one of the shop's tax classes include. "Reduced rate" is "reduced-rate".
+    pub(crate) fn tax_of_class(&self, class: &str) -> Option<Decimal> {
+        let plain = |name: &str| fold_name(name).replace([' ', '_'], "-");
+        self.tax.iter().find(|(name, _)| plain(name) == plain(class)).map(|(_, percent)| percent.0)
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -187,6 +209,15 @@ impl Config {
 impl SupplierSettings {
     pub fn currency(&self) -> Option<Currency> {
         Some(self.currency?.0)
+    }
+
+    pub fn matched_from(&self) -> Option<f32> {
+        Some(self.matched_from?.0)
+    }
+
+    /// Of the offers in stock, that of the lowest wins.
+    pub fn priority(&self) -> u32 {
+        self.priority.unwrap_or(USUAL_PRIORITY)
     }
 
     pub fn reading(&self, of_stock: bool) -> ReadOptions {

@@ -37,6 +37,54 @@ impl<'de> Deserialize<'de> for Rate {
     }
 }
 
+/// An amount in the shop's currency.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Amount(pub Decimal);
+
+impl<'de> Deserialize<'de> for Amount {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Amount, D::Error> {
+        let amount = number(deserializer).filter(|amount| (Decimal::ZERO..u32::MAX.into()).contains(amount));
+        amount.map(Amount).ok_or_else(|| D::Error::custom("write an amount of 0 or more, as a plain number"))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Probability(pub f32);
+
+impl<'de> Deserialize<'de> for Probability {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Probability, D::Error> {
+        let value = f32::deserialize(deserializer).ok().filter(|value| (0.0..=1.0).contains(value));
+        value.map(Probability).ok_or_else(|| D::Error::custom("write a number from 0 to 1"))
+    }
+}
+
+/// What a supplier's shipping adds to the cost of each item.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Freight {
+    Amount(Decimal),
+    Percent(Decimal),
+}
+
+impl<'de> Deserialize<'de> for Freight {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Freight, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged)]
+        enum Written {
+            Amount(Amount),
+            Text(String),
+        }
+        let percent = |text: &str| text.strip_suffix('%')?.trim().parse::<Decimal>().ok();
+        let freight = match Written::deserialize(deserializer) {
+            Ok(Written::Amount(amount)) => Some(Freight::Amount(amount.0)),
+            Ok(Written::Text(text)) => {
+                percent(&text).filter(|percent| (Decimal::ZERO..=Decimal::ONE_THOUSAND).contains(percent)).map(Freight::Percent)
+            }
+            Err(_) => None,
+        };
+        freight.ok_or_else(|| D::Error::custom("write an amount such as 0.40, or a percentage such as \"5%\""))
+    }
+}
+
 /// Through its shortest spelling, so that 0.9 is exactly that.
 fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Option<Decimal> {
     f64::deserialize(deserializer).ok()?.to_string().parse().ok()

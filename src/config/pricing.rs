@@ -1,6 +1,6 @@
 //! The `[pricing]` table and its rules.
 
-use super::numbers::{Percent, Share};
+use super::numbers::{Amount, Percent, Share};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Deserializer, de::Error as _};
 
@@ -44,6 +44,16 @@ impl TryFrom<String> for Ending {
     }
 }
 
+/// What becomes of the price of an item on sale.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum OnSale {
+    #[default]
+    Hold,
+    /// Its regular price moves, and its sale price stays.
+    Regular,
+}
+
 /// What a rule asks of an item. What it leaves out, every item fits.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Conditions {
@@ -54,14 +64,30 @@ pub(crate) struct Conditions {
     pub cost_below: Option<Decimal>,
 }
 
+impl Conditions {
+    pub(super) fn check(&self) -> Result<(), &'static str> {
+        match (self.cost_from, self.cost_below) {
+            (Some(from), Some(below)) if from >= below => Err("cost_from must be less than cost_below"),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// A rule, with what it does not say taken from `[pricing]`.
 #[derive(Clone, Debug)]
 pub(crate) struct Rule {
     pub conditions: Conditions,
     pub method: Option<Method>,
+    pub add: Decimal,
     pub tax: Share,
+    /// A `[[pricing.rule]]` states the tax itself.
+    pub has_own_tax: bool,
+    pub min_margin: Option<Share>,
     pub round: Option<Ending>,
+    pub min_change: Percent,
     pub max_change: Percent,
+    pub may_lower: bool,
+    pub on_sale: OnSale,
 }
 
 /// The rules in their order. The last is `[pricing]` itself, which every item fits.
@@ -78,13 +104,18 @@ struct Table {
     rrp: bool,
     tax: Option<Share>,
     round: Option<Ending>,
+    add: Option<Amount>,
+    min_margin: Option<Share>,
+    min_change: Option<Percent>,
     max_change: Option<Percent>,
+    lower: Option<bool>,
+    on_sale: Option<OnSale>,
     rule: Vec<RuleTable>,
     supplier: Option<String>,
     category: Option<String>,
     brand: Option<String>,
-    cost_from: Option<Percent<{ u32::MAX }>>,
-    cost_below: Option<Percent<{ u32::MAX }>>,
+    cost_from: Option<Amount>,
+    cost_below: Option<Amount>,
 }
 
 /// Checked while it is read, so that a fault names the rule's own line.
@@ -93,16 +124,11 @@ struct RuleTable(#[serde(deserialize_with = "checked_rule")] Table);
 
 fn checked_rule<'de, D: Deserializer<'de>>(rule: D) -> Result<Table, D::Error> {
     let table = Table::deserialize(rule)?;
-    let Conditions { cost_from, cost_below, .. } = table.conditions();
-    let fault = match table.method() {
-        Err(fault) => fault,
-        _ if !table.rule.is_empty() => "a rule cannot hold rules",
-        _ if cost_from.zip(cost_below).is_some_and(|(from, below)| from >= below) => {
-            "cost_from must be less than cost_below"
-        }
-        _ => return Ok(table),
-    };
-    Err(D::Error::custom(fault))
+    if !table.rule.is_empty() {
+        return Err(D::Error::custom("a rule cannot hold rules"));
+    }
+    table.method().and(table.conditions().check()).map_err(D::Error::custom)?;
+    Ok(table)
 }
 
 impl Table {
@@ -140,7 +166,13 @@ impl TryFrom<Table> for Pricing {
             Ok(Rule {
                 conditions: table.conditions(),
                 method: table.method()?.or(base.method()?),
+                add: table.add.or(base.add).unwrap_or_default().0,
                 tax: table.tax.unwrap_or(tax),
+                has_own_tax: table.tax.is_some() && table.conditions() != Conditions::default(),
+                min_margin: table.min_margin.or(base.min_margin),
+                min_change: table.min_change.or(base.min_change).unwrap_or_default(),
+                may_lower: table.lower.or(base.lower).unwrap_or(true),
+                on_sale: table.on_sale.or(base.on_sale).unwrap_or_default(),
                 round: table.round.or(base.round),
                 max_change: table.max_change.or(base.max_change).unwrap_or(Percent(MAX_CHANGE.into())),
             })

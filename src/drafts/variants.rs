@@ -104,16 +104,19 @@ fn value_key(text: &str) -> u64 {
 }
 
 /// The records of each product. Where several differ only by size or colour, those words become their options.
-pub(crate) fn into_products(drafts: Vec<Draft>) -> Vec<Vec<Record>> {
+pub(super) fn into_families(drafts: Vec<Draft>) -> Vec<Vec<Record>> {
     let pieces: Vec<Pieces> = drafts.par_iter().map(|draft| Pieces::of(&draft.record)).collect();
     let (mut places, mut families) = (FxHashMap::default(), Vec::<Vec<(Record, &Pieces)>>::new());
-    for (at, (Draft { record, supplier, .. }, pieces)) in drafts.into_iter().zip(&pieces).enumerate() {
+    for (at, (Draft { record, supplier, own_category, .. }, pieces)) in drafts.into_iter().zip(&pieces).enumerate() {
         let axes: Vec<Axis> = pieces.values().map(|(_, axis)| axis).collect();
         let stands_alone = pieces.rest.is_empty() || (axes.is_empty() && !pieces.has_options);
         let option_names: Vec<String> = record.options.iter().map(|option| option.name.clone()).collect();
         // One brand's products are one family whoever lists them, but two suppliers' unbranded ones need not be.
         let maker = fold_name(if record.brand.is_empty() { &supplier } else { &record.brand });
+        // "Red" and "White" in two categories of wine are no colours of one product.
+        let category = fold_name(if record.category.is_empty() { &own_category } else { &record.category });
         let key = (
+            category,
             stands_alone.then_some(at),
             &pieces.rest,
             axes,
@@ -146,13 +149,13 @@ fn with_options(family: Vec<(Record, &Pieces)>) -> Vec<Vec<Record>> {
         }
         let (mut title, mut options, mut nth) = (Vec::new(), Vec::new(), 0..);
         for (text, axis) in &pieces.pieces {
-            match axis.filter(|_| nth.next().is_some_and(varies)) {
-                Some(axis) => {
+            match *axis {
+                Some(axis) if nth.next().is_some_and(varies) => {
                     let name = if axis == Axis::Colour { "Color" } else { "Size" };
                     options
                         .push(ProductOption { name: name.to_owned(), value: text.trim_matches(SEPARATORS).to_owned() });
                 }
-                None => title.push(text.as_str()),
+                _ => title.push(text.as_str()),
             }
         }
         if !options.is_empty() {

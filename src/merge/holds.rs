@@ -4,7 +4,7 @@ use super::{
     Merge, Variant,
     values::{Part, price},
 };
-use crate::product::{Currency, fold_sku};
+use crate::{product::{Currency, fold_sku}, shop::Excess};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -26,10 +26,8 @@ pub(super) enum Hold {
     WhichBarcode,
     #[strum(to_string = "missing option: {0}")]
     MissingOption(String),
-    #[strum(to_string = "more than {0} options")]
-    TooManyOptions(usize),
-    #[strum(to_string = "more than {0} variants")]
-    TooManyVariants(usize),
+    #[strum(to_string = "{0}")]
+    TooLarge(Excess),
 }
 
 /// Holds variants that lack a price, an image or a SKU of their own, or whose currency is in doubt.
@@ -72,19 +70,17 @@ pub(super) fn hold_unsellable(merge: &mut Merge) {
 
 /// Holds what the platform would refuse. A missing option is never guessed.
 pub(super) fn hold_unimportable(merge: &mut Merge) {
-    let (most_options, most_variants) = merge.options.platform.limits();
     for product in &mut merge.products {
         let axes: BTreeMap<usize, String> = product
             .published()
             .flat_map(|variant| &variant.settings)
             .map(|setting| (setting.place, setting.axis.clone()))
             .collect();
-        let checks = [
-            (merge.listings[product.first].record.name.is_empty(), Hold::NoTitle),
-            (axes.len() > most_options, Hold::TooManyOptions(most_options)),
-            (product.published().count() > most_variants, Hold::TooManyVariants(most_variants)),
-        ];
-        let of_product = checks.into_iter().find_map(|(fails, hold)| fails.then_some(hold));
+        let of_product = if merge.listings[product.first].record.name.is_empty() {
+            Some(Hold::NoTitle)
+        } else {
+            merge.options.platform.excess(axes.len(), product.published().count()).map(Hold::TooLarge)
+        };
         for variant in product.variants.iter_mut().filter(|variant| variant.hold.is_none()) {
             let missing =
                 axes.iter().find(|(place, _)| variant.settings.iter().all(|setting| setting.place != **place));

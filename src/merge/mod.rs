@@ -1,34 +1,30 @@
 //! Several suppliers' lists into one shop import, with every row accounted for.
 //!
-//! Listings are grouped into `products` by title, their `options` are put on shared axes, and they are grouped
+//! Listings are grouped into `products` by title, their options are put on shared axes, and they are grouped
 //! again into `variants`. Each variant takes its `values` from its best listing; `holds` keeps back what cannot be
 //! sold. Nothing is averaged, estimated or invented.
 
 mod amounts;
-mod drafts;
 mod holds;
 mod import;
-mod options;
 mod products;
 mod report;
 mod tables;
 mod values;
 mod variants;
 
-pub(crate) use drafts::write_drafts;
-
 use crate::{
     config::Config,
     error::{Error, Result},
     input::Source,
-    output::{Format, Platform, Staged, Table, part_path, refuse_to_overwrite, write_shop_files},
+    output::{Format, Staged, Table, refuse_to_overwrite},
+    shop::{Platform, Setting, part_path, stage_import},
     product::{
         Record,
         lexicon::{entries, list},
     },
 };
 use holds::Hold;
-use options::Setting;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use values::Values;
@@ -140,19 +136,16 @@ impl<'a> Merge<'a> {
         let listings = (0..).zip(sources).flat_map(|(source, file)| {
             (0..).zip(amounts::records(file, options)).map(move |(at, record)| Listing { source, at, record })
         });
-        let mut merge = Merge::of_listings(sources, listings.collect(), options);
-        holds::hold_unsellable(&mut merge);
-        holds::hold_unimportable(&mut merge);
-        Ok(merge)
-    }
-
-    fn of_listings(sources: &'a [Source], listings: Vec<Listing>, options: &'a MergeOptions) -> Merge<'a> {
+        let listings: Vec<Listing> = listings.collect();
         let mut products = variants::group(&listings, products::group(&listings, &options.fillers));
         products
             .par_iter_mut()
             .flat_map_iter(|product| &mut product.variants)
             .for_each(|variant| values::choose(variant, &listings, options));
-        Merge { sources, options, listings, products }
+        let mut merge = Merge { sources, options, listings, products };
+        holds::hold_unsellable(&mut merge);
+        holds::hold_unimportable(&mut merge);
+        Ok(merge)
     }
 
     fn variants(&self) -> impl Iterator<Item = (&Product, &Variant)> {
@@ -193,8 +186,8 @@ impl<'a> Merge<'a> {
         let stage_table = |name, table: Table| stage(name, &|out| table.write_as(Format::Csv, out));
         let (first, conflicts) = (folder.join(format!("{}.csv", self.options.platform)), self.conflicts());
         let write_import = || {
-            let import = self.import(&|slug, _| slug);
-            let mut files = write_shop_files(&import.products, self.options.platform, &first, &inputs)?;
+            let import = self.import();
+            let mut files = stage_import(&import.products, self.options.platform, &first, &inputs)?;
             let parts = files.len();
             files.push(stage_table("sources.csv", self.source_table(&import))?);
             Ok::<_, Error>((files, parts))

@@ -10,7 +10,8 @@ use crate::{
     identity::{Comparison, describe},
     index::Index,
     matching::{Matcher, close_pairs},
-    output::{Cell, ShopProduct, Table},
+    output::{Cell, Table},
+    shop::NewProduct,
     product::{Record, title::Title},
 };
 use rayon::prelude::*;
@@ -102,14 +103,14 @@ impl Merge<'_> {
     }
 
     pub(super) fn source_table<'m>(&'m self, import: &'m Import) -> Table<'m> {
-        let of_product = |(shop_product, origin): (&'m ShopProduct, &'m Origin)| {
+        let of_product = |(shop_product, origin): (&'m NewProduct, &'m Origin)| {
             let mut rows: Vec<(&str, &str, &str, Cow<str>, usize)> = Vec::new();
             let handle = shop_product.handle.as_str();
             rows.extend(origin.fields.iter().map(|&(field, value, at)| (handle, "", field, value.into(), at)));
             for variant in origin.product.published() {
                 let sku = self.text(variant, Part::Sku);
                 rows.extend(variant.settings.iter().map(|setting| {
-                    (handle, sku, setting.axis.as_str(), setting.value.as_str().into(), setting.listing)
+                    (handle, sku, setting.axis.as_str(), setting.value.as_str().into(), setting.row)
                 }));
                 let given = Part::VARIANTS
                     .iter()

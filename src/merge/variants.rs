@@ -1,12 +1,10 @@
 //! Which listings are one variant: the same product and options, or the same barcode.
 
-use super::{
-    Hold, Listing, Product, Variant,
-    options::{self, Setting},
-};
+use super::{Hold, Listing, Product, Variant};
 use crate::{
     identity::{ConflictKind, Description},
     product::{Gtin, title::Title},
+    shop::{Setting, settle},
 };
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,7 +22,11 @@ pub(super) fn group(listings: &[Listing], products: Vec<Vec<usize>>) -> Vec<Prod
 fn by_options(product: &[usize], listings: &[Listing]) -> Vec<Product> {
     let mut places: FxHashMap<Vec<(usize, String)>, usize> = FxHashMap::default();
     let mut alike: Vec<(Vec<Setting>, Vec<usize>)> = Vec::new();
-    for (&at, mut settings) in product.iter().zip(options::settle(product, listings)) {
+    let rows: Vec<_> = product.iter().map(|at| (listings[*at].source, &listings[*at].record)).collect();
+    for (&at, mut settings) in product.iter().zip(settle(&rows)) {
+        for setting in &mut settings {
+            setting.row = product[setting.row];
+        }
         let key = |settings: &[Setting]| {
             settings.iter().map(|setting| (setting.place, setting.value.clone())).collect::<Vec<_>>()
         };
@@ -38,7 +40,7 @@ fn by_options(product: &[usize], listings: &[Listing]) -> Vec<Product> {
         if !record.handle.is_empty() && places.get(&key(&settings)).is_some_and(is_listed) {
             for setting in &mut settings {
                 if let Some(own) = record.options.iter().find(|option| option.name == setting.axis) {
-                    (setting.value, setting.listing) = (own.value.clone(), at);
+                    (setting.value, setting.row) = (own.value.clone(), at);
                 }
             }
         }
@@ -122,7 +124,9 @@ fn join_by_barcode(products: &mut [Product], listings: &[Listing]) {
             let joining = &mut products[product].variants[variant];
             let (members, settings) = (std::mem::take(&mut joining.listings), std::mem::take(&mut joining.settings));
             let host = &mut products[p].variants[v];
-            host.retitled.extend(members.iter().filter(|_| p != product));
+            if p != product {
+ host.retitled.extend(&members);
+}
             host.listings.extend(members);
             if p == product && settings.len() > host.settings.len() {
                 host.settings = settings;

@@ -36,10 +36,10 @@ impl Format {
 /// A file, or standard output.
 #[derive(Clone, Debug)]
 pub struct Destination {
-    pub(super) path: Option<PathBuf>,
+    pub(crate) path: Option<PathBuf>,
     format: Format,
     /// The files that no further part of the output may replace either.
-    pub(super) kept: Vec<PathBuf>,
+    pub(crate) kept: Vec<PathBuf>,
 }
 
 impl Destination {

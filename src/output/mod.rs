@@ -1,10 +1,9 @@
-//! Tables and shop files. A file appears whole or not at all, and never in place of an input.
+//! Tables and other files. A file appears whole or not at all, and never in place of an input.
 
 mod destination;
 mod file;
 mod records;
 mod results;
-mod shop;
 mod table;
 mod writer;
 
@@ -12,7 +11,5 @@ pub use destination::{Destination, Format};
 pub(crate) use file::{Staged, clear_staged, folder_of, refuse_to_overwrite, write_file};
 pub use records::write_records;
 pub(crate) use results::{OwnColumns, write_results};
-pub use shop::Platform;
-pub(crate) use shop::{LARGEST_FILE, ShopProduct, ShopVariant, part_path, split_into_files, write_shop_files};
 pub use table::{Cell, Table};
 pub(crate) use writer::{TableWriter, csv_lines, write_json_lines};

@@ -2,8 +2,10 @@
 
 mod offer;
 mod pack;
+mod rank;
 mod rules;
 
 pub use offer::{Blocker, Offer, Step};
 pub(crate) use offer::{ShopItem, SupplierTerms};
-pub(crate) use rules::{Priced, cents};
+pub(crate) use rank::Rank;
+pub(crate) use rules::{Basis, Price, Priced, before_tax, in_currency};

@@ -3,10 +3,10 @@
 
 use super::Project;
 use crate::{
-    drafts::{self, Draft, Drafts, into_products},
+    drafts::{self, Draft, DraftChoice, DraftProducts, Drafts},
     error::{Error, Result},
-    merge::write_drafts,
-    output::{Destination, Format, Platform, TableWriter},
+    output::{Destination, Format, TableWriter},
+    shop::{Platform, write_import},
     supplier::{MAPPING_HEADERS, OFFER_HEADERS, Supplier},
 };
 use std::io::{self, Write};
@@ -79,35 +79,51 @@ impl Project {
         table.finish()
     }
 
-    /// The new products of one supplier or of all, each once and priced by the settings.
-    pub fn drafts(&self, supplier: Option<&str>) -> Result<Vec<Draft>> {
-        self.drafts_of(&self.chosen_suppliers(supplier)?)
+    /// The new products that are chosen, each once, from its best offer, and priced by the settings.
+    pub fn drafts(&self, choice: impl Into<DraftChoice>) -> Result<Vec<Draft>> {
+        let choice = choice.into();
+        let mut drafts = self.drafts_of(&self.chosen_suppliers(choice.supplier.as_deref())?)?;
+        drafts.retain(|draft| choice.takes(draft));
+        Ok(drafts)
     }
 
     fn drafts_of(&self, suppliers: &[String]) -> Result<Vec<Draft>> {
         let mut drafts = Drafts::default();
-        suppliers
-            .iter()
-            .try_for_each(|name| self.supplier(name).map(|supplier| drafts.add(&supplier, &self.config)))?;
-        drafts.finish()
+        for name in suppliers {
+            drafts.add(&self.supplier(name)?, &self.config);
+        }
+        drafts.finish(&self.config)
     }
 
-    /// Writes the new products as an import for the shop, in which they are drafts.
+    /// Writes the chosen new products as a table, and returns their number.
+    pub fn export_drafts(&self, choice: DraftChoice, destination: &Destination) -> Result<usize> {
+        let table = drafts::table(self.drafts(choice)?);
+        table.write(destination).map(|()| table.rows())
+    }
+
+    /// Writes the chosen new products as an import for the shop, in which they are drafts.
     pub fn write_drafts(
         &self,
-        supplier: Option<&str>,
+        choice: impl Into<DraftChoice>,
         platform: Platform,
         destination: &Destination,
     ) -> Result<DraftImport> {
         if destination.format() != Format::Csv {
             return Err(Error::refused("a shop import is a CSV file", "End the name with .csv"));
         }
+        let (products, import) = self.draft_products(choice.into(), platform)?;
+        Ok(DraftImport { files: write_import(&products.build(), platform, destination)?, ..import })
+    }
+
+    pub(super) fn draft_products(&self, choice: DraftChoice, platform: Platform) -> Result<(DraftProducts, DraftImport)> {
         let (drafts, variants): (Vec<_>, Vec<_>) =
-            self.drafts(supplier)?.into_iter().partition(|draft| draft.variant_of.is_none());
+            self.drafts(choice)?.into_iter().partition(|draft| draft.variant_of.is_none());
         let unpriced = drafts.iter().filter(|draft| draft.record.price.is_none()).count();
         let import = DraftImport { files: 0, drafts: drafts.len(), unpriced, variants: variants.len() };
-        let (files, warnings) = write_drafts(into_products(drafts), &*self.index()?, platform, destination)?;
-        warnings.into_iter().for_each(|warning| self.warn(warning, "Give it one in the shop"));
-        Ok(DraftImport { files, ..import })
+        let products = DraftProducts::new(drafts, &*self.index()?, platform);
+        for (name, sku) in &products.lost_skus {
+            self.warn(format!("{name} has no SKU, because {sku} is taken"), "Give it one in the shop");
+        }
+        Ok((products, import))
     }
 }

@@ -1,23 +1,23 @@
 //! Puts an update into its folder. Whenever that is cut short, the folder holds files of one run only, and no update
 //! without its rollback.
 
-use super::{Plan, files::SUBJECTS};
+use super::plan::Plan;
 use crate::{
     config::modified,
     error::{Error, Result},
     output::{Format, Staged, clear_staged, refuse_to_overwrite},
+    shop::{ShopFile, is_shop_file},
 };
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 use std::path::{Path, PathBuf};
 
 const PLANS: [&str; 3] = ["plan.csv", "plan.xlsx", "plan.jsonl"];
+/// A plan is kept for 90 days. Updates and rollbacks are kept for good.
+const PLANS_KEPT: SignedDuration = SignedDuration::from_hours(90 * 24);
 
 /// Whether an update writes a file of this name.
 pub(crate) fn is_update_file(name: &str) -> bool {
-    let subject =
-        name.strip_prefix("update-").or(name.strip_prefix("rollback-")).and_then(|rest| rest.strip_suffix(".csv"));
-    let subject = subject.map(|subject| subject.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-'));
-    PLANS.contains(&name) || subject.is_some_and(|subject| SUBJECTS.contains(&subject))
+    PLANS.contains(&name) || is_shop_file(name)
 }
 
 /// Only one process at a time may write through this.
@@ -34,16 +34,15 @@ impl OutputFolder<'_> {
         let name = time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d_%H%M%S").to_string();
         let names =
             (1..).map(|number| self.updates.join(if number == 1 { name.clone() } else { format!("{name}-{number}") }));
-        names.into_iter().find(|folder| PLANS.iter().all(|plan| !folder.join(plan).exists())).unwrap_or_default()
+        names.into_iter().find(|folder| update_files(folder).is_empty()).unwrap_or_default()
     }
 
-    /// Whether a folder has all the files of this plan, as it would write them.
-    pub fn holds(folder: &Path, plan: &Plan, format: Format) -> bool {
+    /// Whether a folder has a plan and just these files.
+    pub fn holds(folder: &Path, files: &[ShopFile], format: Format) -> bool {
+        let is_there = |file: &ShopFile| std::fs::read(folder.join(&file.name)).is_ok_and(|content| content == file.content);
         folder.join(format!("plan.{format}")).exists()
-            && plan
-                .files
-                .iter()
-                .all(|file| std::fs::read(folder.join(&file.name)).is_ok_and(|content| content == file.content))
+            && update_files(folder).len() == files.len() + 1
+            && files.iter().all(is_there)
     }
 
     /// `before_naming` runs once every file is whole on disk. Returns the folder that an earlier run's files went to.
@@ -51,16 +50,17 @@ impl OutputFolder<'_> {
         &self,
         folder: &Path,
         plan: &Plan,
+        files: &[ShopFile],
         format: Format,
         before_naming: impl FnOnce() -> Result<()>,
     ) -> Result<Option<PathBuf>> {
-        self.clear_unfinished();
+        self.clear_up();
         std::fs::create_dir_all(folder).map_err(|error| Error::unwritable(folder, error))?;
         let stage = |name: &str, write: &dyn Fn(&mut dyn std::io::Write) -> std::io::Result<()>| {
             refuse_to_overwrite(&folder.join(name), self.kept)?;
             Staged::write(&folder.join(name), write)
         };
-        let (rollbacks, updates): (Vec<_>, Vec<_>) = plan.files.iter().partition(|file| file.is_rollback());
+        let (rollbacks, updates): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.is_rollback);
         let mut staged = vec![stage(&format!("plan.{format}"), &|out| plan.table().write_as(format, out))?];
         for file in rollbacks.into_iter().chain(updates) {
             staged.push(stage(&file.name, &|out| out.write_all(&file.content))?);
@@ -70,14 +70,21 @@ impl OutputFolder<'_> {
         staged.into_iter().try_for_each(Staged::publish).map(|()| archive)
     }
 
-    /// A killed run leaves its dated folder behind, and no later one writes there.
-    fn clear_unfinished(&self) {
+    /// A killed run leaves its dated folder behind, and no later one writes there. Old plans go too.
+    fn clear_up(&self) {
         const LATEST: usize = 8;
         let mut folders: Vec<PathBuf> =
             self.updates.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
         folders.sort();
-        for folder in folders.iter().rev().take(LATEST) {
-            clear_staged(folder);
+        for (nth, folder) in folders.iter().rev().enumerate() {
+            if nth < LATEST {
+                clear_staged(folder);
+            }
+            for plan in PLANS.map(|name| folder.join(name)) {
+                if Timestamp::now().duration_since(modified(&plan)) > PLANS_KEPT {
+                    std::fs::remove_file(plan).ok();
+                }
+            }
             // Only an empty one goes.
             std::fs::remove_dir(folder).ok();
         }
@@ -85,12 +92,7 @@ impl OutputFolder<'_> {
 
     /// Copies all and only then removes, so that a move that is cut short loses nothing.
     fn move_out(&self, folder: &Path) -> Result<Option<PathBuf>> {
-        let entries = folder.read_dir().map_err(|error| Error::unreadable(folder, error))?.flatten();
-        let mut names: Vec<String> = entries
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .filter(|name| is_update_file(name))
-            .collect();
-        names.sort();
+        let names = update_files(folder);
         let Some(oldest) = names.first() else { return Ok(None) };
         names.iter().try_for_each(|name| refuse_to_overwrite(&folder.join(name), self.kept))?;
         let archive = self.dated(modified(&folder.join(oldest)));
@@ -107,4 +109,13 @@ impl OutputFolder<'_> {
         }
         Ok(Some(archive))
     }
+}
+
+/// Their names, in order.
+fn update_files(folder: &Path) -> Vec<String> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut names: Vec<String> =
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(|name| is_update_file(name)).collect();
+    names.sort();
+    names
 }

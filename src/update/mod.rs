@@ -1,18 +1,23 @@
-//! From confirmed offers to the files that update a shop, and the files that take that back.
+//! From confirmed offers to a plan of what changes in the shop.
 //!
-//! Each item's `supplies` give its best offer, the `export` what the shop has now, and a `line` what is written or held.
-//! `files` spells that for the platform, and `folder` puts it on disk.
+//! Each item's `supplies` give its best offer. The shop gives its items, and the `state` what has been sent to it since.
+//! Together they are the item's `situation`, whose `amounts` and `stock` make a `line` of the `plan`: each value is
+//! written, or has a `hold`. A plan knows no file format; `folder` only puts a shop's files on disk.
 
-mod export;
-mod files;
+mod amounts;
 mod folder;
+mod hold;
 mod line;
 mod plan;
+mod situation;
+mod state;
+mod stock;
 mod supplies;
 
-pub(crate) use export::ShopExport;
+pub use crate::shop::{Change, ShopField, Value};
 pub(crate) use folder::{OutputFolder, is_update_file};
-pub use line::{Hold, Line, Values};
-pub(crate) use plan::LastUpdate;
+pub use hold::Hold;
+pub use line::{Line, Values};
 pub use plan::{Figures, Plan};
+pub(crate) use state::ShopState;
 pub(crate) use supplies::Supplies;

@@ -1,44 +1,38 @@
 //! An update before it is written: a line for each item, and what they add up to.
 
 use super::{
-    Hold, Line, ShopExport, Supplies, Values,
-    files::{self, ShopFile},
-    line::Situation,
+    hold::Hold,
+    line::Line,
+    situation::{ProductLimits, Situation, label},
+    state::ShopState,
+    supplies::Supplies,
 };
 use crate::{
     error::{Error, Result, excerpt},
     index::{Index, Item, ItemNo},
     output::{Cell, Table},
+    shop::{Change, ShopField, ShopItems},
     store::Snapshot,
     supplier::{ItemRules, Shop, find_item},
 };
 use jiff::Timestamp;
 use rayon::prelude::*;
-use rust_decimal::Decimal;
-use serde::{Deserialize, Serialize};
-use std::{collections::HashMap, path::PathBuf, sync::Arc};
+use serde::Serialize;
+use smallvec::SmallVec;
+use std::{hash::Hash, sync::Arc};
 use xxhash_rust::xxh3::Xxh3;
-
-/// What the store keeps of the last update, since the next may have to work from an export that is older.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct LastUpdate {
-    pub made_at: Timestamp,
-    pub folder: PathBuf,
-    pub fingerprint: String,
-    /// By item id: what has been written since the export that it worked from.
-    written: HashMap<String, Values>,
-    /// By item id: the costs, where the export shows none.
-    costs: HashMap<String, Decimal>,
-}
 
 /// What an update would do.
 pub struct Plan {
-    index: Arc<Index>,
+    pub(crate) index: Arc<Index>,
+    /// What the shop is last known to have had.
+    pub(crate) shop: ShopItems,
     lines: Vec<Line>,
-    pub(crate) files: Vec<ShopFile>,
-    /// What the store must keep if the plan is carried out.
-    pub(crate) record: LastUpdate,
+    /// For each item, the place of its line.
+    places: Vec<Option<u32>>,
+    fingerprint: String,
+    pending_since: Option<Timestamp>,
+    state: ShopState,
 }
 
 /// The counts of a plan.
@@ -57,6 +51,12 @@ pub struct Figures {
     pub gone: usize,
     /// Items of which something is held.
     pub held: usize,
+    /// Those of them whose hold waits for a person, since no sale or pin explains it.
+    pub waiting: usize,
+    /// Items that are unpublished.
+    pub unpublished: usize,
+    /// Items of which something is written.
+    pub changed: usize,
     /// Prices that are written.
     pub prices: usize,
     /// Costs that are written.
@@ -65,60 +65,107 @@ pub struct Figures {
     pub stock: usize,
 }
 
-impl Plan {
-    pub(crate) fn new(
-        shop: &Shop,
-        export: &ShopExport,
-        supplies: &Supplies,
-        rules: &ItemRules,
-        last: LastUpdate,
-    ) -> Result<Plan> {
-        let (index, config) = (&*shop.index, &*shop.config);
-        let [prices_are_older, stock_is_older] = export.dates.map(|date| date < last.made_at);
-        let since_export = |id: &str| {
-            let Values { cost, price, stock } = last.written.get(id).copied().unwrap_or_default();
-            Values {
-                cost: cost.filter(|_| prices_are_older),
-                price: price.filter(|_| prices_are_older),
-                stock: stock.filter(|_| stock_is_older),
-            }
+struct Planner<'a> {
+    shop: &'a Shop,
+    items: &'a ShopItems,
+    supplies: &'a Supplies,
+    rules: &'a ItemRules,
+    state: &'a ShopState,
+    export_too_old: [Option<u32>; 2],
+}
+
+impl Planner<'_> {
+    fn situation(&self, number: ItemNo) -> Option<Situation<'_>> {
+        let (supply, item) = (self.supplies.items.get(&number)?, self.shop.index.item(number));
+        Some(Situation {
+            config: &self.shop.config,
+            suppliers: &self.supplies.suppliers,
+            number,
+            item,
+            supply,
+            now: self.items.get(number),
+            state: self.state.of(item.id),
+            wishes: self.rules.of(number),
+            export_too_old: self.export_too_old,
+        })
+    }
+
+    /// The lines of a product: first each by itself, and then within what the others allow.
+    fn lines(&self, variants: &[ItemNo]) -> SmallVec<[Line; 1]> {
+        let within = |limits: &ProductLimits| -> SmallVec<[Line; 1]> {
+            variants.iter().filter_map(|item| Some(self.situation(*item)?.line(limits))).collect()
         };
-        let export_too_old = export.dates.map(|date| config.too_old(date, None));
-        let line = |&number: &ItemNo| {
-            let (supply, item) = (supplies.items.get(&number)?, index.item(number));
-            let situation = Situation {
-                config,
-                suppliers: &supplies.suppliers,
-                item,
-                supply,
-                now: export.item(number, index),
-                export_too_old,
-                since_export: since_export(item.id),
-                last_cost: last.costs.get(item.id).copied(),
-                rule: rules.lasting(number),
-                release: rules.release(number),
-            };
-            Some((situation.line(number), situation.now.cost.is_none()))
-        };
-        let (lines, lacks_cost): (Vec<Line>, Vec<bool>) = export.items().par_iter().filter_map(line).unzip();
-        let mut written: HashMap<String, Values> =
-            last.written.keys().map(|id| (id.clone(), since_export(id))).collect();
-        let mut costs = HashMap::new();
-        for (line, lacks_cost) in lines.iter().zip(lacks_cost) {
-            let id = index.item(line.item).id;
-            written.insert(id.to_owned(), line.written.or(since_export(id)));
-            let cost = line.new.cost.filter(|_| line.holds.is_empty()).or(line.old.cost).filter(|_| lacks_cost);
-            costs.extend(cost.map(|cost| (id.to_owned(), cost)));
+        let mut limits = ProductLimits::default();
+        let mut lines = within(&limits);
+        if (1..variants.len()).contains(&lines.iter().filter(|line| line.unpublishes()).count()) {
+            limits.stays_published = true;
+            lines = within(&limits);
         }
-        written.retain(|_, values| *values != Values::default());
-        let files = files::render(export, index, &lines);
-        let files = files.map_err(|error| Error::unwritable("the update".as_ref(), error))?;
-        let mut hasher = Xxh3::new();
-        files.iter().for_each(|file| hasher.update(&file.content));
-        lines.iter().for_each(|line| hasher.update(format!("{:?}", (line.new, &line.holds, line.rule)).as_bytes()));
-        let record =
-            LastUpdate { fingerprint: format!("{:032x}", hasher.digest128()), written, costs, ..LastUpdate::default() };
-        Ok(Plan { index: shop.index.clone(), lines, files, record })
+        limits.hold = self.hold_on_repeating(variants, &lines);
+        if limits.hold.is_some() { within(&limits) } else { lines }
+    }
+
+    /// Why the values that a product's changes must come with cannot be given.
+    fn hold_on_repeating(&self, variants: &[ItemNo], lines: &[Line]) -> Option<Hold> {
+        let first = self.items.get(*variants.first()?);
+        let is_repeated = |change: &Change| match change.field {
+            ShopField::Stock => false,
+            ShopField::Published => first.product.is_some(),
+            _ => true,
+        };
+        if !self.items.repeats_values || !lines.iter().flat_map(|line| &line.changes).any(is_repeated) {
+            return None;
+        }
+        if first.lacks_status {
+            return Some(Hold::NoStatus);
+        }
+        let mut lines = lines.iter().peekable();
+        variants.iter().find_map(|&number| {
+            let (item, line) = (self.shop.index.item(number), lines.next_if(|line| line.item == number));
+            let is_written = |field| line.is_some_and(|line| line.changes.iter().any(|change| change.field == field));
+            let is_unknown = |pending: Change| {
+                is_repeated(&pending) && !is_written(pending.field) && pending.new != self.items.get(number).get(pending.field)
+            };
+            self.state.pending(item.id).any(is_unknown).then(|| Hold::Pending(label(item)))
+        })
+    }
+}
+
+impl Plan {
+    pub(crate) fn new(shop: &Shop, mut items: ShopItems, supplies: &Supplies, rules: &ItemRules, mut state: ShopState) -> Plan {
+        state.reconcile(&mut items, &shop.index);
+        let export_too_old = items.dates.map(|date| shop.config.too_old(date, None));
+        let planner = Planner { shop, items: &items, supplies, rules, state: &state, export_too_old };
+        let lines: Vec<Line> = items.products().par_iter().flat_map_iter(|variants| planner.lines(variants)).collect();
+        let (mut places, mut hasher) = (vec![None; items.items.len()], Xxh3::new());
+        for (place, line) in (0..).zip(&lines) {
+            places[line.item as usize] = Some(place);
+            (shop.index.item(line.item).id, line.held, &line.holds, line.new.cost, line.new.price).hash(&mut hasher);
+            line.rule.map(|rule| format!("{rule:?}")).hash(&mut hasher);
+            line.changes.iter().for_each(|change| (change.field, change.new).hash(&mut hasher));
+        }
+        let (fingerprint, pending_since) = (format!("{:032x}", hasher.digest128()), state.pending_since());
+        Plan { index: shop.index.clone(), shop: items, lines, places, fingerprint, pending_since, state }
+    }
+
+    /// What the store must keep once the plan is out. Its changes are pending from `written_at`, if it has files.
+    pub(crate) fn take_state(&mut self, written_at: Option<Timestamp>) -> ShopState {
+        let mut state = std::mem::take(&mut self.state);
+        let lines = || self.lines.iter().map(|line| (self.item(line).id, line));
+        state.note_plan(lines());
+        if let Some(time) = written_at {
+            state.note_update(lines(), time, self.shop.dates);
+        }
+        state
+    }
+
+    pub(crate) fn changes_of(&self, item: ItemNo) -> &[Change] {
+        self.places[item as usize].map_or(&[], |place| &self.lines[place as usize].changes)
+    }
+
+    /// When the update before this one was made, if it is not known whether that was imported.
+    pub fn pending_since(&self) -> Option<Timestamp> {
+        self.pending_since
     }
 
     /// A line for each item that has or had a confirmed offer, in the order of the shop's export.
@@ -133,8 +180,7 @@ impl Plan {
 
     /// The line of an item, given as a [`Choice`](crate::Choice) gives it.
     pub fn line(&self, item: &str) -> Result<&Line> {
-        let number = find_item(&self.index, item)?;
-        let line = self.lines.iter().find(|line| line.item == number);
+        let line = self.places[find_item(&self.index, item)? as usize].map(|place| &self.lines[place as usize]);
         line.ok_or_else(|| {
             Error::refused(format!("{} has no confirmed offer", excerpt(item)), "Look at the plan again")
         })
@@ -146,7 +192,7 @@ impl Plan {
 
     /// Equal for two plans that write and hold the same.
     pub fn fingerprint(&self) -> &str {
-        &self.record.fingerprint
+        &self.fingerprint
     }
 
     /// The counts.
@@ -159,33 +205,48 @@ impl Plan {
             sold_out: count(|line| line.sells_out() && !line.is_gone),
             gone: count(|line| line.sells_out() && line.is_gone),
             held: count(|line| !line.holds.is_empty()),
+            waiting: count(Line::waits),
+            unpublished: count(Line::unpublishes),
+            changed: count(|line| !line.changes.is_empty()),
             prices: count(|line| line.written.price.is_some()),
             costs: count(|line| line.written.cost.is_some()),
             stock: count(|line| line.written.stock.is_some()),
         }
     }
 
-    /// The lines as a table.
+    /// The lines as a table. A held value stands under `held_`, and never under `new_`.
     pub fn table(&self) -> Table<'_> {
         let headers = "catalog_sku,catalog_id,catalog_name,supplier,key,old_cost,new_cost,old_price,new_price,old_margin,new_margin,\
-                       old_stock,new_stock,written,held,note";
+                       old_stock,new_stock,written,held,note,held_cost,held_price,held_stock";
         Table::new(headers.split(','), self.lines.len(), |at| {
-            let Line { supplier, key, old, new, written, margins, holds, notes, .. } = &self.lines[at];
-            let item = self.item(&self.lines[at]);
-            let amounts = [old.cost, new.cost, old.price, new.price, margins[0], margins[1]]
-                .map(|amount| amount.map(Cell::Amount).into());
-            let parts = [
-                ("cost", written.cost.is_some()),
-                ("price", written.price.is_some()),
-                ("stock", written.stock.is_some()),
-            ];
-            let written: Vec<&str> =
-                parts.into_iter().filter_map(|(part, is_written)| is_written.then_some(part)).collect();
-            let held: Vec<String> = holds.iter().map(ToString::to_string).collect();
-            let mut cells: Vec<Cell> = [item.sku, item.id, item.name, supplier, key].map(Cell::from).into();
-            cells.extend(amounts.into_iter().chain([old.stock, new.stock].map(|count| count.map(Cell::Count).into())));
-            cells.extend([written.join(", "), held.join("; "), notes.join("; ")].map(Cell::from));
-            cells
+            let line @ Line { old, new, held, margins, .. } = &self.lines[at];
+            let (amount, count) = (|amount: Option<_>| amount.map(Cell::Amount).into(), |count: Option<_>| count.map(Cell::Count).into());
+            let unless = |is_held: bool, cell| if is_held { Cell::Empty } else { cell };
+            let mut written: Vec<String> = line.changes.iter().map(|change| change.field.to_string()).collect();
+            written.sort();
+            let holds: Vec<String> = line.holds.iter().map(ToString::to_string).collect();
+            let item = self.item(line);
+            vec![
+                item.sku.into(),
+                item.id.into(),
+                item.name.into(),
+                (&line.supplier).into(),
+                (&line.key).into(),
+                amount(old.cost),
+                unless(held.cost.is_some(), amount(new.cost)),
+                amount(old.price),
+                unless(held.price.is_some(), amount(new.price)),
+                amount(margins[0]),
+                amount(margins[1]),
+                count(old.stock),
+                unless(held.stock.is_some(), count(new.stock)),
+                written.join(", ").into(),
+                holds.join("; ").into(),
+                line.notes.join("; ").into(),
+                amount(held.cost),
+                amount(held.price),
+                count(held.stock),
+            ]
         })
     }
 }

@@ -2,14 +2,13 @@
 
 use crate::{
     config::Config,
-    index::ItemNo,
-    pricing::{Blocker, Offer},
-    product::Stock,
+    index::{Item, ItemNo},
+    pricing::{Blocker, Offer, Priced, Rank},
+    product::{Stock, fold_name},
     supplier::{Supplier, Supply},
 };
-use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
-use std::cmp::Reverse;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 #[derive(Default)]
 pub(crate) struct Supplies {
@@ -21,6 +20,8 @@ pub(super) struct Origin {
     pub name: String,
     /// The age of its list or its stock in days, if that is too old.
     pub too_old: Option<u32>,
+    /// Its newest file could not be recorded.
+    pub has_failed: bool,
 }
 
 /// Suppliers are named by their place in [`Supplies::suppliers`].
@@ -29,61 +30,103 @@ pub(super) struct ItemSupply {
     /// The supplier and the key of the best offer, or else of any row that the item had.
     pub source: (usize, String),
     pub best: Option<Bid>,
+    /// A supplier that may still have it, though no confirmed row says so.
     pub doubt: Option<(usize, &'static str)>,
     /// A supplier whose offer may be the cheapest, and cannot be converted.
     pub without_rate: Option<usize>,
     pub too_old: Option<usize>,
-    /// A supplier whose newest file could not be recorded.
-    pub failed: Option<usize>,
+    /// Names the files that all its suppliers' counts came in.
+    pub files: u64,
+    /// The counts that can be relied on: the sum of the earlier suppliers', and the last one's.
+    counts: (i64, Option<(usize, i64)>),
+    is_still_made: bool,
 }
 
 pub(super) struct Bid {
     pub offer: Offer,
+    /// After the buffer.
     pub count: Option<i64>,
+    /// Names the file that the count came in.
+    pub file: u64,
+    rank: Rank,
 }
 
-impl Bid {
-    /// In stock before unknown before sold out, then with a cost before without, then the cheapest, then the most.
-    fn rank(&self) -> (u8, bool, Option<Decimal>, Reverse<Option<i64>>) {
-        let availability = self.count.map_or(1, |count| if count > 0 { 0 } else { 2 });
-        let cost = self.offer.cost.filter(|_| self.offer.blocker.is_none()).map(|cost| cost.amount);
-        (availability, cost.is_none(), cost, Reverse(self.count))
+impl ItemSupply {
+    pub fn sum(&self) -> i64 {
+        self.counts.0.saturating_add(self.counts.1.map_or(0, |(_, count)| count))
+    }
+
+    /// Whether each supplier that still lists it says so.
+    pub fn is_discontinued(&self) -> bool {
+        self.best.is_some() && !self.is_still_made && self.doubt.is_none()
+    }
+
+    /// A supplier that lists the piece and the case may have counted the same goods twice.
+    fn add_count(&mut self, supplier: usize, count: i64) {
+        self.counts = match self.counts {
+            (sum, Some((last, known))) if last == supplier => (sum, Some((supplier, known.max(count)))),
+            _ => (self.sum(), Some((supplier, count))),
+        };
     }
 }
 
 impl Supplies {
     pub fn add(&mut self, supplier: &Supplier, config: &Config, has_failed: bool) {
-        let (number, settings) = (self.suppliers.len(), config.supplier(supplier.name()));
+        let (number, name) = (self.suppliers.len(), supplier.name());
         let date = supplier.list().map(|list| list.date().min(list.details.stock_at.unwrap_or(list.date())));
+        let (settings, folded) = (config.supplier(name), fold_name(name));
         let too_old = date.and_then(|date| config.too_old(date, Some(settings)));
-        self.suppliers.push(Origin { name: supplier.name().to_owned(), too_old });
+        self.suppliers.push(Origin { name: name.to_owned(), too_old, has_failed });
         for (item, key, supply) in supplier.supplies() {
-            let known = self
-                .items
-                .entry(item)
-                .or_insert_with(|| ItemSupply { source: (number, key.to_owned()), ..Default::default() });
-            known.too_old = known.too_old.or(too_old.map(|_| number));
-            known.failed = known.failed.or(has_failed.then_some(number));
+            let file = xxh3_64_with_seed(folded.as_bytes(), counted_at(supplier, key));
+            let first = || ItemSupply { source: (number, key.to_owned()), ..Default::default() };
+            let known = self.items.entry(item).or_insert_with(first);
+            known.files = known.files.wrapping_add(file);
+            if too_old.is_some() {
+                known.too_old.get_or_insert(number);
+            }
             match supply {
                 Supply::Gone => {}
                 Supply::InDoubt(why) => known.doubt = known.doubt.or(Some((number, why))),
-                Supply::Offer(mut offer) => {
-                    // With no currency for the shop, an amount that names one cannot be told from a foreign one.
-                    let is_foreign = offer.cost.or(offer.retail).is_some_and(|money| money.currency.is_some())
-                        && config.currency().is_none()
-                        && supplier.index().item(item).price().is_none_or(|price| price.currency.is_none());
-                    offer.blocker = if is_foreign { Some(Blocker::NoRate) } else { offer.blocker };
-                    let count =
-                        offer.stock.map(|stock| if stock == Stock::Available { 1 } else { stock.count().unwrap_or(0) });
-                    if offer.blocker == Some(Blocker::NoRate) && count != Some(0) {
+                Supply::Offer(offer) => {
+                    let bid = Bid::new(offer, file, supplier.index().item(item), (name, settings.priority()), config);
+                    if bid.offer.blocker == Some(Blocker::NoRate) && bid.count != Some(0) {
                         known.without_rate = Some(number);
                     }
-                    let bid = Bid { offer, count };
-                    if known.best.as_ref().is_none_or(|best| bid.rank() < best.rank()) {
+                    if too_old.is_none() && !has_failed {
+                        known.add_count(number, bid.count.unwrap_or(0));
+                    }
+                    known.is_still_made |= bid.offer.blocker != Some(Blocker::Discontinued);
+                    if known.best.as_ref().is_none_or(|best| bid.rank < best.rank) {
                         (known.best, known.source) = (Some(bid), (number, key.to_owned()));
                     }
                 }
             }
         }
+    }
+}
+
+fn counted_at(supplier: &Supplier, _key: &str) -> u64 {
+    supplier.list().map_or(0, |list| list.details.stock_at.unwrap_or(list.date()).as_nanosecond() as u64)
+}
+
+impl Bid {
+    fn new(mut offer: Offer, file: u64, item: Item, (supplier, priority): (&str, u32), config: &Config) -> Bid {
+        // With no currency for the shop, an amount that names one cannot be told from a foreign one.
+        if offer.cost.or(offer.retail).is_some_and(|money| money.currency.is_some())
+            && offer.blocker != Some(Blocker::Discontinued)
+            && config.currency().is_none()
+            && item.price().is_none_or(|price| price.currency.is_none())
+        {
+            offer.blocker = Some(Blocker::NoRate);
+        }
+        let rule = match config.stock.rules[..] {
+            [] => &config.stock.usual,
+            _ => config.stock_rule(Priced { supplier, category: item.category(), brand: item.brand(), cost: offer.usable_cost() }),
+        };
+        // "In stock" is no count that a buffer could come off.
+        let buffer = if offer.stock == Some(Stock::Available) || !rule.update { 0 } else { rule.buffer };
+        let count = offer.count().map(|count| count.saturating_sub(buffer.into()).max(0));
+        Bid { rank: offer.rank(count, priority), offer, count, file }
     }
 }

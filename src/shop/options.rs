@@ -1,10 +1,9 @@
-//! Puts the options of one product's listings on shared axes.
+//! Puts the options of one product's rows on shared axes.
 
-use super::Listing;
 use crate::{
     input::usual_axis,
     product::{
-        ProductOption,
+        ProductOption, Record,
         lexicon::Kind,
         title::{Title, squash},
     },
@@ -15,13 +14,13 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// One option of a variant, in the first spelling that its product has for the axis and for the value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Setting {
+pub(crate) struct Setting {
     /// The axis's place among the product's.
     pub place: usize,
     pub axis: String,
     pub value: String,
-    /// The listing whose spelling this is.
-    pub listing: usize,
+    /// The position of the row whose spelling this is.
+    pub row: usize,
 }
 
 /// A value as it is compared: "Gray" is "grey", and "1L" is "1000 ml".
@@ -59,38 +58,36 @@ struct Axis {
 #[derive(Default)]
 struct Axes(Vec<Axis>);
 
-/// The settings of each of a product's listings, in the order of the axes.
-pub(super) fn settle(product: &[usize], listings: &[Listing]) -> Vec<Vec<Setting>> {
+/// The settings of each of a product's rows, in the order of the axes. A row comes with the number of its file.
+pub(crate) fn settle(rows: &[(usize, &Record)]) -> Vec<Vec<Setting>> {
     let mut axes = Axes::default();
-    let mut chosen: Vec<Vec<(usize, u64)>> = vec![Vec::new(); product.len()];
+    let mut chosen: Vec<Vec<(usize, u64)>> = vec![Vec::new(); rows.len()];
+    let positions: Vec<usize> = (0..rows.len()).collect();
+    let files = || positions.chunk_by(|a, b| rows[*a].0 == rows[*b].0);
     // Named options first, since they show where the parts of a combined one belong.
-    for (file, chosen) in by_file(product, listings, &mut chosen) {
-        let named = |at: &usize| listings[*at].record.options.iter().filter(|option| !option.name.is_empty());
+    for file in files() {
+        let named = |at: &usize| rows[*at].1.options.iter().filter(|option| !option.name.is_empty());
         let mut places: FxHashMap<&str, usize> = FxHashMap::default();
-        for (at, chosen) in file.iter().zip(chosen) {
+        for at in file {
             for ProductOption { name, value } in named(at) {
                 let values = || {
-                    file.iter()
-                        .flat_map(named)
-                        .filter(|option| option.name == *name)
-                        .map(|option| Meaning::of(name, &option.value))
-                        .collect::<Vec<_>>()
+                    let options = file.iter().flat_map(named).filter(|option| option.name == *name);
+                    options.map(|option| Meaning::of(name, &option.value)).collect::<Vec<_>>()
                 };
                 let place = *places.entry(name).or_insert_with(|| {
                     let own_names: Vec<String> = named(at).map(|option| axis_id(&option.name)).collect();
-                    axes.place_of_column(name, &values, &own_names, listings[*at].source)
+                    axes.place_of_column(name, &values, &own_names, rows[*at].0)
                 });
-                axes.set(chosen, place, value, *at);
+                axes.set(&mut chosen[*at], place, value, *at);
             }
         }
     }
-    for (file, chosen) in by_file(product, listings, &mut chosen) {
-        let combined = |at: &usize| listings[*at].record.options.iter().filter(|option| option.name.is_empty());
-        let columns = axes.place_columns(
-            &file.iter().flat_map(combined).map(|option| option.value.as_str()).collect::<Vec<_>>(),
-            &chosen[0],
-        );
-        for (at, chosen) in file.iter().zip(chosen) {
+    for file in files() {
+        let combined = |at: &usize| rows[*at].1.options.iter().filter(|option| option.name.is_empty());
+        let texts: Vec<&str> = file.iter().flat_map(combined).map(|option| option.value.as_str()).collect();
+        let columns = axes.place_columns(&texts, &chosen[file[0]]);
+        for at in file {
+            let chosen = &mut chosen[*at];
             for ProductOption { value: text, .. } in combined(at) {
                 let parts = match &columns {
                     Some(places) => {
@@ -104,20 +101,10 @@ pub(super) fn settle(product: &[usize], listings: &[Listing]) -> Vec<Vec<Setting
         }
     }
     let setting = |&(place, key): &(usize, u64)| {
-        let (value, listing) = axes.0[place].spellings[&key].clone();
-        Setting { place, axis: axes.0[place].name.clone(), value, listing }
+        let (value, row) = axes.0[place].spellings[&key].clone();
+        Setting { place, axis: axes.0[place].name.clone(), value, row }
     };
     chosen.iter().map(|chosen| chosen.iter().map(setting).collect()).collect()
-}
-
-/// The listings of each file, with their share of `values`.
-fn by_file<'a, T>(
-    product: &'a [usize],
-    listings: &'a [Listing],
-    values: &'a mut [T],
-) -> impl Iterator<Item = (&'a [usize], &'a mut [T])> {
-    let files = product.chunk_by(|a, b| listings[*a].source == listings[*b].source);
-    files.scan(values, |rest, file| Some((file, rest.split_off_mut(..file.len())?)))
 }
 
 fn axis_id(name: &str) -> String {
@@ -161,7 +148,7 @@ impl Axes {
         place
     }
 
-    fn set(&mut self, chosen: &mut Vec<(usize, u64)>, mut place: usize, value: &str, listing: usize) {
+    fn set(&mut self, chosen: &mut Vec<(usize, u64)>, mut place: usize, value: &str, row: usize) {
         let meaning = Meaning::of(&self.0[place].name, value);
         // Two values for one axis are both kept.
         while let Some((_, key)) = chosen.iter().find(|(taken, _)| *taken == place) {
@@ -171,7 +158,7 @@ impl Axes {
             place = self.named(&format!("{} {}", self.0[place].name, chosen.len() + 1));
         }
         let axis = &mut self.0[place];
-        axis.spellings.entry(meaning.key).or_insert_with(|| (value.to_owned(), listing));
+        axis.spellings.entry(meaning.key).or_insert_with(|| (value.to_owned(), row));
         if !axis.kinds.contains(&meaning.kind) {
             axis.kinds.push(meaning.kind);
         }

@@ -1,5 +1,6 @@
 //! What the shop has now, by its own export.
 
+use super::item::{FixedStock, SalePeriod, ShopItem, ShopItems, ShopStock, Tax, Unreachable};
 use crate::{
     config::{Config, modified},
     error::{Error, Fix, Result, excerpt},
@@ -7,7 +8,7 @@ use crate::{
     input::{Field, ShopColumn, Source},
     product::item_ids,
 };
-use jiff::Timestamp;
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use rayon::prelude::*;
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 use rustc_hash::FxHashMap;
@@ -21,16 +22,6 @@ pub(super) enum Importer {
     Magento,
     /// Any that takes a table by SKU.
     Plain,
-}
-
-/// How an item's stock can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum ShopStock {
-    Count(i64),
-    /// WooCommerce's yes or no, for what it does not count.
-    Flag(bool),
-    /// It cannot be, for this reason.
-    Fixed(&'static str),
 }
 
 /// One row of a file.
@@ -53,6 +44,35 @@ impl<'a> Row<'a> {
         self.source.shop_amount(self.at, column)
     }
 
+    /// The start of a cell such as "simple, virtual".
+    pub fn kind(self) -> &'a str {
+        self.text(ShopColumn::Kind).split(',').next().unwrap_or_default()
+    }
+
+    /// The SKU of `item`, with the ".0" that reading takes for a spreadsheet's doing.
+    pub fn sku(self, item: &'a str) -> &'a str {
+        let written = self.source.written_sku(self.at);
+        if written.strip_suffix(".0") == Some(item) { written } else { item }
+    }
+
+    fn of_parent(self, column: ShopColumn) -> &'a str {
+        self.source.parent_cell(self.at, column).unwrap_or_default()
+    }
+
+    fn count(self, column: ShopColumn) -> Option<ShopStock> {
+        self.amount(column)?.to_i64().map(ShopStock::Count)
+    }
+
+    /// Magento writes a date in its admin's language, and only its default of month, day and year is taken.
+    fn date(self, column: ShopColumn) -> Option<Date> {
+        let text = self.text(column).split([' ', ',', 'T']).next()?;
+        if let [month, day, year] = text.split('/').collect::<Vec<_>>()[..] {
+            let year: i16 = if year.len() == 2 { format!("20{year}").parse() } else { year.parse() }.ok()?;
+            return Date::new(year, month.parse().ok()?, day.parse().ok()?).ok();
+        }
+        text.parse().ok()
+    }
+
     /// What Shopify knows a variant by.
     fn variant(self) -> [&'a str; 4] {
         use ShopColumn::*;
@@ -60,27 +80,16 @@ impl<'a> Row<'a> {
     }
 }
 
-/// An item as the shop has it.
-pub(super) struct ItemNow {
-    pub price: Option<Decimal>,
-    pub cost: Option<Decimal>,
-    pub has_cost_column: bool,
-    pub is_on_sale: bool,
-    pub stock: ShopStock,
-    /// Why the importer could not find the item, if it could not.
-    pub unreachable: Option<&'static str>,
-}
-
 pub(crate) struct ShopExport {
     pub(super) importer: Importer,
     sources: Vec<Source>,
     /// For each row of the sources in turn, its item.
-    items: Vec<ItemNo>,
+    order: Vec<ItemNo>,
     /// For each item, its source and its position there.
     places: Vec<(u32, u32)>,
     inventory: Option<(Source, Vec<Option<u32>>)>,
     /// When the prices and the stock were exported.
-    pub(super) dates: [Timestamp; 2],
+    dates: [Timestamp; 2],
 }
 
 impl ShopExport {
@@ -109,9 +118,11 @@ impl ShopExport {
         let items = items.filter(|items| items.len() == index.len());
         let items = items.ok_or_else(|| Error::refused("the catalog changed while it was being read", "Try again"))?;
         let mut places = vec![(0, 0); index.len()];
-        items.iter().zip(rows).for_each(|(item, place)| places[*item as usize] = place);
+        for (item, place) in items.iter().zip(rows) {
+            places[*item as usize] = place;
+        }
         let date = sources.iter().map(|source| modified(source.path())).min().unwrap_or_default();
-        let mut export = ShopExport { importer, sources, items, places, inventory: None, dates: [date; 2] };
+        let mut export = ShopExport { importer, sources, order: items, places, inventory: None, dates: [date; 2] };
         export.check(config)?;
         if let Some(inventory) = inventory {
             export.dates[1] = modified(inventory.path());
@@ -132,7 +143,7 @@ impl ShopExport {
                 (ShopColumn::OptionName(1), "Option1 Name"),
                 (ShopColumn::OptionValue(1), "Option1 Value"),
             ],
-            Importer::WooCommerce => &[(ShopColumn::Id, "ID"), (ShopColumn::Sku, "SKU")],
+            Importer::WooCommerce => &[(ShopColumn::Id, "ID")],
             _ => &[],
         };
         for (source, (column, header)) in
@@ -172,7 +183,8 @@ impl ShopExport {
             ));
         }
         let locations: BTreeSet<&str> = rows().map(|row| row.text(ShopColumn::Location)).collect();
-        let chosen = config.stock.location.as_deref().or(locations.first().copied().filter(|_| locations.len() == 1));
+        let only = if locations.len() == 1 { locations.first().copied() } else { None };
+        let chosen = config.stock.location.as_deref().or(only);
         let Some(location) = chosen.filter(|chosen| locations.contains(chosen)) else {
             let known: Vec<String> = locations.iter().map(|location| excerpt(location)).collect();
             return Err(Error::file(
@@ -201,52 +213,101 @@ impl ShopExport {
         Some(Row { source, at: rows[item as usize]? as usize })
     }
 
-    /// In the order of the export.
-    pub(super) fn items(&self) -> &[ItemNo] {
-        &self.items
+    pub fn items(&self, index: &Index) -> ShopItems {
+        let today = Timestamp::now().to_zoned_datetime(TimeZone::system()).date();
+        let mut items: Vec<ShopItem> =
+            (0..self.places.len() as ItemNo).into_par_iter().map(|item| self.item(item, index, today)).collect();
+        if self.importer == Importer::Magento {
+            for [sku, site, price] in self.sources.iter().flat_map(Source::site_prices) {
+                // An export of one site has no other rows.
+                let is_other_row = |item: &ItemNo| self.row(*item).text(ShopColumn::StoreView) != site;
+                for item in index.with_sku(sku).into_iter().filter(is_other_row) {
+                    items[item as usize].site_prices.push((site.to_owned(), price.to_owned()));
+                }
+            }
+        }
+        ShopItems { items, order: self.order.clone(), dates: self.dates, repeats_values: true }
     }
 
-    pub(super) fn item(&self, item: ItemNo, index: &Index) -> ItemNow {
+    fn item(&self, item: ItemNo, index: &Index, today: Date) -> ShopItem {
         use ShopColumn::*;
         let row = self.row(item);
         let record = row.source.record(row.at);
-        let (price, sku) = (record.price.map(|price| price.amount), index.item(item).sku);
-        let is_keyed_by_sku = matches!(self.importer, Importer::Magento | Importer::Plain);
-        let unreachable = match self.importer {
-            Importer::Shopify if row.text(Handle).is_empty() || row.text(OptionValue(1)).is_empty() => {
-                Some("it has no handle or no option value")
-            }
-            Importer::WooCommerce if row.text(Id).is_empty() => Some("it has no ID"),
-            _ if is_keyed_by_sku && index.with_sku(sku).len() != 1 => Some("it has no SKU of its own"),
-            _ => None,
-        };
-        let count = |row: Row, column| row.amount(column).and_then(|count| count.to_i64()).map(ShopStock::Count);
-        const UNTRACKED: ShopStock = ShopStock::Fixed("the shop does not track its stock");
-        let stock = match self.importer {
-            Importer::Shopify if row.cell(Tracker).is_some_and(|tracker| !tracker.eq_ignore_ascii_case("shopify")) => {
-                UNTRACKED
-            }
-            Importer::Shopify => self
-                .inventory_row(item)
-                .and_then(|row| count(row, OnHand))
-                .unwrap_or(ShopStock::Fixed("it is not stocked at the location")),
-            Importer::WooCommerce => match (row.text(Quantity), row.cell(InStock)) {
-                ("", Some(flag)) => ShopStock::Flag(flag != "0"),
-                _ => count(row, Quantity).unwrap_or(UNTRACKED),
-            },
-            _ => record
-                .stock
-                .and_then(|stock| stock.count())
-                .map_or(ShopStock::Fixed("the export shows no count for it"), ShopStock::Count),
-        };
-        ItemNow {
-            price,
+        let has_own_sku = index.with_sku(index.item(item).sku).len() == 1;
+        let plain = ShopItem {
+            price: record.price.map(|price| price.amount),
+            sale_price: row.amount(SalePrice),
+            sale_period: SalePeriod::at(today, row.date(SaleFrom), row.date(SaleTo)),
             cost: record.cost.map(|cost| cost.amount),
-            has_cost_column: self.importer != Importer::Magento && row.source.has(Field::Cost),
-            is_on_sale: row.amount(SalePrice).is_some()
-                || row.amount(CompareAtPrice).is_some_and(|higher| Some(higher) > price),
-            stock,
-            unreachable,
+            stock: record.stock.and_then(|stock| stock.count()).map(ShopStock::Count).unwrap_or_default(),
+            tax: Tax::of(row.text(TaxStatus), row.text(TaxClass)),
+            shows_price: row.source.has(Field::Price) || row.source.has(Field::Retail),
+            takes_cost: row.source.has(Field::Cost),
+            takes_backorders: ["1", "2", "notify", "continue", "true"]
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(row.text(Backorders))),
+            unreachable: if has_own_sku { None } else { Some(Unreachable::Sku) },
+            ..ShopItem::default()
+        };
+        match self.importer {
+            Importer::Shopify => shopify_item(row, self.inventory_row(item), plain),
+            Importer::WooCommerce => woocommerce_item(row, plain),
+            Importer::Magento => magento_item(row, plain),
+            Importer::Plain => plain,
         }
+    }
+}
+
+fn shopify_item(row: Row, inventory: Option<Row>, plain: ShopItem) -> ShopItem {
+    use ShopColumn::*;
+    let is_untracked = row.cell(Tracker).is_some_and(|tracker| !tracker.eq_ignore_ascii_case("shopify"));
+    let stock = if is_untracked {
+        ShopStock::Fixed(FixedStock::Untracked)
+    } else {
+        inventory.and_then(|row| row.count(OnHand)).unwrap_or(ShopStock::Fixed(FixedStock::NotAtLocation))
+    };
+    let is_found = !row.text(Handle).is_empty() && !row.text(OptionValue(1)).is_empty();
+    ShopItem {
+        compare_at_price: row.amount(CompareAtPrice),
+        stock,
+        is_published: row.cell(Status).map(|status| status.eq_ignore_ascii_case("active")),
+        // A file without a status makes a product active, which only one that is in the online store surely is.
+        lacks_status: row.text(Status).is_empty() && !row.text(Published).eq_ignore_ascii_case("true"),
+        unreachable: if is_found { None } else { Some(Unreachable::Handle) },
+        product: Some(row.text(Handle).to_owned()),
+        ..plain
+    }
+}
+
+fn woocommerce_item(row: Row, plain: ShopItem) -> ShopItem {
+    use ShopColumn::*;
+    let stock = match (row.kind(), row.text(Quantity), row.cell(InStock)) {
+        ("external", ..) => ShopStock::Fixed(FixedStock::External),
+        ("bundle" | "composite", "", _) => ShopStock::Fixed(FixedStock::Bundle),
+        (_, "parent", _) => ShopStock::Fixed(FixedStock::KeptByParent),
+        (_, "", _) if !row.of_parent(Quantity).is_empty() => ShopStock::Fixed(FixedStock::KeptByParent),
+        (_, "", Some("backorder")) => ShopStock::Fixed(FixedStock::OnBackorder),
+        (_, "", Some(flag)) => ShopStock::Flag(flag != "0"),
+        _ => row.count(Quantity).unwrap_or(ShopStock::Fixed(FixedStock::Untracked)),
+    };
+    let status = row.source.parent_cell(row.at, TaxStatus).unwrap_or(row.text(TaxStatus));
+    let class = if row.text(TaxClass) == "parent" { row.of_parent(TaxClass) } else { row.text(TaxClass) };
+    ShopItem {
+        stock,
+        is_published: row.cell(Published).map(|published| published == "1"),
+        tax: Tax::of(status, class),
+        unreachable: if row.text(Id).is_empty() { Some(Unreachable::Id) } else { None },
+        ..plain
+    }
+}
+
+fn magento_item(row: Row, plain: ShopItem) -> ShopItem {
+    let is_bundle = row.kind() == "bundle";
+    ShopItem {
+        stock: if is_bundle { ShopStock::Fixed(FixedStock::Bundle) } else { plain.stock },
+        is_published: row.cell(ShopColumn::Published).map(|online| online == "1"),
+        is_priced_by_parts: is_bundle && plain.price.is_none_or(|price| price.is_zero()),
+        takes_cost: false,
+        ..plain
     }
 }

@@ -1,0 +1,23 @@
+//! The one boundary to a shop: it gives typed items, and takes typed changes and new products.
+//!
+//! An `export` gives the items, and `files` deliver the changes. New `products`, with their `options` on shared axes,
+//! are delivered as an `import`. Nothing outside this module knows a platform's format.
+
+mod change;
+mod export;
+mod files;
+mod import;
+mod item;
+mod options;
+mod platform;
+mod products;
+
+pub use change::{Change, ShopField, Value};
+pub(crate) use export::ShopExport;
+pub(crate) use files::{ShopFile, is_shop_file};
+pub(crate) use import::{stage_import, write_import};
+pub(crate) use item::{ShopItem, ShopItems, ShopStock, Tax};
+pub(crate) use options::{Setting, settle};
+pub use platform::Platform;
+pub(crate) use platform::{Excess, part_path};
+pub(crate) use products::{NewProduct, NewVariant, make_handles_unique};
