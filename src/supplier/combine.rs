@@ -90,6 +90,7 @@ impl Delivery<'_> {
             includes_tax: new.includes_tax.or(old.terms.includes_tax),
             condition: new.condition.or(kept(&[Field::Condition]).condition),
             is_discontinued: new.is_discontinued || (kept(&STATUS).is_discontinued && !is_restocked),
+            ..new
         };
         for money in [&mut row.cost, &mut row.price].into_iter().flatten() {
             money.currency = money.currency.or(old.charged().and_then(|cost| cost.currency).or(old.currency()));

@@ -75,8 +75,10 @@ impl Supplier {
     }
 
     pub(crate) fn offer_of(&self, at: usize, item: Option<ItemNo>, pack: Option<u32>) -> Offer {
-        let shop_item =
-            item.map(|item| ShopItem { title: self.index().title(item), price: self.index().item(item).price(), pack });
+        let shop_item = item.map(|number| {
+            let (title, item) = (self.index().title(number), self.index().item(number));
+            ShopItem { title, price: item.price(), category: item.category(), brand: item.brand(), pack }
+        });
         let mut offer = self.terms.offer(&self.run.rows[at], shop_item);
         if offer.blocker == Some(Blocker::CostAbovePrice)
             && let Some(ItemRule::Release { cost, .. }) = item.and_then(|item| self.item_rules.release(item))
