@@ -51,13 +51,15 @@ impl Args {
             if self.drafts != DraftFlags::default() {
                 return Err(refused("only drafts can be chosen", "Leave out --category, --brand, --in-stock and --marked"));
             }
-            tell!("Wrote {}.", counted(project.export(self.what, self.supplier.as_deref(), &destination)?, "row"));
+            let rows = project.export(self.what, self.supplier.as_deref(), &destination)?;
+tell!("Wrote {}.", counted(rows, "row"));
             return Ok(());
         }
         let DraftFlags { category, brand, in_stock, marked } = self.drafts;
         let choice = DraftChoice { supplier: self.supplier, category, brand, in_stock, marked };
         let Some(platform) = self.shop else {
-            tell!("Wrote {}.", counted(project.export_drafts(choice, &destination)?, "row"));
+            let rows = project.export_drafts(choice, &destination)?;
+tell!("Wrote {}.", counted(rows, "row"));
             return Ok(());
         };
         let import = project.write_drafts(choice, platform, &destination)?;

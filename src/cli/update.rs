@@ -46,30 +46,8 @@ impl UpdateFlags {
         UpdateOptions { folder: self.out.clone(), plan_format: self.plan }
     }
 
-    /// What hurts comes first.
     pub fn report(&self, project: &Project, week: &Week) -> Result<ExitCode> {
-        let (plan, figures) = (&week.update.plan, week.update.plan.figures());
-        let mut fallen: Vec<&Line> = plan.lines().iter().filter(|line| line.margin_lost().is_some()).collect();
-        fallen.sort_by_key(|line| std::cmp::Reverse(line.margin_lost()));
-        let margin = |line: &Line| {
-            format!(
-                "{}: from {}% to {}%",
-                name(plan, line),
-                line.margins[0].unwrap_or_default(),
-                line.margins[1].unwrap_or_default()
-            )
-        };
-        list("Margins fell", fallen, margin)?;
-        let those = |passes: fn(&Line) -> bool| plan.lines().iter().filter(|line| passes(line)).collect();
-        list("Sold out", those(|line| line.sells_out() && !line.is_gone), |line| name(plan, line))?;
-        list("Gone from every list", those(|line| line.sells_out() && line.is_gone), |line| name(plan, line))?;
-        if figures.above_price > 0 {
-            say!(
-                "Cost above the shop's price: {}. Each is a wrong pack or a real loss.",
-                counted(figures.above_price, "item")
-            );
-        }
-        list("Held", those(|line| !line.holds.is_empty()), |line| held(plan, line))?;
+        report_plan(&week.update.plan)?;
         for summary in week.suppliers.iter().filter(|summary| summary.waiting > 0) {
             let progress = &summary.progress;
             say!(
@@ -79,17 +57,14 @@ impl UpdateFlags {
                 progress.to_approve
             );
         }
-        let (prices, costs, stock) =
-            (counted(figures.prices, "price"), counted(figures.costs, "cost"), counted(figures.stock, "stock level"));
-        say!("{} with offers: {prices}, {costs} and {stock} to change.", counted(figures.items, "item"));
+        say_totals(&week.update.plan)?;
         self.say_next(project, &week.update)?;
         for (supplier, error) in &week.failures {
             tell!("error: {supplier}'s items were left alone. {}", explain(error));
         }
-        let waits = figures.held > 0 || week.suppliers.iter().any(|summary| summary.needs_a_person());
         Ok(ExitCode::from(if !week.failures.is_empty() {
             1
-        } else if self.exit_code && waits {
+        } else if self.exit_code && week.waits() {
             3
         } else {
             0
@@ -103,6 +78,9 @@ impl UpdateFlags {
         if update.is_repeat {
             say!("Nothing is new since the last update.");
         }
+        if update.plan.pending_since().is_some() && !update.is_repeat {
+            say!("An earlier update is still pending. A new export settles it, or `skumatch imported yes` or `no`.");
+        }
         let plan = update.folder.join(format!("plan.{}", self.plan));
         match &update.files[..] {
             [] if !project.config().asks_for_updates() => {
@@ -113,6 +91,36 @@ impl UpdateFlags {
         }
         Ok(())
     }
+}
+
+/// What hurts comes first.
+fn report_plan(plan: &Plan) -> Result<()> {
+    let those = |passes: fn(&Line) -> bool| plan.lines().iter().filter(|line| passes(line)).collect::<Vec<_>>();
+    let named = |line: &Line| name(plan, line);
+    let mut fallen = those(|line| line.margin_lost().is_some());
+    fallen.sort_by_key(|line| std::cmp::Reverse(line.margin_lost()));
+    list("Margins fell", fallen, |line| {
+        let [old, new] = line.margins.map(Option::unwrap_or_default);
+        format!("{}: from {old}% to {new}%", named(line))
+    })?;
+    list("Sold out", those(|line| line.sells_out() && !line.is_gone), named)?;
+    list("Gone from every list", those(|line| line.sells_out() && line.is_gone), named)?;
+    list("No supplier has them, and the shop takes backorders", those(|line| line.is_on_backorder), named)?;
+    list("Discontinued and unpublished", those(Line::unpublishes), named)?;
+    let above_price = plan.figures().above_price;
+    if above_price > 0 {
+        say!("Cost above the shop's price: {}. Each is a wrong pack or a real loss.", counted(above_price, "item"));
+    }
+    list("Held", those(Line::waits), |line| held(plan, line))?;
+    list("Held for a sale or a pin", those(|line| !line.holds.is_empty() && !line.waits()), |line| held(plan, line))
+}
+
+fn say_totals(plan: &Plan) -> Result<()> {
+    let figures = plan.figures();
+    let (prices, costs, stock) =
+        (counted(figures.prices, "price"), counted(figures.costs, "cost"), counted(figures.stock, "stock level"));
+    say!("{} with offers: {prices}, {costs} and {stock} to change.", counted(figures.items, "item"));
+    Ok(())
 }
 
 fn list(heading: &str, lines: Vec<&Line>, describe: impl Fn(&Line) -> String) -> Result<()> {
@@ -131,7 +139,7 @@ fn name(plan: &Plan, line: &Line) -> String {
 
 pub fn held(plan: &Plan, line: &Line) -> String {
     let holds: Vec<String> = line.holds.iter().map(ToString::to_string).collect();
-    let prices = line.old.price.zip(line.new.price).filter(|(old, new)| old != new && line.written.price.is_none());
+    let prices = line.old.price.zip(line.held.price);
     let prices = prices.map(|(old, new)| format!(" ({old} to {new})")).unwrap_or_default();
     format!("{}{prices}: {}", name(plan, line), holds.join("; "))
 }

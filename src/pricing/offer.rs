@@ -2,7 +2,7 @@
 
 use super::{Priced, pack::Pack};
 use crate::{
-    config::{Config, Pricing, StockCounts, SupplierSettings},
+    config::{Config, Freight, Pricing, StockCounts, SupplierSettings},
     product::{
         Cost, Currency, Money, Record, Stock, Terms,
         title::{Title, TitleRef},
@@ -91,6 +91,8 @@ pub enum Step {
     Pack(u32),
     /// One of its currency is so much of the shop's.
     Rate(Decimal),
+    /// So much is added for freight.
+    Freight(Decimal),
 }
 
 impl fmt::Display for Step {
@@ -103,6 +105,7 @@ impl fmt::Display for Step {
             Step::Discount(percent) => write!(f, "less {percent}%"),
             Step::Tax(percent) => write!(f, "without {percent}% tax"),
             Step::Pack(items) => write!(f, "for {items}"),
+            Step::Freight(amount) => write!(f, "plus {amount} for freight"),
             Step::Rate(rate) => write!(f, "at a rate of {rate}"),
         }
     }
@@ -175,7 +178,10 @@ impl SupplierTerms {
                 let converted = self.convert(cost, shop);
                 let (cost, rate) = converted.unwrap_or((cost, None));
                 steps.extend(rate.map(Step::Rate));
-                (offer.cost, offer.steps) = (Some(Money { amount: rounded(cost.amount), ..cost }), steps);
+                let freight = if converted.is_some() { self.freight(cost.amount) } else { None };
+                steps.extend(freight.map(Step::Freight));
+                let amount = rounded(cost.amount.saturating_add(freight.unwrap_or_default()));
+                (offer.cost, offer.steps) = (Some(Money { amount, ..cost }), steps);
                 lacks_rate = converted.is_none();
             }
             let for_one = |listed: Option<Money>| self.price_of_one(listed?, row, pack, offer.cost, item.price, shop);
@@ -199,6 +205,14 @@ impl SupplierTerms {
         let priced = Priced { supplier: &self.name, category: &row.category, brand: &row.brand, cost: None };
         let NetCost { cost, .. } = self.todays_cost(row, Pack::SINGLE, priced, self.shop_currency)?;
         Some(Money { amount: rounded(cost.amount), ..cost })
+    }
+
+    fn freight(&self, cost: Decimal) -> Option<Decimal> {
+        let freight = match self.settings.freight? {
+            Freight::Amount(amount) => amount,
+            Freight::Percent(percent) => rounded(cost.checked_mul(percent)? / Decimal::ONE_HUNDRED),
+        };
+        (!freight.is_zero()).then_some(freight)
     }
 
     fn costs_today(&self, row: &Record) -> impl Iterator<Item = Cost> {

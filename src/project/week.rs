@@ -6,9 +6,10 @@ use crate::{
     input::{ReadOptions, Source},
     output::{Format, folder_of},
     product::fold_name,
+    shop::{ShopExport, ShopItems},
     store::{Fact, Store},
     supplier::{ItemRules, Summary, Supplier},
-    update::{LastUpdate, OutputFolder, Plan, ShopExport, Supplies, is_update_file},
+    update::{OutputFolder, Plan, ShopState, Supplies, is_update_file},
 };
 use jiff::Timestamp;
 use std::{fs::File, path::PathBuf};
@@ -54,10 +55,18 @@ pub struct Week {
     pub update: Update,
 }
 
+impl Week {
+    /// Whether anything waits for a person. A pending update does not, nor a hold that a sale or a pin explains.
+    pub fn waits(&self) -> bool {
+        self.update.plan.figures().waiting > 0 || self.suppliers.iter().any(|summary| summary.waiting > 0)
+    }
+}
+
 impl Project {
     /// What an update would do, from what is recorded. Brings the index up to the shop's export first.
     pub fn plan(&self) -> Result<Plan> {
-        Ok(self.gather(false)?.0)
+        let store = self.store()?;
+        Ok(self.gather(&store, self.shop_export()?.items(), false)?.0)
     }
 
     /// Writes the shop's update, its rollback and its plan, from what is recorded.
@@ -73,16 +82,32 @@ impl Project {
         self.week(true, options)
     }
 
+    /// Notes that the last update is in the shop. Returns the number of its items, which is 0 if none is pending.
+    pub fn note_imported(&self) -> Result<usize> {
+        self.change_state(|state| state.note_imported(Timestamp::now()))
+    }
+
+    /// Notes that no update since the shop's export is in the shop, and returns their number.
+    pub fn note_not_imported(&self) -> Result<usize> {
+        self.change_state(ShopState::note_not_imported)
+    }
+
+    fn change_state<T>(&self, change: impl FnOnce(&mut ShopState) -> T) -> Result<T> {
+        let (store, _turn) = (self.store()?, self.wait_for_turn()?);
+        let mut state = store.fact(Fact::LastUpdate)?.unwrap_or_default();
+        let outcome = change(&mut state);
+        store.set_fact(Fact::LastUpdate, &state).map(|()| outcome)
+    }
+
     /// Updates only if the plan is still the one with this fingerprint, which a person has seen.
     pub(crate) fn update_as_seen(&self, fingerprint: &str, options: &UpdateOptions) -> Result<Update> {
         let _turn = self.wait_for_turn()?;
-        let plan = Some(self.plan()?).filter(|plan| plan.fingerprint() == fingerprint);
-        self.write_update(
-            plan.ok_or_else(|| {
-                Error::refused("the update has changed since you saw it, so nothing was written", "Look at it again")
-            })?,
-            options,
-        )
+        let (store, export) = (self.store()?, self.shop_export()?);
+        let plan = self.gather(&store, export.items(), false)?.0;
+        if plan.fingerprint() != fingerprint {
+            return Err(Error::refused("the update has changed since you saw it, so nothing was written", "Look at it again"));
+        }
+        self.write_update(&store, plan, &export, options)
     }
 
     /// The names of the dated folders that hold updates, the newest first.
@@ -111,8 +136,10 @@ impl Project {
 
     fn week(&self, records: bool, options: &UpdateOptions) -> Result<Week> {
         let _turn = self.wait_for_turn()?;
-        let (plan, suppliers, failures) = self.gather(records)?;
-        Ok(Week { suppliers, failures, update: self.write_update(plan, options)? })
+        let store = if records { Store::open_or_create(&self.store_file)? } else { self.store()? };
+        let export = self.shop_export()?;
+        let (plan, suppliers, failures) = self.gather(&store, export.items(), records)?;
+        Ok(Week { suppliers, failures, update: self.write_update(&store, plan, &export, options)? })
     }
 
     /// Two runs at once would each take the other's update for the last.
@@ -123,9 +150,8 @@ impl Project {
     }
 
     #[expect(clippy::type_complexity, reason = "the parts of a week, before its update is written")]
-    fn gather(&self, records: bool) -> Result<(Plan, Vec<Summary>, Vec<(String, Error)>)> {
-        let store = if records { Store::open_or_create(&self.store_file)? } else { self.store()? };
-        let (export, shop) = (self.shop_export()?, self.shop()?);
+    fn gather(&self, store: &Store, items: ShopItems, records: bool) -> Result<(Plan, Vec<Summary>, Vec<(String, Error)>)> {
+        let shop = self.shop()?;
         let mut names = store.supplier_names()?;
         for name in self.config.suppliers.keys().filter(|_| records) {
             if names.iter().all(|known| fold_name(known) != fold_name(name)) {
@@ -137,7 +163,7 @@ impl Project {
         let failed_before: Vec<(String, i64)> = store.fact(Fact::Failures)?.unwrap_or_default();
         let mut failed = Vec::new();
         for name in names {
-            let (recorded, failure) = match records.then(|| self.catch_up(&name, &store)) {
+            let (recorded, failure) = match records.then(|| self.catch_up(&name, store)) {
                 Some(Err(error @ Error::Store(_))) => return Err(error),
                 Some(Err(error)) => (None, Some(error)),
                 Some(Ok(recorded)) => (recorded, None),
@@ -149,7 +175,7 @@ impl Project {
                 let has_failed = if records { failure.is_some() } else { failed_before.contains(&list) };
                 failed.extend(has_failed.then_some(list));
                 supplies.add(&supplier, &self.config, has_failed);
-                summaries.push(supplier.summarize(&store)?);
+                summaries.push(supplier.summarize(store)?);
                 supplier.put_away();
             }
             failures.extend(failure.map(|error| (name, error)));
@@ -157,11 +183,11 @@ impl Project {
         if records && failed != failed_before {
             store.set_fact(Fact::Failures, &failed)?;
         }
-        if self.index()?.build_id() != shop.index.build_id() {
+        if self.index()?.build_id() != items.index.build_id() {
             return Err(Error::refused("the catalog was indexed again meanwhile, so nothing was written", "Try again"));
         }
-        let last = store.fact(Fact::LastUpdate)?.unwrap_or_default();
-        Ok((Plan::new(&shop, &export, &supplies, &ItemRules::load(&shop, &store)?, last)?, summaries, failures))
+        let state = store.fact(Fact::LastUpdate)?.unwrap_or_default();
+        Ok((Plan::new(&shop, items, &supplies, &ItemRules::load(&shop, store)?, state), summaries, failures))
     }
 
     fn shop_export(&self) -> Result<ShopExport> {
@@ -180,7 +206,7 @@ impl Project {
             )
         };
         let inventory = ShopExport::needs_inventory(&sources, &self.config).then(inventory).transpose()?;
-        ShopExport::new(sources, inventory, &*self.index()?, &self.config)
+        ShopExport::new(sources, inventory, self.index()?, &self.config)
     }
 
     /// Records a supplier's new files. Without any, its list is matched again if the catalog or a decision has changed.
@@ -206,25 +232,28 @@ impl Project {
         }
     }
 
-    fn write_update(&self, mut plan: Plan, options: &UpdateOptions) -> Result<Update> {
+    fn write_update(&self, store: &Store, mut plan: Plan, export: &ShopExport, options: &UpdateOptions) -> Result<Update> {
         options.plan_format.check_room(plan.lines().len())?;
-        let (store, updates, now) = (self.store()?, self.updates_folder(), Timestamp::now());
+        let files = export.files(&plan.shop, &|item| plan.changes_of(item));
+        let files = files.map_err(|error| Error::unwritable("the update".as_ref(), error))?;
+        let (updates, now) = (self.updates_folder(), Timestamp::now());
         let output = OutputFolder { updates: &updates, kept: &self.kept_files(&[]) };
-        let last: LastUpdate = store.fact(Fact::LastUpdate)?.unwrap_or_default();
-        let is_among_dated = same_file::is_same_file(folder_of(&last.folder), &updates).unwrap_or(false);
-        let earlier = options.folder.clone().or(is_among_dated.then_some(last.folder));
+        let mut state = plan.take_state(Some(now));
+        let is_last = |folder: &PathBuf| same_file::is_same_file(folder, &state.folder).unwrap_or(false);
+        let is_among_dated = same_file::is_same_file(folder_of(&state.folder), &updates).unwrap_or(false);
+        let earlier = options.folder.clone().or(is_among_dated.then(|| state.folder.clone()));
         let repeated = earlier.filter(|folder| {
-            last.fingerprint == plan.fingerprint() && OutputFolder::holds(folder, &plan, options.plan_format)
+            is_last(folder) && state.fingerprint == plan.fingerprint() && OutputFolder::holds(folder, &files, options.plan_format)
         });
         let is_repeat = repeated.is_some();
         let folder = repeated.or(options.folder.clone()).unwrap_or_else(|| output.dated(now));
-        plan.record.made_at = now;
-        plan.record.folder = std::path::absolute(&folder).map_err(|error| Error::unwritable(&folder, error))?;
-        // Noted before the files can be imported: believing in an update that never was does no harm.
-        let note = || store.set_fact(Fact::LastUpdate, &plan.record);
+        plan.fingerprint().clone_into(&mut state.fingerprint);
+        state.folder = std::path::absolute(&folder).map_err(|error| Error::unwritable(&folder, error))?;
+        // Noted before the files can be imported: an update that is pending and never was does no harm.
+        let note = || store.set_fact(Fact::LastUpdate, &state);
         let moved_to =
-            if is_repeat { note().map(|()| None)? } else { output.write(&folder, &plan, options.plan_format, note)? };
-        let files = plan.files.iter().filter(|file| !file.is_rollback()).map(|file| file.name.clone()).collect();
+            if is_repeat { note().map(|()| None)? } else { output.write(&folder, &plan, &files, options.plan_format, note)? };
+        let files = files.into_iter().filter(|file| !file.is_rollback).map(|file| file.name).collect();
         Ok(Update { plan, folder, files, is_repeat, moved_to })
     }
 }

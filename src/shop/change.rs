@@ -26,13 +26,6 @@ pub enum ShopField {
     Published,
 }
 
-impl ShopField {
-    /// Whether it bears on what customers pay.
-    pub(crate) fn is_price(self) -> bool {
-        matches!(self, ShopField::Price | ShopField::CompareAtPrice | ShopField::SalePrice)
-    }
-}
-
 /// The content of a field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]

@@ -6,13 +6,13 @@ use crate::{
     error::{Error, Fix, Result, excerpt},
     index::{Index, ItemNo},
     input::{Field, ShopColumn, Source},
-    product::item_ids,
+    product::{item_ids, today},
 };
-use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use jiff::{Timestamp, civil::Date};
 use rayon::prelude::*;
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 /// Whose importer an update is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +82,7 @@ impl<'a> Row<'a> {
 
 pub(crate) struct ShopExport {
     pub(super) importer: Importer,
+    pub(super) index: Arc<Index>,
     sources: Vec<Source>,
     /// For each row of the sources in turn, its item.
     order: Vec<ItemNo>,
@@ -94,7 +95,7 @@ pub(crate) struct ShopExport {
 
 impl ShopExport {
     /// `sources` are what `index` was built from.
-    pub fn new(sources: Vec<Source>, inventory: Option<Source>, index: &Index, config: &Config) -> Result<ShopExport> {
+    pub fn new(sources: Vec<Source>, inventory: Option<Source>, index: Arc<Index>, config: &Config) -> Result<ShopExport> {
         let importer = match sources.first().and_then(Source::dialect) {
             Some("shopify") => Importer::Shopify,
             Some("woocommerce") => Importer::WooCommerce,
@@ -122,7 +123,7 @@ impl ShopExport {
             places[*item as usize] = place;
         }
         let date = sources.iter().map(|source| modified(source.path())).min().unwrap_or_default();
-        let mut export = ShopExport { importer, sources, order: items, places, inventory: None, dates: [date; 2] };
+        let mut export = ShopExport { importer, index, sources, order: items, places, inventory: None, dates: [date; 2] };
         export.check(config)?;
         if let Some(inventory) = inventory {
             export.dates[1] = modified(inventory.path());
@@ -213,8 +214,9 @@ impl ShopExport {
         Some(Row { source, at: rows[item as usize]? as usize })
     }
 
-    pub fn items(&self, index: &Index) -> ShopItems {
-        let today = Timestamp::now().to_zoned_datetime(TimeZone::system()).date();
+    pub fn items(&self) -> ShopItems {
+        let index = &*self.index;
+        let today = today();
         let mut items: Vec<ShopItem> =
             (0..self.places.len() as ItemNo).into_par_iter().map(|item| self.item(item, index, today)).collect();
         if self.importer == Importer::Magento {
@@ -226,7 +228,7 @@ impl ShopExport {
                 }
             }
         }
-        ShopItems { items, order: self.order.clone(), dates: self.dates, repeats_values: true }
+        ShopItems { index: self.index.clone(), items, order: self.order.clone(), dates: self.dates, repeats_values: true }
     }
 
     fn item(&self, item: ItemNo, index: &Index, today: Date) -> ShopItem {

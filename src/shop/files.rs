@@ -98,7 +98,6 @@ impl ShopExport {
     /// The files that make the `changes` of each item, and those that take them back.
     pub fn files<'a>(
         &'a self,
-        index: &'a Index,
         shop: &'a ShopItems,
         changes: &(dyn Fn(ItemNo) -> &'a [Change] + Sync),
     ) -> io::Result<Vec<ShopFile>> {
@@ -107,7 +106,7 @@ impl ShopExport {
             let entries = |variants: &SmallVec<[ItemNo; 4]>| self.entries(subject, variants, shop, changes);
             let products: Vec<Product> = products.par_iter().map(entries).filter(|entries| !entries.is_empty()).collect();
             if !products.is_empty() {
-                let columns = Layout { importer: self.importer, index, products: &products }.columns(subject);
+                let columns = Layout { importer: self.importer, index: &self.index, products: &products }.columns(subject);
                 for is_rollback in [false, true] {
                     files.extend(self.render(subject, &columns, &products, is_rollback)?);
                 }

@@ -1,13 +1,15 @@
 //! An item as the shop has it, whichever way that was learned.
 
 use super::change::{ShopField, Value};
-use crate::index::ItemNo;
+use crate::index::{Index, ItemNo};
 use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// All of a shop's items at one time.
 pub(crate) struct ShopItems {
+    pub index: Arc<Index>,
     /// By their numbers in the index.
     pub items: Vec<ShopItem>,
     /// The shop's own order.

@@ -1,62 +1,15 @@
 //! What a supplier's confirmed rows offer the shop, and which of its items it has stopped listing.
 
-use super::{Shop, Supplier};
+use super::Supplier;
 use crate::{
-    error::Result,
     identity::Change,
     index::ItemNo,
     pricing::{Blocker, Offer, ShopItem},
     product::{Status, Verdict, fold_sku},
-    store::{Decision, ItemRule, Outcome, Store},
+    store::{ItemRule, Outcome},
 };
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-
-/// What people have said about the updates of single items.
-#[derive(Default)]
-pub(crate) struct ItemRules {
-    /// A pin, or that the item is left alone.
-    lasting: FxHashMap<ItemNo, ItemRule>,
-    releases: FxHashMap<ItemNo, ItemRule>,
-}
-
-impl ItemRules {
-    pub fn load(shop: &Shop, store: &Store) -> Result<ItemRules> {
-        let mut rules = ItemRules::default();
-        for logged in store.decisions(None)? {
-            let Decision::Item { item: then, rule } = &logged.decision else { continue };
-            // What protects an item stays with it through any rewording; what writes a value does not.
-            let protects = matches!(rule, ItemRule::LeaveAlone | ItemRule::Pin(None) | ItemRule::Follow);
-            let Some((item, change)) = then.find(&shop.index, None, Change::Unsure).or_else(|| {
-                let item = shop.index.with_id(&then.id).filter(|item| shop.index.item(*item).sku == then.sku);
-                Some((item?, Change::Other))
-            }) else {
-                continue;
-            };
-            let holds = protects || change <= Change::Reworded;
-            let is_recent = logged.batch.made_at.parse().is_ok_and(|made| shop.config.too_old(made, None).is_none());
-            match rule {
-                ItemRule::Release { .. } if holds && is_recent => drop(rules.releases.insert(item, *rule)),
-                ItemRule::Release { .. } => {}
-                ItemRule::Follow => drop((rules.lasting.remove(&item), rules.releases.remove(&item))),
-                _ => drop(rules.lasting.insert(item, if holds { *rule } else { ItemRule::Pin(None) })),
-            }
-        }
-        Ok(rules)
-    }
-
-    pub fn lasting(&self, item: ItemNo) -> Option<ItemRule> {
-        self.lasting.get(&item).copied()
-    }
-
-    pub fn release(&self, item: ItemNo) -> Option<ItemRule> {
-        self.releases.get(&item).copied()
-    }
-
-    pub(super) fn releases(&self) -> usize {
-        self.releases.len()
-    }
-}
+use rustc_hash::FxHashSet;
 
 /// Where one of the shop's items stands with a supplier.
 pub(crate) enum Supply {

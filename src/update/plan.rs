@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result, excerpt},
-    index::{Index, Item, ItemNo},
+    index::{Item, ItemNo},
     output::{Cell, Table},
     shop::{Change, ShopField, ShopItems},
     store::Snapshot,
@@ -19,12 +19,11 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 use smallvec::SmallVec;
-use std::{hash::Hash, sync::Arc};
+use std::hash::Hash;
 use xxhash_rust::xxh3::Xxh3;
 
 /// What an update would do.
 pub struct Plan {
-    pub(crate) index: Arc<Index>,
     /// What the shop is last known to have had.
     pub(crate) shop: ShopItems,
     lines: Vec<Line>,
@@ -133,7 +132,7 @@ impl Planner<'_> {
 
 impl Plan {
     pub(crate) fn new(shop: &Shop, mut items: ShopItems, supplies: &Supplies, rules: &ItemRules, mut state: ShopState) -> Plan {
-        state.reconcile(&mut items, &shop.index);
+        state.reconcile(&mut items);
         let export_too_old = items.dates.map(|date| shop.config.too_old(date, None));
         let planner = Planner { shop, items: &items, supplies, rules, state: &state, export_too_old };
         let lines: Vec<Line> = items.products().par_iter().flat_map_iter(|variants| planner.lines(variants)).collect();
@@ -145,7 +144,7 @@ impl Plan {
             line.changes.iter().for_each(|change| (change.field, change.new).hash(&mut hasher));
         }
         let (fingerprint, pending_since) = (format!("{:032x}", hasher.digest128()), state.pending_since());
-        Plan { index: shop.index.clone(), shop: items, lines, places, fingerprint, pending_since, state }
+        Plan { shop: items, lines, places, fingerprint, pending_since, state }
     }
 
     /// What the store must keep once the plan is out. Its changes are pending from `written_at`, if it has files.
@@ -175,19 +174,19 @@ impl Plan {
 
     /// The item of one of its lines.
     pub fn item(&self, line: &Line) -> Item<'_> {
-        self.index.item(line.item)
+        self.shop.index.item(line.item)
     }
 
     /// The line of an item, given as a [`Choice`](crate::Choice) gives it.
     pub fn line(&self, item: &str) -> Result<&Line> {
-        let line = self.places[find_item(&self.index, item)? as usize].map(|place| &self.lines[place as usize]);
+        let line = self.places[find_item(&self.shop.index, item)? as usize].map(|place| &self.lines[place as usize]);
         line.ok_or_else(|| {
             Error::refused(format!("{} has no confirmed offer", excerpt(item)), "Look at the plan again")
         })
     }
 
     pub(crate) fn snapshot(&self, line: &Line) -> Snapshot {
-        Snapshot::of_item(&self.index, line.item)
+        Snapshot::of_item(&self.shop.index, line.item)
     }
 
     /// Equal for two plans that write and hold the same.

@@ -5,7 +5,6 @@
 
 use super::line::Line;
 use crate::{
-    index::Index,
     shop::{Change, ShopField, ShopItems},
 };
 use jiff::Timestamp;
@@ -54,16 +53,16 @@ pub(super) struct ItemState {
 
 impl ShopState {
     /// Drops what `shop` is new enough to show, and gives it the values that a person has said are imported.
-    pub(super) fn reconcile(&mut self, shop: &mut ShopItems, index: &Index) {
+    pub(super) fn reconcile(&mut self, shop: &mut ShopItems) {
         for update in &mut self.updates {
             let dates = shop.dates;
             let is_newer = [0, 1].map(|at| dates[at] >= update.made_at && dates[at] != update.made_from[at]);
             if is_newer[1] {
-                let applied = update.applied_counts(shop, index);
+                let applied = update.applied_counts(shop);
                 self.counts.extend(update.counts.drain().filter(|(id, _)| applied.contains(id)));
             }
             update.changes.retain(|id, changes| {
-                let Some(item) = index.with_id(id) else { return false };
+                let Some(item) = shop.index.with_id(id) else { return false };
                 let item = &mut shop.items[item as usize];
                 changes.retain(|change| {
                     let at = usize::from(change.field == ShopField::Stock);
@@ -196,10 +195,10 @@ impl SentUpdate {
     ///
     /// Sales only lower a count. One that has fallen below both its old and its new value says nothing by itself, so it
     /// goes with the others of its file. Failing that it counts as arrived, since sold units must not come back.
-    fn applied_counts(&self, shop: &ShopItems, index: &Index) -> rustc_hash::FxHashSet<String> {
+    fn applied_counts(&self, shop: &ShopItems) -> rustc_hash::FxHashSet<String> {
         let counts = |id: &String| {
             let change = self.changes.get(id)?.iter().find(|change| change.field == ShopField::Stock)?;
-            let now = shop.get(index.with_id(id)?).get(ShopField::Stock);
+            let now = shop.get(shop.index.with_id(id)?).get(ShopField::Stock);
             Some([change.old.count()?, change.new.count()?, now.count()?])
         };
         let evidence = |[old, new, now]: [i64; 3]| match now {
