@@ -182,7 +182,11 @@ impl Config {
 
     pub(crate) fn supplier(&self, name: &str) -> &SupplierSettings {
         static NONE: LazyLock<SupplierSettings> = LazyLock::new(SupplierSettings::default);
-        self.suppliers.iter().find(|(known, _)| fold_name(known) == fold_name(name)).map_or(&NONE, |(_, found)| found)
+        self.find_supplier(name).unwrap_or(&NONE)
+    }
+
+    pub(crate) fn find_supplier(&self, name: &str) -> Option<&SupplierSettings> {
+        self.suppliers.iter().find(|(known, _)| fold_name(known) == fold_name(name)).map(|(_, found)| found)
     }
 
     pub(crate) fn currency(&self) -> Option<Currency> {
@@ -213,6 +217,16 @@ impl SupplierSettings {
 
     pub fn matched_from(&self) -> Option<f32> {
         Some(self.matched_from?.0)
+    }
+
+    /// Whether they say what the supplier's amounts or counts mean.
+    pub fn has_terms(&self) -> bool {
+        self.currency.is_some()
+            || self.discount.is_some()
+            || self.freight.is_some()
+            || !self.costs_include_tax.0.is_zero()
+            || self.in_stock.is_some()
+            || self.stock_counts != StockCounts::default()
     }
 
     /// Of the offers in stock, that of the lowest wins.
