@@ -49,17 +49,20 @@ impl Args {
                 return Err(refused("only drafts can be written as a shop import", "Leave out --shop"));
             }
             if self.drafts != DraftFlags::default() {
-                return Err(refused("only drafts can be chosen", "Leave out --category, --brand, --in-stock and --marked"));
+                return Err(refused(
+                    "only drafts can be chosen",
+                    "Leave out --category, --brand, --in-stock and --marked",
+                ));
             }
             let rows = project.export(self.what, self.supplier.as_deref(), &destination)?;
-tell!("Wrote {}.", counted(rows, "row"));
+            tell!("Wrote {}.", counted(rows, "row"));
             return Ok(());
         }
         let DraftFlags { category, brand, in_stock, marked } = self.drafts;
         let choice = DraftChoice { supplier: self.supplier, category, brand, in_stock, marked };
         let Some(platform) = self.shop else {
             let rows = project.export_drafts(choice, &destination)?;
-tell!("Wrote {}.", counted(rows, "row"));
+            tell!("Wrote {}.", counted(rows, "row"));
             return Ok(());
         };
         let import = project.write_drafts(choice, platform, &destination)?;

@@ -25,7 +25,10 @@ impl Args {
             },
             Answer::No => match project.note_not_imported()? {
                 0 => tell!("No update is pending."),
-                updates => tell!("Noted: the shop is as its export shows it, without the {} since.", counted(updates, "update")),
+                updates => tell!(
+                    "Noted: the shop is as its export shows it, without the {} since.",
+                    counted(updates, "update")
+                ),
             },
         }
         Ok(())

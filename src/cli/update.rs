@@ -1,5 +1,5 @@
 use super::{
-    advice::explain,
+    advice::{advice, explain},
     terminal::{counted, progress},
 };
 use skumatch::{
@@ -48,6 +48,12 @@ impl UpdateFlags {
 
     pub fn report(&self, project: &Project, week: &Week) -> Result<ExitCode> {
         report_plan(&week.update.plan)?;
+        for summary in &week.suppliers {
+            let name = &summary.progress.supplier;
+            for doubt in &summary.doubts {
+                say!("{name} is in doubt: {doubt}. {}.", advice(&doubt.fix(name)));
+            }
+        }
         for summary in week.suppliers.iter().filter(|summary| summary.waiting > 0) {
             let progress = &summary.progress;
             say!(
@@ -60,7 +66,7 @@ impl UpdateFlags {
         say_totals(&week.update.plan)?;
         self.say_next(project, &week.update)?;
         for (supplier, error) in &week.failures {
-            tell!("error: {supplier}'s items were left alone. {}", explain(error));
+            tell!("error: {supplier}'s chosen offers are held. {}", explain(error));
         }
         Ok(ExitCode::from(if !week.failures.is_empty() {
             1

@@ -76,9 +76,9 @@ impl<'de> Deserialize<'de> for Freight {
         let percent = |text: &str| text.strip_suffix('%')?.trim().parse::<Decimal>().ok();
         let freight = match Written::deserialize(deserializer) {
             Ok(Written::Amount(amount)) => Some(Freight::Amount(amount.0)),
-            Ok(Written::Text(text)) => {
-                percent(&text).filter(|percent| (Decimal::ZERO..=Decimal::ONE_THOUSAND).contains(percent)).map(Freight::Percent)
-            }
+            Ok(Written::Text(text)) => percent(&text)
+                .filter(|percent| (Decimal::ZERO..=Decimal::ONE_THOUSAND).contains(percent))
+                .map(Freight::Percent),
             Err(_) => None,
         };
         freight.ok_or_else(|| D::Error::custom("write an amount such as 0.40, or a percentage such as \"5%\""))

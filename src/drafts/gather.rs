@@ -44,7 +44,8 @@ impl Drafts {
             let row = &run.rows[at];
             let is_same = |known: &&usize| {
                 let known = &self.drafts[**known];
-                let is_apart = known.supplier == name && (draft.is_marked && known.is_marked || self.is_apart(known, &draft.key));
+                let is_apart =
+                    known.supplier == name && (draft.is_marked && known.is_marked || self.is_apart(known, &draft.key));
                 let Record { name, options, barcode, brand, mpn, .. } = &known.record;
                 let is_copy = (name, options, barcode, brand, mpn)
                     == (&row.name, &row.options, &row.barcode, &row.brand, &row.mpn);
@@ -75,7 +76,9 @@ impl Drafts {
         let (index, _folder) =
             Index::temporary(drafts.len(), &|at| Record { id: at.to_string(), ..drafts[at].record.clone() })?;
         let named = if self.apart.is_empty() { &[] } else { &drafts[..] };
-        let items: FxHashMap<_, _> = named.iter().enumerate()
+        let items: FxHashMap<_, _> = named
+            .iter()
+            .enumerate()
             .filter_map(|(at, draft)| Some(((&draft.supplier, fold_sku(&draft.key)), index.with_id(&at.to_string())?)))
             .collect();
         let apart = self.apart.iter().filter_map(|(supplier, [a, b])| {
@@ -85,7 +88,9 @@ impl Drafts {
         for group in group_duplicates(&Matcher::new(&index), &apart.collect::<Vec<_>>()) {
             let mut members: Vec<usize> =
                 group.items.iter().filter_map(|item| index.item(*item).id.parse().ok()).collect();
-            members.sort_by_key(|at| (!drafts[*at].is_marked, drafts[*at].rank, drafts[*at].record.category.is_empty(), *at));
+            members.sort_by_key(|at| {
+                (!drafts[*at].is_marked, drafts[*at].rank, drafts[*at].record.category.is_empty(), *at)
+            });
             for &at in members.iter().skip(1) {
                 is_repeat[at] = !drafts[at].is_marked && !drafts[at].is_in_other_category(&drafts[members[0]]);
             }
@@ -108,4 +113,3 @@ fn clues(description: &Description) -> SmallVec<[u64; 3]> {
     }
     clues
 }
-

@@ -10,7 +10,7 @@ pub(crate) use products::DraftProducts;
 use crate::{
     config::{Conditions, Config},
     output::{Cell, Table},
-    pricing::{Blocker, Offer, Priced, Rank},
+    pricing::{Offer, Priced, Rank},
     product::{Record, Terms, fold_name, fold_sku},
     supplier::Supplier,
 };
@@ -70,12 +70,12 @@ impl DraftChoice {
 impl Draft {
     /// Still without its price.
     fn of(supplier: &Supplier, at: usize, config: &Config) -> Draft {
-        let (row, offer) = (&supplier.run().rows[at], supplier.offer_of(at, None, None));
+        let (row, offer) = (&supplier.run().rows[at], supplier.offer_as_new(at));
         let record = Record {
             category: supplier.shop_category(&row.category).unwrap_or_default().to_owned(),
             price: None,
             price_is_retail: true,
-            cost: if offer.blocker == Some(Blocker::NoRate) { None } else { offer.cost },
+            cost: if offer.has_usable_amounts() { offer.cost } else { None },
             stock: offer.stock,
             terms: Terms { condition: row.terms.condition, ..Terms::default() },
             handle: String::new(),
@@ -104,7 +104,8 @@ impl Draft {
         let differ = |a: &str, b: &str| !a.is_empty() && !b.is_empty() && fold_name(a) != fold_name(b);
         let (ours, theirs, is_own) = (&self.record, &other.record, self.supplier == other.supplier);
         let is_unmapped = ours.category.is_empty() && theirs.category.is_empty();
-        (differ(&ours.category, &theirs.category) || is_own && is_unmapped && differ(&self.own_category, &other.own_category))
+        (differ(&ours.category, &theirs.category)
+            || is_own && is_unmapped && differ(&self.own_category, &other.own_category))
             && !(is_own && !ours.sku.is_empty() && fold_sku(&ours.sku) == fold_sku(&theirs.sku))
             && !ours.gtins().iter().any(|gtin| theirs.gtins().contains(gtin))
     }
@@ -133,7 +134,7 @@ impl Draft {
     fn set_price(&mut self, config: &Config) {
         self.record.price = match (&config.pricing, self.offer.retail) {
             (Some(pricing), _) => pricing.price(&self.offer, &self.supplier, &self.record),
-            _ if self.offer.blocker == Some(Blocker::NoRate) => None,
+            _ if !self.offer.has_usable_amounts() => None,
             (None, Some(price)) if price.amount.scale() > price.rounded().amount.scale() => Some(price.rounded()),
             (None, price) => price,
         };

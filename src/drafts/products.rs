@@ -23,7 +23,8 @@ pub(crate) struct DraftProducts {
 impl DraftProducts {
     pub fn new(drafts: Vec<Draft>, shop: &Index, platform: Platform) -> DraftProducts {
         let items = shop.all().map(|item| shop.item(item));
-        let mut taken: FxHashSet<String> = items.flat_map(|item| [item.family(), item.handle()].map(fold_sku)).collect();
+        let mut taken: FxHashSet<String> =
+            items.flat_map(|item| [item.family(), item.handle()].map(fold_sku)).collect();
         let (mut families, mut lost_skus) = (into_families(drafts), Vec::new());
         // Suppliers' numbers clash, and an import takes an equal SKU for the same product.
         for record in families.iter_mut().flatten().filter(|record| !record.sku.is_empty()) {
@@ -49,7 +50,9 @@ impl DraftProducts {
         // An import overwrites the product whose handle it repeats, and a catalog need not show its handles. So each
         // gets an ending of its own, and another one where the catalog shows that it is taken.
         let own = [&*first.sku, &first.full_name()].concat();
-        let handle = |salt| format!("{}-{:08x}", product.handle, xxhash_rust::xxh3::xxh3_64_with_seed(own.as_bytes(), salt) >> 32);
+        let handle = |salt| {
+            format!("{}-{:08x}", product.handle, xxhash_rust::xxh3::xxh3_64_with_seed(own.as_bytes(), salt) >> 32)
+        };
         product.handle = (0..).map(handle).find(|handle| !self.taken.contains(handle)).unwrap_or_default();
         product
     }
@@ -62,7 +65,9 @@ fn importable(mut family: Vec<Record>, platform: Platform) -> Vec<Variants> {
     let distinct: FxHashSet<Vec<&str>> =
         settings.iter().map(|own| own.iter().map(|setting| setting.value.as_str()).collect()).collect();
     let fits = distinct.len() == family.len()
-        && settings.iter().all(|own| axes(own) == axes(&settings[0]) && platform.excess(own.len(), family.len()).is_none());
+        && settings
+            .iter()
+            .all(|own| axes(own) == axes(&settings[0]) && platform.excess(own.len(), family.len()).is_none());
     for record in &mut family {
         // The title names the condition, and the options too unless they are the variant's.
         let options = if fits { std::mem::take(&mut record.options) } else { Vec::new() };

@@ -4,7 +4,10 @@ use super::{
     Merge, Variant,
     values::{Part, price},
 };
-use crate::{product::{Currency, fold_sku}, shop::Excess};
+use crate::{
+    product::{Currency, fold_sku},
+    shop::Excess,
+};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 

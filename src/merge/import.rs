@@ -40,7 +40,8 @@ impl Merge<'_> {
         let rows = listings.iter().map(|at| record(*at));
         let mut new = NewProduct::new(record(product.first), described.map(record), rows, variants);
         new.is_published = self.options.publish;
-        let first_with = |field: fn(&Record) -> &str| listings.iter().copied().find(|at| !field(record(*at)).is_empty());
+        let first_with =
+            |field: fn(&Record) -> &str| listings.iter().copied().find(|at| !field(record(*at)).is_empty());
         let (mut branded, categorized) = (first_with(|record| &record.brand), first_with(|record| &record.category));
         if self.options.vendor_from_title {
             (new.vendor, branded) = (new.title.split_whitespace().next().unwrap_or_default(), Some(product.first));
@@ -63,7 +64,10 @@ impl Merge<'_> {
             sku: from(Part::Sku).sku,
             barcode: from(Part::Barcode).barcode,
             image: from(Part::Image).image,
-            price: self.giver(variant, Part::Price).and_then(|record| price(record, self.options)).map(|price| price.amount),
+            price: self
+                .giver(variant, Part::Price)
+                .and_then(|record| price(record, self.options))
+                .map(|price| price.amount),
             cost: from(Part::Cost).cost,
             stock: from(Part::Stock).stock,
             grams: from(Part::Weight).grams,

@@ -18,11 +18,11 @@ use crate::{
     error::{Error, Result},
     input::Source,
     output::{Format, Staged, Table, refuse_to_overwrite},
-    shop::{Platform, Setting, part_path, stage_import},
     product::{
         Record,
         lexicon::{entries, list},
     },
+    shop::{Platform, Setting, part_path, stage_import},
 };
 use holds::Hold;
 use rayon::prelude::*;

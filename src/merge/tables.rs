@@ -11,8 +11,8 @@ use crate::{
     index::Index,
     matching::{Matcher, close_pairs},
     output::{Cell, Table},
-    shop::NewProduct,
     product::{Record, title::Title},
+    shop::NewProduct,
 };
 use rayon::prelude::*;
 use std::borrow::Cow;
@@ -103,30 +103,31 @@ impl Merge<'_> {
     }
 
     pub(super) fn source_table<'m>(&'m self, import: &'m Import) -> Table<'m> {
-        let of_product = |(shop_product, origin): (&'m NewProduct, &'m Origin)| {
-            let mut rows: Vec<(&str, &str, &str, Cow<str>, usize)> = Vec::new();
-            let handle = shop_product.handle.as_str();
-            rows.extend(origin.fields.iter().map(|&(field, value, at)| (handle, "", field, value.into(), at)));
-            for variant in origin.product.published() {
-                let sku = self.text(variant, Part::Sku);
-                rows.extend(variant.settings.iter().map(|setting| {
-                    (handle, sku, setting.axis.as_str(), setting.value.as_str().into(), setting.row)
-                }));
-                let given = Part::VARIANTS
-                    .iter()
-                    .filter(|part| **part != Part::Description)
-                    .filter_map(|part| Some((*part, variant.values.giver(*part)?)));
-                rows.extend(given.map(|(part, at)| (handle, sku, part.into(), self.value(at, part), at)));
-                // So that a row which gave no value can be found too.
-                rows.extend(
-                    variant
-                        .listings
+        let of_product =
+            |(shop_product, origin): (&'m NewProduct, &'m Origin)| {
+                let mut rows: Vec<(&str, &str, &str, Cow<str>, usize)> = Vec::new();
+                let handle = shop_product.handle.as_str();
+                rows.extend(origin.fields.iter().map(|&(field, value, at)| (handle, "", field, value.into(), at)));
+                for variant in origin.product.published() {
+                    let sku = self.text(variant, Part::Sku);
+                    rows.extend(variant.settings.iter().map(|setting| {
+                        (handle, sku, setting.axis.as_str(), setting.value.as_str().into(), setting.row)
+                    }));
+                    let given = Part::VARIANTS
                         .iter()
-                        .map(|&at| (handle, sku, "merged row", Cow::from(&self.listings[at].record.name), at)),
-                );
-            }
-            rows
-        };
+                        .filter(|part| **part != Part::Description)
+                        .filter_map(|part| Some((*part, variant.values.giver(*part)?)));
+                    rows.extend(given.map(|(part, at)| (handle, sku, part.into(), self.value(at, part), at)));
+                    // So that a row which gave no value can be found too.
+                    rows.extend(
+                        variant
+                            .listings
+                            .iter()
+                            .map(|&at| (handle, sku, "merged row", Cow::from(&self.listings[at].record.name), at)),
+                    );
+                }
+                rows
+            };
         let rows: Vec<_> = import.products.par_iter().zip(&import.origins).flat_map_iter(of_product).collect();
         Table::new(["handle", "sku", "field", "value", "file", "row"], rows.len(), move |line| {
             let (handle, sku, field, value, at) = rows[line].clone();

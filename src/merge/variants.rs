@@ -125,8 +125,8 @@ fn join_by_barcode(products: &mut [Product], listings: &[Listing]) {
             let (members, settings) = (std::mem::take(&mut joining.listings), std::mem::take(&mut joining.settings));
             let host = &mut products[p].variants[v];
             if p != product {
- host.retitled.extend(&members);
-}
+                host.retitled.extend(&members);
+            }
             host.listings.extend(members);
             if p == product && settings.len() > host.settings.len() {
                 host.settings = settings;

@@ -1,10 +1,10 @@
 //! What a supplier's row means for one of the shop's items.
 
-use super::{Priced, pack::Pack};
+use super::{Priced, packing::Packing};
 use crate::{
     config::{Config, Freight, Pricing, StockCounts, SupplierSettings},
     product::{
-        Cost, Currency, Money, Record, Stock, Terms,
+        Cost, Currency, Money, Pack, Record, Stock, Terms,
         title::{Title, TitleRef},
         today,
     },
@@ -24,7 +24,7 @@ const LARGEST_COST: u64 = 10_u64.pow(15);
 #[non_exhaustive]
 pub struct Offer {
     /// How many of the item the row is. `None` while that is unsettled.
-    pub pack: Option<u32>,
+    pub pack: Option<Pack>,
     /// What one costs, after price unit, discount, tax, pack and rate.
     pub cost: Option<Money>,
     /// The supplier's recommended price for one, in the currency of the cost.
@@ -91,7 +91,7 @@ pub enum Step {
     /// It includes so many percent of tax.
     Tax(Decimal),
     /// A unit of sale is so many items.
-    Pack(u32),
+    Pack(Pack),
     /// One of its currency is so much of the shop's.
     Rate(Decimal),
     /// So much is added for freight.
@@ -126,13 +126,13 @@ impl Offer {
 
 /// What an offer needs to know of the shop's item.
 #[derive(Clone, Copy)]
-pub(crate) struct ShopItem<'a> {
+pub(crate) struct OfferedItem<'a> {
     pub title: TitleRef<'a>,
     pub price: Option<Money>,
     pub category: &'a str,
     pub brand: &'a str,
     /// How many of it a person said that the row is.
-    pub pack: Option<u32>,
+    pub pack: Option<Pack>,
 }
 
 /// All that the settings say about one supplier's amounts, and the day on which they are asked for.
@@ -167,17 +167,18 @@ impl SupplierTerms {
     }
 
     /// Without an `item`, the offer is for the product that the row's title names.
-    pub fn offer(&self, row: &Record, item: Option<ShopItem>) -> Offer {
+    pub fn offer(&self, row: &Record, item: Option<OfferedItem>) -> Offer {
         let title = Title::of(row);
         let (category, brand) = (row.category.as_str(), row.brand.as_str());
-        let item = item.unwrap_or(ShopItem { title: title.view(), price: None, category, brand, pack: None });
-        let pack = Pack::of(item.pack, row.terms.unit_of_sale, title.view(), item.title);
+        let item = item.unwrap_or(OfferedItem { title: title.view(), price: None, category, brand, pack: None });
+        let packing = Packing::of(item.pack, row.terms.unit_of_sale, title.view(), item.title);
         let shop = self.shop_currency.or(item.price.and_then(|price| price.currency));
-        let mut offer = Offer { pack: pack.map(|pack| pack.items), stock: self.stock(row, pack), ..Offer::default() };
+        let mut offer =
+            Offer { pack: packing.map(|packing| packing.pack), stock: self.stock(row, packing), ..Offer::default() };
         let mut lacks_rate = false;
-        if let Some(pack) = pack {
+        if let Some(packing) = packing {
             let priced = Priced { supplier: &self.name, category: item.category, brand: item.brand, cost: None };
-            if let Some(NetCost { cost, mut steps }) = self.todays_cost(row, pack, priced, shop) {
+            if let Some(NetCost { cost, mut steps }) = self.todays_cost(row, packing, priced, shop) {
                 let converted = self.convert(cost, shop);
                 let (cost, rate) = converted.unwrap_or((cost, None));
                 steps.extend(rate.map(Step::Rate));
@@ -187,14 +188,15 @@ impl SupplierTerms {
                 (offer.cost, offer.steps) = (Some(Money { amount, ..cost }), steps);
                 lacks_rate = converted.is_none();
             }
-            let for_one = |listed: Option<Money>| self.price_of_one(listed?, row, pack, offer.cost, item.price, shop);
+            let for_one =
+                |listed: Option<Money>| self.price_of_one(listed?, row, packing, offer.cost, item.price, shop);
             (offer.retail, offer.min_price) = (for_one(row.selling_price()), for_one(row.terms.min_price));
         }
         let is_above_price =
             |cost: Money| item.price.is_some_and(|price| !price.amount.is_zero() && cost.amount > price.amount);
         offer.blocker = match offer.cost {
             _ if row.terms.is_discontinued => Some(Blocker::Discontinued),
-            None if pack.is_none() && self.costs_today(row).next().is_some() => Some(Blocker::UnsettledPack),
+            None if packing.is_none() && self.costs_today(row).next().is_some() => Some(Blocker::UnsettledPack),
             None => Some(Blocker::NoCost),
             Some(_) if lacks_rate => Some(Blocker::NoRate),
             Some(cost) => is_above_price(cost).then_some(Blocker::CostAbovePrice),
@@ -205,7 +207,7 @@ impl SupplierTerms {
     /// What one unit of sale costs today, after price unit, discount, promotion and tax, in the row's own currency.
     pub fn net_cost(&self, row: &Record) -> Option<Money> {
         let priced = Priced { supplier: &self.name, category: &row.category, brand: &row.brand, cost: None };
-        let NetCost { cost, .. } = self.todays_cost(row, Pack::SINGLE, priced, self.shop_currency)?;
+        let NetCost { cost, .. } = self.todays_cost(row, Packing::SINGLE, priced, self.shop_currency)?;
         Some(Money { amount: rounded(cost.amount), ..cost })
     }
 
@@ -222,14 +224,14 @@ impl SupplierTerms {
     }
 
     /// The regular cost, or a promotion that is less. Of several currencies the shop's is best, then one with a rate.
-    fn todays_cost(&self, row: &Record, pack: Pack, item: Priced, shop: Option<Currency>) -> Option<NetCost> {
+    fn todays_cost(&self, row: &Record, packing: Packing, item: Priced, shop: Option<Currency>) -> Option<NetCost> {
         let order = |cost: &Cost| {
             let rate = self.convert(cost.amount, shop).map(|(_, rate)| rate);
             (rate.is_none(), rate != Some(None), cost.terms.precedence())
         };
         let [regular, promotion] = [false, true].map(|is_promotion| {
             let costs = self.costs_today(row).filter(|cost| cost.is_promotion == is_promotion);
-            self.net(costs.min_by(|a, b| order(a).cmp(&order(b)))?, pack, item, shop)
+            self.net(costs.min_by(|a, b| order(a).cmp(&order(b)))?, packing, item, shop)
         });
         let regular = regular?;
         let is_less = |promotion: &NetCost| {
@@ -238,13 +240,14 @@ impl SupplierTerms {
         Some(promotion.filter(is_less).unwrap_or(regular))
     }
 
-    fn net(&self, cost: Cost, pack: Pack, item: Priced, shop: Option<Currency>) -> Option<NetCost> {
+    fn net(&self, cost: Cost, packing: Packing, item: Priced, shop: Option<Currency>) -> Option<NetCost> {
         let (Cost { amount: listed, terms, .. }, hundred) = (cost, Decimal::ONE_HUNDRED);
         let discount = terms.discount.or(self.settings.discount.map(|usual| usual.0)).unwrap_or_default();
-        let price_unit = pack.price_unit(&terms);
+        let price_unit = packing.price_unit(&terms);
         let without = |tax: Decimal| {
-            let divisor = Decimal::from(price_unit) * Decimal::from(pack.items) * (hundred + tax);
-            let mut amount = listed.amount.checked_mul(hundred - discount)?.checked_div(divisor)?.normalize();
+            let divisor = Decimal::from(price_unit) * Decimal::from(packing.pack.items()) * (hundred + tax);
+            let of_rows = listed.amount.checked_mul(packing.pack.rows().into())?;
+            let mut amount = of_rows.checked_mul(hundred - discount)?.checked_div(divisor)?.normalize();
             amount.rescale(amount.scale().max(listed.amount.scale()));
             (rounded(amount) > Decimal::ZERO).then_some(Money { amount, ..listed })
         };
@@ -255,7 +258,7 @@ impl SupplierTerms {
             (price_unit > 1).then_some(Step::PriceUnit(price_unit)),
             (!discount.is_zero()).then_some(Step::Discount(discount)),
             (!tax.is_zero()).then_some(Step::Tax(tax)),
-            (pack.items > 1).then_some(Step::Pack(pack.items)),
+            (packing.pack != Pack::ONE).then_some(Step::Pack(packing.pack)),
         ];
         let steps: SmallVec<[Step; 2]> = steps.into_iter().flatten().collect();
         Some(NetCost { cost: if steps.len() == 1 { listed } else { without(tax)? }, steps })
@@ -301,7 +304,7 @@ impl SupplierTerms {
         &self,
         listed: Money,
         row: &Record,
-        pack: Pack,
+        packing: Packing,
         cost: Option<Money>,
         price: Option<Money>,
         shop: Option<Currency>,
@@ -311,11 +314,13 @@ impl SupplierTerms {
         }
         let listed = Money { currency: listed.currency.or(row.charged().and_then(|cost| cost.currency)), ..listed };
         let retail = self.convert(listed, shop)?.0;
-        let units = Decimal::from(pack.price_unit(&row.terms)) * Decimal::from(pack.items);
+        let units = packing.items_per_amount(&row.terms);
         let mut readings: SmallVec<[Decimal; 3]> = [retail.amount].into_iter().collect();
-        if units > Decimal::ONE {
-            if pack.pieces > 1 {
-                readings.extend(retail.amount.checked_mul(pack.pieces.into()));
+        if units < Decimal::ONE {
+            readings[0] = retail.amount.checked_div(units)?;
+        } else if units > Decimal::ONE {
+            if packing.pieces > 1 {
+                readings.extend(retail.amount.checked_mul(packing.pieces.into()));
             }
             readings.push(retail.amount / units);
             readings.retain(|reading| cost.is_none_or(|cost| *reading > cost.amount));
@@ -332,20 +337,20 @@ impl SupplierTerms {
         (cost.is_none_or(|cost| cost.is_comparable_to(retail)) && amount < LARGEST_COST.into()).then_some(retail)
     }
 
-    fn stock(&self, row: &Record, pack: Option<Pack>) -> Option<Stock> {
+    fn stock(&self, row: &Record, packing: Option<Packing>) -> Option<Stock> {
         let stock = match row.stock {
             _ if row.terms.is_discontinued => return Some(Stock::Count(0)),
             Some(Stock::Available | Stock::AtLeast(..=0)) => match self.settings.in_stock {
                 Some(count) => Stock::Count(count.into()),
-                None => return pack.map(|_| Stock::Available),
+                None => return packing.map(|_| Stock::Available),
             },
             Some(Stock::Count(..=0)) => return Some(Stock::Count(0)),
             stock => stock?,
         };
-        let (count, pack) = (stock.count()?, pack?);
+        let (count, packing) = (stock.count()?, packing?);
         Some(Stock::Count(match self.settings.stock_counts {
-            StockCounts::Units => count.saturating_mul(pack.items.into()),
-            StockCounts::Pieces => count / i64::from(pack.pieces),
+            StockCounts::Units => count.saturating_mul(packing.pack.items().into()) / i64::from(packing.pack.rows()),
+            StockCounts::Pieces => count / i64::from(packing.pieces),
         }))
     }
 }

@@ -28,9 +28,13 @@ impl Offer {
         self.stock.map(|stock| if stock == Stock::Available { 1 } else { stock.count().unwrap_or(0) })
     }
 
-    /// The cost, unless it is in a currency that cannot be converted.
+    /// Whether its amounts are in the shop's currency, and in no doubt.
+    pub(crate) fn has_usable_amounts(&self) -> bool {
+        !matches!(self.blocker, Some(Blocker::NoRate | Blocker::InDoubt))
+    }
+
     pub(crate) fn usable_cost(&self) -> Option<Decimal> {
-        if self.blocker == Some(Blocker::NoRate) { None } else { Some(self.cost?.amount) }
+        if self.has_usable_amounts() { Some(self.cost?.amount) } else { None }
     }
 
     /// `count` is what is left of its stock after any buffer.

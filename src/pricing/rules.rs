@@ -1,6 +1,6 @@
 //! Which rule an item falls under, and the price that it gives.
 
-use super::{Blocker, Offer};
+use super::Offer;
 use crate::{
     config::{Conditions, Config, Ending, Method, Pricing, Rule, StockRule},
     product::{Currency, Money, Record, fold_name},
@@ -81,7 +81,11 @@ impl Basis {
 
 impl Config {
     pub(crate) fn stock_rule(&self, item: Priced) -> &StockRule {
-        self.stock.rules.iter().find(|rule| rule.conditions.fit(item)).unwrap_or(&self.stock.usual)
+        self.place_of_stock_rule(item).map_or(&self.stock.usual, |place| &self.stock.rules[place])
+    }
+
+    pub(crate) fn place_of_stock_rule(&self, item: Priced) -> Option<usize> {
+        self.stock.rules.iter().position(|rule| rule.conditions.fit(item))
     }
 }
 
@@ -91,9 +95,14 @@ impl Pricing {
         self.0.iter().find(|rule| rule.conditions.fit(item))
     }
 
+    /// The place of the first `[[pricing.rule]]` that fits.
+    pub fn place_of_rule(&self, item: Priced) -> Option<usize> {
+        self.0.split_last()?.1.iter().position(|rule| rule.conditions.fit(item))
+    }
+
     /// The price of a product that the shop does not have yet. `record` is in the shop's category.
     pub fn price(&self, offer: &Offer, supplier: &str, record: &Record) -> Option<Money> {
-        if offer.blocker == Some(Blocker::NoRate) {
+        if !offer.has_usable_amounts() {
             return None;
         }
         let (cost, currency) = (offer.cost.map(|cost| cost.amount), offer.cost.or(offer.retail)?.currency);
@@ -140,7 +149,9 @@ impl Rule {
             price.keep_above(at_margin(margin.fraction()), currency, PriceStep::MinimumMargin(margin.0));
         }
         price.keep_above(minimum, currency, PriceStep::MinimumAdvertised);
-        if let Some(Ending { ending, step }) = self.round && step >= Decimal::ONE {
+        if let Some(Ending { ending, step }) = self.round
+            && step >= Decimal::ONE
+        {
             let rounded = (price.amount - ending).checked_div(step)?.ceil().checked_mul(step)?.checked_add(ending)?;
             if rounded != price.amount {
                 price.steps.push(PriceStep::Rounded);

@@ -90,7 +90,10 @@ impl Project {
     fn drafts_of(&self, suppliers: &[String]) -> Result<Vec<Draft>> {
         let mut drafts = Drafts::default();
         for name in suppliers {
-            drafts.add(&self.supplier(name)?, &self.config);
+            let supplier = self.supplier(name)?;
+            if !supplier.is_retired() {
+                drafts.add(&supplier, &self.config);
+            }
         }
         drafts.finish(&self.config)
     }
@@ -115,7 +118,11 @@ impl Project {
         Ok(DraftImport { files: write_import(&products.build(), platform, destination)?, ..import })
     }
 
-    pub(super) fn draft_products(&self, choice: DraftChoice, platform: Platform) -> Result<(DraftProducts, DraftImport)> {
+    pub(super) fn draft_products(
+        &self,
+        choice: DraftChoice,
+        platform: Platform,
+    ) -> Result<(DraftProducts, DraftImport)> {
         let (drafts, variants): (Vec<_>, Vec<_>) =
             self.drafts(choice)?.into_iter().partition(|draft| draft.variant_of.is_none());
         let unpriced = drafts.iter().filter(|draft| draft.record.price.is_none()).count();

@@ -95,7 +95,12 @@ pub(crate) struct ShopExport {
 
 impl ShopExport {
     /// `sources` are what `index` was built from.
-    pub fn new(sources: Vec<Source>, inventory: Option<Source>, index: Arc<Index>, config: &Config) -> Result<ShopExport> {
+    pub fn new(
+        sources: Vec<Source>,
+        inventory: Option<Source>,
+        index: Arc<Index>,
+        config: &Config,
+    ) -> Result<ShopExport> {
         let importer = match sources.first().and_then(Source::dialect) {
             Some("shopify") => Importer::Shopify,
             Some("woocommerce") => Importer::WooCommerce,
@@ -123,7 +128,8 @@ impl ShopExport {
             places[*item as usize] = place;
         }
         let date = sources.iter().map(|source| modified(source.path())).min().unwrap_or_default();
-        let mut export = ShopExport { importer, index, sources, order: items, places, inventory: None, dates: [date; 2] };
+        let mut export =
+            ShopExport { importer, index, sources, order: items, places, inventory: None, dates: [date; 2] };
         export.check(config)?;
         if let Some(inventory) = inventory {
             export.dates[1] = modified(inventory.path());
@@ -218,7 +224,7 @@ impl ShopExport {
         let index = &*self.index;
         let today = today();
         let mut items: Vec<ShopItem> =
-            (0..self.places.len() as ItemNo).into_par_iter().map(|item| self.item(item, index, today)).collect();
+            (0..self.places.len() as ItemNo).into_par_iter().map(|item| self.item(item, today)).collect();
         if self.importer == Importer::Magento {
             for [sku, site, price] in self.sources.iter().flat_map(Source::site_prices) {
                 // An export of one site has no other rows.
@@ -228,12 +234,18 @@ impl ShopExport {
                 }
             }
         }
-        ShopItems { index: self.index.clone(), items, order: self.order.clone(), dates: self.dates, repeats_values: true }
+        ShopItems {
+            index: self.index.clone(),
+            items,
+            order: self.order.clone(),
+            dates: self.dates,
+            repeats_values: true,
+        }
     }
 
-    fn item(&self, item: ItemNo, index: &Index, today: Date) -> ShopItem {
+    pub(super) fn item(&self, item: ItemNo, today: Date) -> ShopItem {
         use ShopColumn::*;
-        let row = self.row(item);
+        let (row, index) = (self.row(item), &self.index);
         let record = row.source.record(row.at);
         let has_own_sku = index.with_sku(index.item(item).sku).len() == 1;
         let plain = ShopItem {

@@ -38,8 +38,11 @@ pub(crate) struct ShopFile {
 
 /// Whether an update or its rollback may have this name.
 pub(crate) fn is_shop_file(name: &str) -> bool {
-    let subject = name.strip_prefix("update-").or(name.strip_prefix("rollback-")).and_then(|rest| rest.strip_suffix(".csv"));
-    subject.is_some_and(|subject| subject.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').parse::<Subject>().is_ok())
+    let subject =
+        name.strip_prefix("update-").or(name.strip_prefix("rollback-")).and_then(|rest| rest.strip_suffix(".csv"));
+    subject.is_some_and(|subject| {
+        subject.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').parse::<Subject>().is_ok()
+    })
 }
 
 /// One item in a file.
@@ -104,9 +107,11 @@ impl ShopExport {
         let (products, mut files) = (shop.products(), Vec::new());
         for &subject in Subject::VARIANTS {
             let entries = |variants: &SmallVec<[ItemNo; 4]>| self.entries(subject, variants, shop, changes);
-            let products: Vec<Product> = products.par_iter().map(entries).filter(|entries| !entries.is_empty()).collect();
+            let products: Vec<Product> =
+                products.par_iter().map(entries).filter(|entries| !entries.is_empty()).collect();
             if !products.is_empty() {
-                let columns = Layout { importer: self.importer, index: &self.index, products: &products }.columns(subject);
+                let columns =
+                    Layout { importer: self.importer, index: &self.index, products: &products }.columns(subject);
                 for is_rollback in [false, true] {
                     files.extend(self.render(subject, &columns, &products, is_rollback)?);
                 }
@@ -137,7 +142,8 @@ impl ShopExport {
             let (item, row, changes) = (shop.get(number), inventory.unwrap_or(self.row(number)), changes(number));
             Entry { number, item, row, changes, is_first_of_product: at == 0, is_rollback: false }
         });
-        let is_changed = |entry: &Entry| entry.changes.iter().any(|change| self.subject_of(change.field, entry) == subject);
+        let is_changed =
+            |entry: &Entry| entry.changes.iter().any(|change| self.subject_of(change.field, entry) == subject);
         // Shopify may delete the variants that a file of products leaves out.
         if subject == Subject::Prices && entries.clone().any(|entry| is_changed(&entry)) {
             entries.collect()
@@ -153,7 +159,8 @@ impl ShopExport {
         products: &[Product<'a>],
         is_rollback: bool,
     ) -> io::Result<Vec<ShopFile>> {
-        let cells = |&entry: &Entry<'a>| columns.iter().map(move |column| (column.cell)(Entry { is_rollback, ..entry }));
+        let cells =
+            |&entry: &Entry<'a>| columns.iter().map(move |column| (column.cell)(Entry { is_rollback, ..entry }));
         // So few products at a time are far below any limit on a file.
         let parts = products.par_chunks(64).map(|products| csv_lines(products.iter().flatten().map(cells)));
         let header = csv_lines([columns.iter().map(|column| column.header.as_str().into())])?;
@@ -190,18 +197,26 @@ impl<'a> Layout<'a, '_> {
         let values = match (self.importer, subject) {
             (Importer::Shopify, Subject::Stock) => {
                 // A current count would make the importer refuse every item that has sold since the export.
-                vec![copied("Location", Location), column("On hand (current)", |_| "".into()), number("On hand (new)", Stock)]
+                vec![
+                    copied("Location", Location),
+                    column("On hand (current)", |_| "".into()),
+                    number("On hand (new)", Stock),
+                ]
             }
-            (Importer::Shopify, _) => {
-                changed(&[("Variant Price", Price), ("Variant Compare At Price", CompareAtPrice), ("Cost per item", Cost)])
-            }
+            (Importer::Shopify, _) => changed(&[
+                ("Variant Price", Price),
+                ("Variant Compare At Price", CompareAtPrice),
+                ("Cost per item", Cost),
+            ]),
             (Importer::WooCommerce, Subject::Stock) => vec![number("Stock", Stock)],
             (_, Subject::Availability) => vec![number("In stock?", Stock)],
             (Importer::WooCommerce, Subject::Published) => vec![column("Published", woocommerce_published)],
             (Importer::WooCommerce, _) => {
                 changed(&[("Regular price", Price), ("Sale price", SalePrice), ("Cost of goods", Cost)])
             }
-            (Importer::Magento, Subject::Stock) => vec![number("quantity", Stock), column("status", magento_stock_status)],
+            (Importer::Magento, Subject::Stock) => {
+                vec![number("quantity", Stock), column("status", magento_stock_status)]
+            }
             (_, Subject::Published) => vec![column("product_online", magento_online)],
             (_, Subject::Stock) => vec![number("stock", Stock)],
             (Importer::Magento, _) => changed(&[("price", Price), ("special_price", SalePrice)]),

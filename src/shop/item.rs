@@ -4,10 +4,10 @@ use super::change::{ShopField, Value};
 use crate::index::{Index, ItemNo};
 use jiff::Timestamp;
 use rust_decimal::Decimal;
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// All of a shop's items at one time.
+#[derive(Clone)]
 pub(crate) struct ShopItems {
     pub index: Arc<Index>,
     /// By their numbers in the index.
@@ -40,7 +40,7 @@ impl ShopItems {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ShopItem {
     pub price: Option<Decimal>,
     pub compare_at_price: Option<Decimal>,
@@ -66,7 +66,7 @@ pub(crate) struct ShopItem {
 }
 
 /// When the sale price applies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum SalePeriod {
     #[default]
     Now,
@@ -74,7 +74,7 @@ pub(crate) enum SalePeriod {
     Ended,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tax {
     #[default]
     Usual,
@@ -82,7 +82,7 @@ pub(crate) enum Tax {
     Named(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ShopStock {
     Count(i64),
     /// WooCommerce's yes or no, for what it does not count.
@@ -97,26 +97,34 @@ impl Default for ShopStock {
 }
 
 /// Why the shop would ignore a count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
-pub(crate) enum FixedStock {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[non_exhaustive]
+pub enum FixedStock {
+    /// The export has no count for it.
     #[strum(to_string = "the export shows no count for it")]
     NotShown,
+    /// The shop does not count it.
     #[strum(to_string = "the shop does not track its stock")]
     Untracked,
+    /// The location of the settings does not stock it.
     #[strum(to_string = "it is not stocked at the location")]
     NotAtLocation,
+    /// Its product keeps the count.
     #[strum(to_string = "its product keeps one count for all its variants")]
     KeptByParent,
+    /// Its parts have the counts.
     #[strum(to_string = "it is a bundle, whose stock is that of its parts")]
     Bundle,
+    /// Another site sells it.
     #[strum(to_string = "it is sold on another site")]
     External,
+    /// The shop has marked it as on backorder.
     #[strum(to_string = "the shop has it on backorder")]
     OnBackorder,
 }
 
 /// Why the shop's importer could not find an item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 pub(crate) enum Unreachable {
     #[strum(to_string = "it has no handle or no option value")]
     Handle,

@@ -11,13 +11,16 @@ mod item;
 mod options;
 mod platform;
 mod products;
+mod reading;
 
 pub use change::{Change, ShopField, Value};
 pub(crate) use export::ShopExport;
 pub(crate) use files::{ShopFile, is_shop_file};
 pub(crate) use import::{stage_import, write_import};
+pub use item::FixedStock;
 pub(crate) use item::{ShopItem, ShopItems, ShopStock, Tax};
 pub(crate) use options::{Setting, settle};
 pub use platform::Platform;
 pub(crate) use platform::{Excess, part_path};
 pub(crate) use products::{NewProduct, NewVariant, make_handles_unique};
+pub use reading::{ShopProgress, ShopReading, ShopStage};

@@ -15,7 +15,7 @@ use rust_decimal::Decimal;
 
 impl Situation<'_> {
     pub fn set_amounts(&self, line: &mut Line, selling: &Selling, limits: &ProductLimits) {
-        if selling.rule.is_none() && !self.config.writes_costs() {
+        if !self.config.asks_for_updates() {
             return;
         }
         let (mut holds, mut changes) = (self.holds_on_offer(line), Vec::new());
@@ -30,8 +30,11 @@ impl Situation<'_> {
             }
         }
         let (price, cost) = (if changes.is_empty() { None } else { line.new.price }, self.cost_change(line, selling));
-        self.lift_released(line, &mut holds, price.is_some());
         changes.extend(cost);
+        if !changes.is_empty() {
+            holds.extend(self.doubt_on_offer());
+        }
+        self.lift_released(line, &mut holds, price.is_some());
         if holds.is_empty() && !changes.is_empty() {
             holds.extend(limits.hold.clone());
         }
@@ -46,8 +49,10 @@ impl Situation<'_> {
     }
 
     fn holds_on_offer(&self, line: &Line) -> Vec<Hold> {
-        let without_rate = self.supply.without_rate.map(|supplier| Hold::NoRate(self.suppliers[supplier].name.clone()));
-        let mut holds = Vec::from_iter(without_rate);
+        let mut holds = Vec::new();
+        if self.config.pricing.is_some() || self.config.writes_costs() {
+            holds.extend(self.supply.without_rate.map(|supplier| Hold::NoRate(self.suppliers[supplier].name.clone())));
+        }
         if self.bid().is_some_and(|bid| bid.offer.blocker == Some(Blocker::UnsettledPack)) {
             holds.push(Hold::Lacks("an unsettled pack"));
         }
@@ -68,7 +73,7 @@ impl Situation<'_> {
             return Ok(price.map(|price| in_currency(price, selling.currency)));
         }
         let offer = self.bid().map(|bid| &bid.offer);
-        let Some(offer) = offer.filter(|offer| offer.pack.is_some() && offer.blocker != Some(Blocker::NoRate)) else {
+        let Some(offer) = offer.filter(|offer| offer.pack.is_some() && offer.has_usable_amounts()) else {
             return Ok(None);
         };
         let tax = match (selling.tax, &self.now.tax) {
@@ -93,7 +98,13 @@ impl Situation<'_> {
     }
 
     /// Leaves out a cut or a small move, where the rule asks for that.
-    fn worth_writing(&self, line: &mut Line, price: Price, selling: &Selling, rule: &Rule) -> Result<Option<Decimal>, Hold> {
+    fn worth_writing(
+        &self,
+        line: &mut Line,
+        price: Price,
+        selling: &Selling,
+        rule: &Rule,
+    ) -> Result<Option<Decimal>, Hold> {
         let (amount, cost) = (price.amount, line.new.cost);
         let olds = || self.possible(selling.price_field).map(Value::amount);
         if olds().all(|old| old == Some(amount)) {
@@ -132,7 +143,8 @@ impl Situation<'_> {
         let is_outdated = |higher: Decimal| higher <= price || Some(higher) <= now.price;
         let compare_at = now.compare_at_price.filter(|higher| higher.is_zero() || !is_outdated(*higher));
         let sale = now.sale_price.filter(|sale| *sale < price);
-        let others = [self.change(ShopField::CompareAtPrice, compare_at.into()), self.change(ShopField::SalePrice, sale.into())];
+        let others =
+            [self.change(ShopField::CompareAtPrice, compare_at.into()), self.change(ShopField::SalePrice, sale.into())];
         [change].into_iter().chain(others.into_iter().flatten()).collect()
     }
 
@@ -141,7 +153,8 @@ impl Situation<'_> {
         // Going back to the price that the shop is known to have had is no move.
         if !is_pinned && Some(price) != line.old.price {
             let is_far = |old: &Decimal| {
-                !old.is_zero() && old.checked_mul(rule.max_change.fraction()).is_some_and(|most| (price - old).abs() > most)
+                !old.is_zero()
+                    && old.checked_mul(rule.max_change.fraction()).is_some_and(|most| (price - old).abs() > most)
             };
             let far = self.possible(selling.price_field).filter_map(Value::amount).find(is_far);
             holds.extend(far.map(|old| Hold::LargeMove(percent_of(price - old, old).unwrap_or(Decimal::MAX))));
@@ -170,11 +183,9 @@ impl Situation<'_> {
 
     /// A spent release moves no price again. It still answers the holds on the price that it brought about.
     fn lift_released(&self, line: &mut Line, holds: &mut Vec<Hold>, moves: bool) {
-        if moves && self.is_release_spent() {
-            return;
-        }
-        let before = holds.len();
-        holds.retain(|hold| !(hold.can_be_released() && self.is_price_released(line, hold)));
+        let (before, is_spent) = (holds.len(), self.is_release_spent());
+        let is_answered = |hold: &Hold| !is_spent || (!moves && hold.is_about_the_price());
+        holds.retain(|hold| !(is_answered(hold) && self.is_released(line, hold)));
         if moves && holds.len() < before {
             Self::use_release(line);
         }
@@ -196,5 +207,4 @@ impl Situation<'_> {
             line.notes.push(format!("the site {site} keeps its own price of {price}"));
         }
     }
-
 }

@@ -39,20 +39,21 @@ impl OutputFolder<'_> {
 
     /// Whether a folder has a plan and just these files.
     pub fn holds(folder: &Path, files: &[ShopFile], format: Format) -> bool {
-        let is_there = |file: &ShopFile| std::fs::read(folder.join(&file.name)).is_ok_and(|content| content == file.content);
+        let is_there =
+            |file: &ShopFile| std::fs::read(folder.join(&file.name)).is_ok_and(|content| content == file.content);
         folder.join(format!("plan.{format}")).exists()
             && update_files(folder).len() == files.len() + 1
             && files.iter().all(is_there)
     }
 
-    /// `before_naming` runs once every file is whole on disk. Returns the folder that an earlier run's files went to.
+    /// Returns the folder that an earlier run's files went to. `before_naming` gets it once every file is whole on disk.
     pub fn write(
         &self,
         folder: &Path,
         plan: &Plan,
         files: &[ShopFile],
         format: Format,
-        before_naming: impl FnOnce() -> Result<()>,
+        before_naming: impl FnOnce(Option<&Path>) -> Result<()>,
     ) -> Result<Option<PathBuf>> {
         self.clear_up();
         std::fs::create_dir_all(folder).map_err(|error| Error::unwritable(folder, error))?;
@@ -65,8 +66,8 @@ impl OutputFolder<'_> {
         for file in rollbacks.into_iter().chain(updates) {
             staged.push(stage(&file.name, &|out| out.write_all(&file.content))?);
         }
-        before_naming()?;
         let archive = self.move_out(folder)?;
+        before_naming(archive.as_deref())?;
         staged.into_iter().try_for_each(Staged::publish).map(|()| archive)
     }
 

@@ -24,7 +24,7 @@ pub enum Hold {
     /// The stock would rise while the price does not cover the cost.
     #[error("more of it would be sold at a loss, or at no price")]
     StockAtALoss,
-    /// What this supplier says of the stock is in doubt.
+    /// What this supplier says of the item is in doubt.
     #[error("{0}: {1}")]
     Doubt(String, &'static str),
     /// This supplier's amounts cannot be converted.

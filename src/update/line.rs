@@ -1,7 +1,11 @@
 //! What an update does to one item: what it writes, what it holds, and why.
 
 use super::hold::Hold;
-use crate::{index::ItemNo, shop::{Change, ShopField}, store::ItemRule};
+use crate::{
+    index::ItemNo,
+    shop::{Change, FixedStock, ShopField},
+    store::ItemRule,
+};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +22,27 @@ pub struct Values {
     /// The count. Where the shop keeps only a yes or no, it is 1 or 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stock: Option<i64>,
+}
+
+/// Why an item's stock does not follow its suppliers', where no hold is the cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StockStays {
+    /// The settings lack `update = true` under `[stock]`.
+    #[error("the settings ask for no stock")]
+    NotAsked,
+    /// A stock rule or a person says so.
+    #[error("its stock is the shop's own")]
+    ShopsOwn,
+    /// The shop would ignore a count.
+    #[error("{0}")]
+    Fixed(FixedStock),
+    /// The supplier does not say.
+    #[error("the offer has no stock figure")]
+    NoFigure,
+    /// Writing it again would bring back what has been sold since.
+    #[error("the supplier's count was applied before, and the shop's has changed since")]
+    AppliedBefore,
 }
 
 /// One item that has or had a confirmed offer.
@@ -51,6 +76,12 @@ pub struct Line {
     pub is_on_backorder: bool,
     /// The pin, or the wish to leave it or its stock alone, that a person has set.
     pub rule: Option<ItemRule>,
+    /// Why its stock does not follow, where that is so.
+    pub stock_stays: Option<StockStays>,
+    /// The place of the `[[pricing.rule]]` that it falls under.
+    pub pricing_rule: Option<usize>,
+    /// The place of the `[[stock.rule]]` that it falls under.
+    pub stock_rule: Option<usize>,
     pub(super) is_on_sale: bool,
     /// A person has chosen the price that it has, by a sale or a pin.
     pub(super) has_chosen_price: bool,
@@ -63,6 +94,17 @@ pub struct Line {
 }
 
 impl Line {
+    pub(super) fn hold(&mut self, hold: Hold) {
+        if !self.holds.contains(&hold) {
+            self.holds.push(hold);
+        }
+    }
+
+    pub(super) fn keep_stock(&mut self, why: StockStays) {
+        self.notes.push(why.to_string());
+        self.stock_stays = Some(why);
+    }
+
     /// What a release of its holds would store. `None` unless that would lift one.
     pub fn release(&self) -> Option<ItemRule> {
         let release = ItemRule::Release {

@@ -6,6 +6,7 @@
 
 mod amounts;
 mod folder;
+mod history;
 mod hold;
 mod line;
 mod plan;
@@ -14,10 +15,12 @@ mod state;
 mod stock;
 mod supplies;
 
-pub use crate::shop::{Change, ShopField, Value};
+pub use crate::shop::{Change, FixedStock, ShopField, Value};
 pub(crate) use folder::{OutputFolder, is_update_file};
+pub use history::{Fate, PastUpdate};
 pub use hold::Hold;
-pub use line::{Line, Values};
+pub use line::{Line, StockStays, Values};
+pub(crate) use plan::line_by_itself;
 pub use plan::{Figures, Plan};
 pub(crate) use state::ShopState;
 pub(crate) use supplies::Supplies;

@@ -1,8 +1,9 @@
 //! An update before it is written: a line for each item, and what they add up to.
 
 use super::{
+    history::PastUpdate,
     hold::Hold,
-    line::Line,
+    line::{Line, StockStays},
     situation::{ProductLimits, Situation, label},
     state::ShopState,
     supplies::Supplies,
@@ -11,7 +12,7 @@ use crate::{
     error::{Error, Result, excerpt},
     index::{Item, ItemNo},
     output::{Cell, Table},
-    shop::{Change, ShopField, ShopItems},
+    shop::{Change, ShopField, ShopItem, ShopItems},
     store::Snapshot,
     supplier::{ItemRules, Shop, find_item},
 };
@@ -30,7 +31,6 @@ pub struct Plan {
     /// For each item, the place of its line.
     places: Vec<Option<u32>>,
     fingerprint: String,
-    pending_since: Option<Timestamp>,
     state: ShopState,
 }
 
@@ -123,15 +123,39 @@ impl Planner<'_> {
             let (item, line) = (self.shop.index.item(number), lines.next_if(|line| line.item == number));
             let is_written = |field| line.is_some_and(|line| line.changes.iter().any(|change| change.field == field));
             let is_unknown = |pending: Change| {
-                is_repeated(&pending) && !is_written(pending.field) && pending.new != self.items.get(number).get(pending.field)
+                is_repeated(&pending)
+                    && !is_written(pending.field)
+                    && pending.new != self.items.get(number).get(pending.field)
             };
             self.state.pending(item.id).any(is_unknown).then(|| Hold::Pending(label(item)))
         })
     }
 }
 
+/// The line that one item would have, from these supplies alone and with nothing pending.
+pub(crate) fn line_by_itself(shop: &Shop, (number, now): (ItemNo, &ShopItem), supplies: &Supplies) -> Option<Line> {
+    let situation = Situation {
+        config: &shop.config,
+        suppliers: &supplies.suppliers,
+        number,
+        item: shop.index.item(number),
+        supply: supplies.items.get(&number)?,
+        now,
+        state: Default::default(),
+        wishes: Default::default(),
+        export_too_old: [None; 2],
+    };
+    Some(situation.line(&ProductLimits::default()))
+}
+
 impl Plan {
-    pub(crate) fn new(shop: &Shop, mut items: ShopItems, supplies: &Supplies, rules: &ItemRules, mut state: ShopState) -> Plan {
+    pub(crate) fn new(
+        shop: &Shop,
+        mut items: ShopItems,
+        supplies: &Supplies,
+        rules: &ItemRules,
+        mut state: ShopState,
+    ) -> Plan {
         state.reconcile(&mut items);
         let export_too_old = items.dates.map(|date| shop.config.too_old(date, None));
         let planner = Planner { shop, items: &items, supplies, rules, state: &state, export_too_old };
@@ -143,19 +167,18 @@ impl Plan {
             line.rule.map(|rule| format!("{rule:?}")).hash(&mut hasher);
             line.changes.iter().for_each(|change| (change.field, change.new).hash(&mut hasher));
         }
-        let (fingerprint, pending_since) = (format!("{:032x}", hasher.digest128()), state.pending_since());
-        Plan { shop: items, lines, places, fingerprint, pending_since, state }
+        Plan { shop: items, lines, places, fingerprint: format!("{:032x}", hasher.digest128()), state }
     }
 
-    /// What the store must keep once the plan is out. Its changes are pending from `written_at`, if it has files.
-    pub(crate) fn take_state(&mut self, written_at: Option<Timestamp>) -> ShopState {
-        let mut state = std::mem::take(&mut self.state);
-        let lines = || self.lines.iter().map(|line| (self.item(line).id, line));
-        state.note_plan(lines());
-        if let Some(time) = written_at {
-            state.note_update(lines(), time, self.shop.dates);
-        }
+    /// What the store must keep of the plan, whether or not it is carried out.
+    pub(crate) fn state_after(&self) -> ShopState {
+        let mut state = self.state.clone();
+        state.note_plan(self.lines_by_id());
         state
+    }
+
+    pub(super) fn lines_by_id(&self) -> impl Iterator<Item = (&str, &Line)> {
+        self.lines.iter().map(|line| (self.item(line).id, line))
     }
 
     pub(crate) fn changes_of(&self, item: ItemNo) -> &[Change] {
@@ -164,7 +187,35 @@ impl Plan {
 
     /// When the update before this one was made, if it is not known whether that was imported.
     pub fn pending_since(&self) -> Option<Timestamp> {
-        self.pending_since
+        self.state.pending_since()
+    }
+
+    /// The updates so far, the newest first, with what the shop's newest state shows of their fates.
+    pub fn past_updates(&self) -> Vec<PastUpdate> {
+        self.state.past_updates()
+    }
+
+    /// Each reason why stock does not follow, with the number of its items, the commonest first.
+    pub fn why_stock_stays(&self) -> Vec<(StockStays, usize)> {
+        let mut reasons: Vec<(StockStays, usize)> = Vec::new();
+        for why in self.lines.iter().filter_map(|line| line.stock_stays) {
+            match reasons.iter_mut().find(|(known, _)| *known == why) {
+                Some((_, items)) => *items += 1,
+                None => reasons.push((why, 1)),
+            }
+        }
+        reasons.sort_by_key(|(_, items)| std::cmp::Reverse(*items));
+        reasons
+    }
+
+    /// The number of items that fall under the `[[pricing.rule]]` at this place, or under none.
+    pub fn items_of_pricing_rule(&self, place: Option<usize>) -> usize {
+        self.lines.iter().filter(|line| line.pricing_rule == place).count()
+    }
+
+    /// The number of items that fall under the `[[stock.rule]]` at this place, or under none.
+    pub fn items_of_stock_rule(&self, place: Option<usize>) -> usize {
+        self.lines.iter().filter(|line| line.stock_rule == place).count()
     }
 
     /// A line for each item that has or had a confirmed offer, in the order of the shop's export.
@@ -219,7 +270,8 @@ impl Plan {
                        old_stock,new_stock,written,held,note,held_cost,held_price,held_stock";
         Table::new(headers.split(','), self.lines.len(), |at| {
             let line @ Line { old, new, held, margins, .. } = &self.lines[at];
-            let (amount, count) = (|amount: Option<_>| amount.map(Cell::Amount).into(), |count: Option<_>| count.map(Cell::Count).into());
+            let (amount, count) =
+                (|amount: Option<_>| amount.map(Cell::Amount).into(), |count: Option<_>| count.map(Cell::Count).into());
             let unless = |is_held: bool, cell| if is_held { Cell::Empty } else { cell };
             let mut written: Vec<String> = line.changes.iter().map(|change| change.field.to_string()).collect();
             written.sort();

@@ -129,6 +129,8 @@ impl<'a> Situation<'a> {
             is_gone: self.supply.best.is_none() && self.supply.doubt.is_none(),
             rule: self.wishes.lasting.or(self.wishes.is_price_only.then_some(ItemRule::PriceOnly)),
             is_on_sale: now.on_sale_at().is_some(),
+            pricing_rule: self.config.pricing.as_ref().and_then(|pricing| pricing.place_of_rule(priced)),
+            stock_rule: self.config.place_of_stock_rule(priced),
             ..Line::default()
         };
         match (self.bid(), &self.supply.best) {
@@ -144,7 +146,8 @@ impl<'a> Situation<'a> {
     fn hold_on_all(&self) -> Option<Hold> {
         let source = &self.suppliers[self.supply.source.0];
         // A stock of 0 rests on every supplier's list, and anything else on the best offer's.
-        let oldest = if self.bid().is_some() { source } else { self.supply.too_old.map_or(source, |at| &self.suppliers[at]) };
+        let oldest =
+            if self.bid().is_some() { source } else { self.supply.too_old.map_or(source, |at| &self.suppliers[at]) };
         if source.has_failed {
             Some(Hold::Failed(source.name.clone()))
         } else if let Some(days) = self.export_too_old[0] {
@@ -154,6 +157,11 @@ impl<'a> Situation<'a> {
         } else {
             self.now.unreachable.map(|why| Hold::Unreachable(why.into()))
         }
+    }
+
+    /// Why the chosen offer cannot be relied on.
+    pub fn doubt_on_offer(&self) -> Option<Hold> {
+        Some(Hold::Doubt(self.suppliers[self.supply.doubted()?].name.clone(), "its list is in doubt"))
     }
 
     /// What the shop may have in a field: what it is known to have had, or what a pending update wrote.
@@ -167,13 +175,23 @@ impl<'a> Situation<'a> {
         self.possible(field).any(|value| value != new).then(|| Change { field, old: self.now.get(field), new })
     }
 
-    /// Whether a person has released the cost and the price of this line, as they are now.
-    pub fn is_price_released(&self, line: &Line, hold: &Hold) -> bool {
-        let Some((_, ItemRule::Release { cost, price, old_price, on_sale, .. })) = self.wishes.release else { return false };
-        price == line.new.price
-            && line.new.cost <= cost
-            && [old_price, price].contains(&line.old.price)
-            && (on_sale || !(line.is_on_sale || *hold == Hold::OnSale))
+    /// Whether a person has released this hold, for the cost and the price that the line has now.
+    pub fn is_released(&self, line: &Line, hold: &Hold) -> bool {
+        let Some((_, ItemRule::Release { cost, price, old_price, on_sale, sold_out: despite_doubt })) =
+            self.wishes.release
+        else {
+            return false;
+        };
+        let has_its_values = price == line.new.price && line.new.cost <= cost;
+        match hold {
+            Hold::Doubt(..) => despite_doubt && has_its_values,
+            _ => {
+                hold.is_about_the_price()
+                    && has_its_values
+                    && [old_price, price].contains(&line.old.price)
+                    && (on_sale || !(line.is_on_sale || *hold == Hold::OnSale))
+            }
+        }
     }
 
     pub fn is_release_spent(&self) -> bool {

@@ -3,18 +3,23 @@
 //! An update is pending until a newer export shows its fate, or a person says it. Meanwhile the shop may have either
 //! value of each of its changes, and nothing here picks one.
 
-use super::line::Line;
-use crate::{
-    shop::{Change, ShopField, ShopItems},
+use super::{
+    history::{Fate, PastUpdate},
+    line::Line,
+    plan::Plan,
 };
+use crate::shop::{Change, ShopField, ShopItems};
 use jiff::Timestamp;
 use rust_decimal::Decimal;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+/// So many updates are listed with their fates. Their folders stay longer.
+const LISTED: usize = 500;
 
 /// Items are named by their ids.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct ShopState {
     /// Where the last plan went.
@@ -22,6 +27,8 @@ pub(crate) struct ShopState {
     pub fingerprint: String,
     /// The updates that the export is too old to show, the oldest first.
     updates: Vec<SentUpdate>,
+    /// The oldest first. While one is among `updates`, its fate is only what is known so far.
+    history: Vec<PastUpdate>,
     /// The costs, where the shop shows none.
     costs: FxHashMap<String, Decimal>,
     /// Names the supplier's count that was last applied.
@@ -30,7 +37,7 @@ pub(crate) struct ShopState {
     releases: FxHashMap<String, (i64, bool)>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct SentUpdate {
     made_at: Timestamp,
@@ -38,11 +45,13 @@ struct SentUpdate {
     made_from: [Timestamp; 2],
     /// When a person said that it is in the shop.
     imported_at: Option<Timestamp>,
+    push: Option<i64>,
     changes: FxHashMap<String, Vec<Change>>,
     counts: FxHashMap<String, u64>,
 }
 
 /// The share of one item.
+#[derive(Default)]
 pub(super) struct ItemState {
     /// The changes that the shop may or may not have.
     pub pending: Vec<Change>,
@@ -54,33 +63,61 @@ pub(super) struct ItemState {
 impl ShopState {
     /// Drops what `shop` is new enough to show, and gives it the values that a person has said are imported.
     pub(super) fn reconcile(&mut self, shop: &mut ShopItems) {
-        for update in &mut self.updates {
-            let dates = shop.dates;
-            let is_newer = [0, 1].map(|at| dates[at] >= update.made_at && dates[at] != update.made_from[at]);
-            if is_newer[1] {
-                let applied = update.applied_counts(shop);
-                self.counts.extend(update.counts.drain().filter(|(id, _)| applied.contains(id)));
+        let mut updates = std::mem::take(&mut self.updates);
+        // Each is judged by what the shop shows, before any is laid over that.
+        for update in &mut updates {
+            let counted = update.arrived_counts(shop);
+            for (id, change) in update.take_shown(shop) {
+                let now = shop.index.with_id(&id).map(|item| shop.get(item).get(change.field));
+                let is_count = change.field == ShopField::Stock && counted.contains(&id);
+                self.settle(update, &id, change.field, is_count || now == Some(change.new));
             }
-            update.changes.retain(|id, changes| {
-                let Some(item) = shop.index.with_id(id) else { return false };
-                let item = &mut shop.items[item as usize];
-                changes.retain(|change| {
-                    let at = usize::from(change.field == ShopField::Stock);
-                    // An export from between an update and the word of its import may still show the old value.
-                    let is_early = update.imported_at > Some(dates[at]) && item.get(change.field) == change.old;
-                    !is_newer[at] || is_early
-                });
-                if update.imported_at.is_some() {
-                    changes.iter().for_each(|change| item.set(change.field, change.new));
-                }
-                !changes.is_empty()
-            });
         }
-        self.updates.retain(|update| !update.changes.is_empty());
+        for (id, changes) in updates.iter().filter(|update| update.is_imported()).flat_map(|update| &update.changes) {
+            if let Some(item) = shop.index.with_id(id) {
+                changes.iter().for_each(|change| shop.items[item as usize].set(change.field, change.new));
+            }
+        }
+        updates.retain(|update| !update.changes.is_empty());
+        self.updates = updates;
+    }
+
+    /// Notes what became of one change.
+    fn settle(&mut self, update: &mut SentUpdate, id: &str, field: ShopField, has_arrived: bool) {
+        if update.is_imported() {
+            return;
+        }
+        if field == ShopField::Stock
+            && let Some(count) = update.counts.remove(id)
+            && has_arrived
+        {
+            put(&mut self.counts, id, count);
+        }
+        if let Some(past) = self.past(update.made_at) {
+            past.fate = past.fate.with(has_arrived);
+        }
+    }
+
+    fn past(&mut self, made_at: Timestamp) -> Option<&mut PastUpdate> {
+        self.history.iter_mut().rfind(|past| past.made_at == made_at)
+    }
+
+    /// The newest first.
+    pub fn past_updates(&self) -> Vec<PastUpdate> {
+        let with_fate = |past: &PastUpdate| {
+            let is_pending = self.updates.iter().any(|update| update.made_at == past.made_at && !update.is_imported());
+            let fate = match past.fate {
+                _ if is_pending => Fate::Pending,
+                Fate::Pending => Fate::Replaced,
+                fate => fate,
+            };
+            PastUpdate { fate, ..past.clone() }
+        };
+        self.history.iter().rev().map(with_fate).collect()
     }
 
     pub(super) fn pending(&self, id: &str) -> impl Iterator<Item = Change> {
-        let pending = self.updates.iter().filter(|update| update.imported_at.is_none());
+        let pending = self.updates.iter().filter(|update| !update.is_imported());
         pending.filter_map(move |update| update.changes.get(id)).flatten().copied()
     }
 
@@ -111,43 +148,59 @@ impl ShopState {
         }
     }
 
-    /// Notes a plan's changes as pending.
-    pub(super) fn note_update<'a>(
-        &mut self,
-        lines: impl Iterator<Item = (&'a str, &'a Line)>,
-        made_at: Timestamp,
-        made_from: [Timestamp; 2],
-    ) {
-        let mut update = SentUpdate { made_at, made_from, ..SentUpdate::default() };
-        for (id, line) in lines.filter(|(_, line)| !line.changes.is_empty()) {
+    /// Notes a plan's changes as pending, unless they are just those of the last update, which still is.
+    pub fn note_update(&mut self, plan: &Plan, made_at: Timestamp, folder: &Path, push: Option<i64>) {
+        let mut update = SentUpdate { made_at, made_from: plan.shop.dates, push, ..SentUpdate::default() };
+        for (id, line) in plan.lines_by_id().filter(|(_, line)| !line.changes.is_empty()) {
             update.changes.insert(id.to_owned(), line.changes.clone());
             if let (Some(count), Some(_)) = (line.count, line.written.stock) {
                 update.counts.insert(id.to_owned(), count);
             }
         }
-        if !update.changes.is_empty() {
-            for earlier in self.updates.iter_mut().filter(|earlier| earlier.imported_at.is_none()) {
-                earlier.give_way_to(&update, |old, new| (old.field, old.new) == (new.field, new.new));
-            }
-            self.updates.retain(|update| !update.changes.is_empty());
-            self.updates.push(update);
+        if update.changes.is_empty() {
+            return;
         }
+        if let Some(last) = self.updates.last_mut().filter(|last| last.is_repeated_by(&update)) {
+            last.counts = update.counts;
+            let made_at = last.made_at;
+            if let Some(past) = self.past(made_at) {
+                folder.clone_into(&mut past.folder);
+            }
+            return;
+        }
+        for earlier in self.updates.iter_mut().filter(|earlier| !earlier.is_imported()) {
+            earlier.give_way_to(&update, |old, new| (old.field, old.new) == (new.field, new.new));
+        }
+        self.updates.retain(|update| !update.changes.is_empty());
+        let items = update.changes.len();
+        self.history.push(PastUpdate { made_at, folder: folder.to_owned(), items, push, fate: Fate::Pending });
+        self.history.drain(..self.history.len().saturating_sub(LISTED));
+        self.updates.push(update);
+    }
+
+    /// Notes that the files in a folder have gone to another.
+    pub fn note_moved(&mut self, from: &Path, to: &Path) {
+        self.history.iter_mut().filter(|past| past.folder == from).for_each(|past| to.clone_into(&mut past.folder));
     }
 
     /// When the last update was made, if its fate is not known.
     pub fn pending_since(&self) -> Option<Timestamp> {
-        self.updates.last().filter(|update| update.imported_at.is_none()).map(|update| update.made_at)
+        self.updates.last().filter(|update| !update.is_imported()).map(|update| update.made_at)
     }
 
     /// Takes the last update to be in the shop. Returns the number of its items.
     pub fn note_imported(&mut self, now: Timestamp) -> usize {
-        let Some(mut last) = self.updates.pop_if(|update| update.imported_at.is_none()) else { return 0 };
-        for earlier in self.updates.iter_mut().filter(|earlier| earlier.imported_at.is_none()) {
+        let Some(mut last) = self.updates.pop_if(|update| !update.is_imported()) else { return 0 };
+        for earlier in self.updates.iter_mut().filter(|earlier| !earlier.is_imported()) {
             earlier.give_way_to(&last, |old, new| old.field == new.field);
         }
+        self.updates.retain(|update| !update.changes.is_empty());
         self.counts.extend(last.counts.drain());
         last.changes.keys().for_each(|id| self.spend_release(id));
         last.imported_at = Some(now);
+        if let Some(past) = self.past(last.made_at) {
+            past.fate = Fate::Applied;
+        }
         let items = last.changes.len();
         self.updates.push(last);
         items
@@ -156,9 +209,13 @@ impl ShopState {
     /// Takes the shop to be as its export shows it. Returns the number of updates that are not in it.
     pub fn note_not_imported(&mut self) -> usize {
         let updates = std::mem::take(&mut self.updates);
-        for (id, changes) in updates.iter().filter(|update| update.imported_at.is_some()).flat_map(|update| &update.changes) {
-            if changes.iter().any(|change| change.field == ShopField::Stock) {
-                self.counts.remove(id);
+        for update in &updates {
+            if update.is_imported() {
+                let counted = update.changes.iter().filter(|(_, changes)| stock_change(changes).is_some());
+                counted.for_each(|(id, _)| _ = self.counts.remove(id));
+            }
+            if let Some(past) = self.past(update.made_at) {
+                past.fate = if update.is_imported() { Fate::RolledBack } else { past.fate.with(false) };
             }
         }
         updates.len()
@@ -179,43 +236,76 @@ fn put<T>(map: &mut FxHashMap<String, T>, id: &str, value: T) {
     }
 }
 
+fn stock_change(changes: &[Change]) -> Option<&Change> {
+    changes.iter().find(|change| change.field == ShopField::Stock)
+}
+
 impl SentUpdate {
+    fn is_imported(&self) -> bool {
+        self.imported_at.is_some()
+    }
+
+    fn is_repeated_by(&self, later: &SentUpdate) -> bool {
+        !self.is_imported()
+            && later.push.is_none()
+            && (self.made_from, &self.changes) == (later.made_from, &later.changes)
+    }
+
     fn give_way_to(&mut self, later: &SentUpdate, is_replaced: fn(&Change, &Change) -> bool) {
         self.changes.retain(|id, changes| {
             let later = later.changes.get(id).map_or(&[][..], Vec::as_slice);
             changes.retain(|old| !later.iter().any(|new| is_replaced(old, new)));
-            if changes.iter().all(|change| change.field != ShopField::Stock) {
+            if stock_change(changes).is_none() {
                 self.counts.remove(id);
             }
             !changes.is_empty()
         });
     }
 
-    /// The items whose counts a newer export shows to have arrived.
+    /// Removes the changes whose fate `shop` shows, and returns them.
+    fn take_shown(&mut self, shop: &ShopItems) -> Vec<(String, Change)> {
+        let is_newer = [0, 1].map(|at| shop.dates[at] >= self.made_at && shop.dates[at] != self.made_from[at]);
+        let mut shown = Vec::new();
+        self.changes.retain(|id, changes| {
+            let item = shop.index.with_id(id).map(|item| shop.get(item));
+            let is_shown = |change: &mut Change| {
+                let at = usize::from(change.field == ShopField::Stock);
+                // An export from between an update and the word of its import may still show the old value.
+                let may_be_early = self.imported_at > Some(shop.dates[at]);
+                item.is_none_or(|item| is_newer[at] && !(may_be_early && item.get(change.field) == change.old))
+            };
+            shown.extend(changes.extract_if(.., is_shown).map(|change| (id.clone(), change)));
+            !changes.is_empty()
+        });
+        shown
+    }
+
+    /// The items whose counts have arrived, if `shop` is newer than the update.
     ///
-    /// Sales only lower a count. One that has fallen below both its old and its new value says nothing by itself, so it
-    /// goes with the others of its file. Failing that it counts as arrived, since sold units must not come back.
-    fn applied_counts(&self, shop: &ShopItems) -> rustc_hash::FxHashSet<String> {
-        let counts = |id: &String| {
-            let change = self.changes.get(id)?.iter().find(|change| change.field == ShopField::Stock)?;
-            let now = shop.get(shop.index.with_id(id)?).get(ShopField::Stock);
-            Some([change.old.count()?, change.new.count()?, now.count()?])
+    /// Sales only lower a count. One that is at its old value, or below both, says little by itself, so it goes with the
+    /// others of its file. Where those say nothing, one below both has arrived, since sold units must not come back.
+    fn arrived_counts(&self, shop: &ShopItems) -> FxHashSet<String> {
+        let evidence = |id: &String| {
+            let change = stock_change(self.changes.get(id)?)?;
+            let now = shop.get(shop.index.with_id(id)?).get(ShopField::Stock).count()?;
+            let (old, new) = (change.old.count()?, change.new.count()?);
+            Some(match now {
+                _ if now > new => -2,
+                _ if now > old => 2,
+                _ if old == new => 0,
+                _ if now == new => 1,
+                _ if now == old => -1,
+                _ => 0,
+            })
         };
-        let evidence = |[old, new, now]: [i64; 3]| match now {
-            _ if now > new => -2,
-            _ if now > old => 2,
-            _ if old == new => 0,
-            _ if now == new => 1,
-            _ if now == old => -1,
-            _ => 0,
-        };
-        let items: Vec<(&String, [i64; 3])> = self.counts.keys().filter_map(|id| Some((id, counts(id)?))).collect();
-        let of_file: i64 = items.iter().map(|(_, counts)| evidence(*counts)).sum();
-        let is_applied = |counts: [i64; 3]| match evidence(counts) {
+        let items: Vec<(&String, i64)> = self.counts.keys().filter_map(|id| Some((id, evidence(id)?))).collect();
+        // A push arrives change by change.
+        let of_file: i64 = if self.push.is_some() { 0 } else { items.iter().map(|(_, own)| own).sum() };
+        let has_arrived = |own: i64| match own {
             -1 => of_file > 0,
             0 => of_file >= 0,
-            own => own > 0,
+            _ => own > 0,
         };
-        items.into_iter().filter(|(_, counts)| is_applied(*counts)).map(|(id, _)| id.clone()).collect()
+        items.into_iter().filter(|(_, own)| has_arrived(*own)).map(|(id, _)| id.clone()).collect()
     }
 }

@@ -2,24 +2,24 @@
 
 use super::{
     hold::Hold,
-    line::Line,
+    line::{Line, StockStays},
     situation::{ProductLimits, Selling, Situation},
 };
 use crate::{
     config::{Discontinued, StockRule},
     shop::{ShopField, ShopStock, Value},
-    store::ItemRule,
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 impl Situation<'_> {
     pub fn set_stock(&self, line: &mut Line, selling: &Selling, limits: &ProductLimits) {
         if !self.config.stock.update {
+            line.stock_stays = Some(StockStays::NotAsked);
             return;
         }
         let rule = self.config.stock_rule(self.priced());
         if self.wishes.is_price_only || !rule.update {
-            return line.notes.push("its stock is the shop's own".to_owned());
+            return line.keep_stock(StockStays::ShopsOwn);
         }
         if self.set_count(line, selling, rule) && rule.discontinued == Discontinued::Unpublish {
             self.unpublish(line, limits);
@@ -40,7 +40,7 @@ impl Situation<'_> {
         };
         if let Some(hold) = self.hold_on_count(line, count, selling) {
             line.held.stock = Some(count);
-            line.holds.push(hold);
+            line.hold(hold);
             return false;
         }
         (line.written.stock, line.count) = (Some(count), Some(id));
@@ -51,11 +51,11 @@ impl Situation<'_> {
     /// The count, and a number that names it until a supplier's next file.
     fn wanted_count(&self, line: &mut Line, rule: &StockRule) -> Option<(i64, u64)> {
         if let ShopStock::Fixed(why) = self.now.stock {
-            line.notes.push(why.to_string());
+            line.keep_stock(StockStays::Fixed(why));
             return None;
         }
         let Some((count, files)) = self.offered_count(line, rule) else {
-            line.notes.push("the offer has no stock figure".to_owned());
+            line.keep_stock(StockStays::NoFigure);
             return None;
         };
         let count = match (self.now.stock, rule.max.map(i64::from)) {
@@ -69,7 +69,7 @@ impl Situation<'_> {
         let id = xxh3_64_with_seed(&count.to_le_bytes(), files);
         match line.old.stock {
             Some(left) if self.state.applied_count == Some(id) && left != count => {
-                line.notes.push(format!("the supplier's count of {count} was applied before, and the shop has {left} since"));
+                line.keep_stock(StockStays::AppliedBefore);
                 Some((left, id))
             }
             _ => Some((count, id)),
@@ -79,7 +79,9 @@ impl Situation<'_> {
     /// With a number that names the files which it rests on.
     fn offered_count(&self, line: &mut Line, rule: &StockRule) -> Option<(i64, u64)> {
         let best = self.supply.best.as_ref();
-        if let Some((listed, left)) = best.and_then(|bid| bid.offer.count().zip(bid.count)).filter(|(listed, left)| listed > left) {
+        if let Some((listed, left)) =
+            best.and_then(|bid| bid.offer.count().zip(bid.count)).filter(|(listed, left)| listed > left)
+        {
             line.notes.push(format!("stock: {listed} less a buffer of {}", listed - left));
         }
         let Some(bid) = self.bid() else { return Some((0, self.supply.files)) };
@@ -95,28 +97,25 @@ impl Situation<'_> {
         if let Some(days) = self.export_too_old[1] {
             return Some(Hold::TooOld("the shop's inventory export".to_owned(), days));
         }
-        let (hold, is_released) = match self.supply.doubt {
-            Some((supplier, why)) if count == 0 => (
-                Hold::Doubt(self.suppliers[supplier].name.clone(), why),
-                matches!(self.wishes.release, Some((_, ItemRule::Release { sold_out: true, .. }))),
-            ),
-            _ if self.rises_at_a_loss(line, count, selling) => {
-                (Hold::StockAtALoss, self.is_price_released(line, &Hold::StockAtALoss))
-            }
-            _ => return None,
+        let doubt = match self.supply.doubt {
+            Some((supplier, why)) if count == 0 => Some(Hold::Doubt(self.suppliers[supplier].name.clone(), why)),
+            _ => self.doubt_on_offer(),
         };
-        if is_released && !self.is_release_spent() {
+        let loss = self.rises_at_a_loss(line, count, selling).then_some(Hold::StockAtALoss);
+        let holds = [doubt, loss].into_iter().flatten();
+        let stands = holds.clone().find(|hold| self.is_release_spent() || !self.is_released(line, hold));
+        if stands.is_none() && holds.count() > 0 {
             Self::use_release(line);
-            return None;
         }
-        Some(hold)
+        stands
     }
 
     fn rises_at_a_loss(&self, line: &Line, count: i64, selling: &Selling) -> bool {
         if count <= 0 || !self.now.shows_price || self.now.is_priced_by_parts {
             return false;
         }
-        let is_loss = |price: Value| selling.is_loss(price.amount().unwrap_or_default(), line.new.cost.or(line.old.cost));
+        let is_loss =
+            |price: Value| selling.is_loss(price.amount().unwrap_or_default(), line.new.cost.or(line.old.cost));
         let written = |field| line.changes.iter().find(|change| change.field == field).map(|change| change.new);
         let is_any_loss = match (self.now.on_sale_at().and(self.now.sale_price), written(ShopField::Price)) {
             (Some(sale), _) if written(ShopField::SalePrice) != Some(Value::Blank) => is_loss(Value::Amount(sale)),
@@ -134,10 +133,12 @@ impl Situation<'_> {
             line.notes.push("the export does not show whether it is published, so it stays as it is".to_owned());
         } else if limits.stays_published {
             line.notes.push("it stays published with the other variants of its product".to_owned());
-        } else if let Some(hold) = &limits.hold && self.now.product.is_some() {
-            if !line.holds.contains(hold) {
-                line.holds.push(hold.clone());
-            }
+        } else if let Some(hold) = &limits.hold
+            && self.now.product.is_some()
+        {
+            line.hold(hold.clone());
+        } else if let Some(doubt) = self.doubt_on_offer() {
+            line.hold(doubt);
         } else {
             line.changes.extend(self.change(ShopField::Published, Value::Flag(false)));
         }

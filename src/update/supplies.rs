@@ -35,6 +35,8 @@ pub(super) struct ItemSupply {
     /// A supplier whose offer may be the cheapest, and cannot be converted.
     pub without_rate: Option<usize>,
     pub too_old: Option<usize>,
+    /// Of the offers that rest on a doubt about their lists, the best as it is or as it was last trusted.
+    doubted: Option<(usize, Rank)>,
     /// Names the files that all its suppliers' counts came in.
     pub files: u64,
     /// The counts that can be relied on: the sum of the earlier suppliers', and the last one's.
@@ -56,9 +58,31 @@ impl ItemSupply {
         self.counts.0.saturating_add(self.counts.1.map_or(0, |(_, count)| count))
     }
 
+    /// The supplier whose list is in doubt, if its new or its last trusted offer would be the chosen one.
+    pub fn doubted(&self) -> Option<usize> {
+        let (supplier, rank) = self.doubted?;
+        self.best.as_ref().is_none_or(|best| rank <= best.rank).then_some(supplier)
+    }
+
     /// Whether each supplier that still lists it says so.
     pub fn is_discontinued(&self) -> bool {
         self.best.is_some() && !self.is_still_made && self.doubt.is_none()
+    }
+
+    fn add_bid(&mut self, bid: Bid, (supplier, key): (usize, &str)) {
+        if bid.offer.blocker == Some(Blocker::NoRate) && bid.count != Some(0) {
+            self.without_rate = Some(supplier);
+        }
+        self.is_still_made |= bid.offer.blocker != Some(Blocker::Discontinued);
+        if self.best.as_ref().is_none_or(|best| bid.rank < best.rank) {
+            (self.best, self.source) = (Some(bid), (supplier, key.to_owned()));
+        }
+    }
+
+    fn add_doubt(&mut self, supplier: usize, rank: Rank) {
+        if self.doubted.is_none_or(|(_, best)| rank < best) {
+            self.doubted = Some((supplier, rank));
+        }
     }
 
     /// A supplier that lists the piece and the case may have counted the same goods twice.
@@ -71,14 +95,18 @@ impl ItemSupply {
 }
 
 impl Supplies {
-    pub fn add(&mut self, supplier: &Supplier, config: &Config, has_failed: bool) {
-        let (number, name) = (self.suppliers.len(), supplier.name());
-        let date = supplier.list().map(|list| list.date().min(list.details.stock_at.unwrap_or(list.date())));
+    pub fn add(&mut self, supplier: &Supplier, config: &Config) {
+        self.add_these(supplier, supplier.supplies(), config);
+    }
+
+    pub fn add_these(&mut self, supplier: &Supplier, supplies: Vec<(ItemNo, &str, Supply)>, config: &Config) {
+        let (number, name, has_failed) = (self.suppliers.len(), supplier.name(), supplier.has_failed());
         let (settings, folded) = (config.supplier(name), fold_name(name));
-        let too_old = date.and_then(|date| config.too_old(date, Some(settings)));
+        let too_old = supplier.date().and_then(|date| config.too_old(date, Some(settings)));
         self.suppliers.push(Origin { name: name.to_owned(), too_old, has_failed });
-        for (item, key, supply) in supplier.supplies() {
-            let file = xxh3_64_with_seed(folded.as_bytes(), counted_at(supplier, key));
+        for (item, key, supply) in supplies {
+            let date = if let Supply::Offer { counted_at, .. } = supply { Some(counted_at) } else { supplier.date() };
+            let file = xxh3_64_with_seed(folded.as_bytes(), date.unwrap_or_default().as_nanosecond() as u64);
             let first = || ItemSupply { source: (number, key.to_owned()), ..Default::default() };
             let known = self.items.entry(item).or_insert_with(first);
             known.files = known.files.wrapping_add(file);
@@ -88,26 +116,20 @@ impl Supplies {
             match supply {
                 Supply::Gone => {}
                 Supply::InDoubt(why) => known.doubt = known.doubt.or(Some((number, why))),
-                Supply::Offer(offer) => {
-                    let bid = Bid::new(offer, file, supplier.index().item(item), (name, settings.priority()), config);
-                    if bid.offer.blocker == Some(Blocker::NoRate) && bid.count != Some(0) {
-                        known.without_rate = Some(number);
-                    }
-                    if too_old.is_none() && !has_failed {
+                Supply::Offer { offer, trusted, .. } => {
+                    let item = supplier.index().item(item);
+                    let bid_of = |offer| Bid::new(offer, file, item, (name, settings.priority()), config);
+                    let bid = bid_of(offer);
+                    if let Some(trusted) = trusted {
+                        known.add_doubt(number, bid.rank.min(bid_of(*trusted).rank));
+                    } else if too_old.is_none() && !has_failed {
                         known.add_count(number, bid.count.unwrap_or(0));
                     }
-                    known.is_still_made |= bid.offer.blocker != Some(Blocker::Discontinued);
-                    if known.best.as_ref().is_none_or(|best| bid.rank < best.rank) {
-                        (known.best, known.source) = (Some(bid), (number, key.to_owned()));
-                    }
+                    known.add_bid(bid, (number, key));
                 }
             }
         }
     }
-}
-
-fn counted_at(supplier: &Supplier, _key: &str) -> u64 {
-    supplier.list().map_or(0, |list| list.details.stock_at.unwrap_or(list.date()).as_nanosecond() as u64)
 }
 
 impl Bid {
@@ -122,7 +144,12 @@ impl Bid {
         }
         let rule = match config.stock.rules[..] {
             [] => &config.stock.usual,
-            _ => config.stock_rule(Priced { supplier, category: item.category(), brand: item.brand(), cost: offer.usable_cost() }),
+            _ => config.stock_rule(Priced {
+                supplier,
+                category: item.category(),
+                brand: item.brand(),
+                cost: offer.usable_cost(),
+            }),
         };
         // "In stock" is no count that a buffer could come off.
         let buffer = if offer.stock == Some(Stock::Available) || !rule.update { 0 } else { rule.buffer };

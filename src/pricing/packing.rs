@@ -2,43 +2,54 @@
 
 use crate::{
     identity::{Comparison, ConflictKind, ROW},
-    product::{Terms, UnitOfSale, lexicon::Kind, title::TitleRef},
+    product::{Pack, Terms, UnitOfSale, lexicon::Kind, title::TitleRef},
 };
+use rust_decimal::Decimal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Pack {
+pub(super) struct Packing {
     /// The shop's items in one unit of sale.
-    pub items: u32,
+    pub pack: Pack,
     /// The pieces in one of those items.
     pub pieces: u32,
     is_given: bool,
 }
 
-impl Pack {
+impl Packing {
     /// The unit of sale itself.
-    pub const SINGLE: Pack = Pack { items: 1, pieces: 1, is_given: false };
+    pub const SINGLE: Packing = Packing { pack: Pack::ONE, pieces: 1, is_given: false };
 
     /// `None` where the row and its item state different packs, and nobody has `given` the factor.
-    pub fn of(given: Option<u32>, unit: Option<UnitOfSale>, row: TitleRef, item: TitleRef) -> Option<Pack> {
+    pub fn of(given: Option<Pack>, unit: Option<UnitOfSale>, row: TitleRef, item: TitleRef) -> Option<Packing> {
         let (in_row, pieces) = (stated_pieces(row), stated_pieces(item));
-        let items = match (given, unit) {
+        let pack = match (given, unit) {
             (Some(given), _) => given,
-            (None, Some(UnitOfSale::Case(size))) => match size.get() {
+            (None, Some(UnitOfSale::Case(size))) => Pack::of(match size.get() {
                 size if in_row != 1 && in_row != size && in_row != pieces => return None,
                 size if size.is_multiple_of(pieces) => size / pieces,
                 // Twelve of "60 tablets" are twelve bottles.
                 size if in_row == pieces => size,
                 _ => return None,
-            },
-            (None, Some(UnitOfSale::CaseOfUnknownSize)) => (in_row == pieces && pieces > 1).then_some(1)?,
-            (None, _) => (in_row == pieces || !packs_conflict(row, item)).then_some(1)?,
+            })?,
+            (None, Some(UnitOfSale::CaseOfUnknownSize)) => (in_row == pieces && pieces > 1).then_some(Pack::ONE)?,
+            (None, _) => (in_row == pieces || !packs_conflict(row, item)).then_some(Pack::ONE)?,
         };
-        (items > 0).then_some(Pack { items, pieces, is_given: given.is_some() })
+        // An item that is several of the row holds their pieces, whatever its title says.
+        let pieces = if pack.items() < pack.rows() { pieces.max(pack.rows().div_ceil(pack.items())) } else { pieces };
+        Some(Packing { pack, pieces, is_given: given.is_some() })
+    }
+
+    /// How many of the item a row's amounts are for.
+    pub fn items_per_amount(self, terms: &Terms) -> Decimal {
+        Decimal::from(self.price_unit(terms)) * Decimal::from(self.pack.items()) / Decimal::from(self.pack.rows())
     }
 
     /// For how many units of sale a row's amounts are. A person's pack of 100 on a price per 100 says that again.
     pub fn price_unit(self, terms: &Terms) -> u32 {
-        terms.price_unit.map(|units| units.get()).filter(|units| !self.is_given || *units != self.items).unwrap_or(1)
+        match terms.price_unit.map(|units| units.get()) {
+            Some(units) if !self.is_given || Some(units) != self.pack.whole() => units,
+            _ => 1,
+        }
     }
 }
 
