@@ -192,7 +192,7 @@ impl<'a> Layout<'a, '_> {
         use ShopField::{CompareAtPrice, Cost, Price, SalePrice, Stock};
         let changed = |fields: &[(&str, ShopField)]| {
             let fields = fields.iter().filter(|(_, field)| self.any(|entry| entry.changes(*field)));
-            fields.map(|(header, field)| number(header, *field)).collect()
+            fields.map(|(header, field)| number(header, *field)).collect::<Vec<_>>()
         };
         let values = match (self.importer, subject) {
             (Importer::Shopify, Subject::Stock) => {
@@ -203,11 +203,12 @@ impl<'a> Layout<'a, '_> {
                     number("On hand (new)", Stock),
                 ]
             }
-            (Importer::Shopify, _) => changed(&[
-                ("Variant Price", Price),
-                ("Variant Compare At Price", CompareAtPrice),
-                ("Cost per item", Cost),
-            ]),
+            // Whether a price that is absent is kept beside a new compare-at price is not established.
+            (Importer::Shopify, _) if self.any(|entry| entry.changes(CompareAtPrice)) => {
+                let prices = [number("Variant Price", Price), number("Variant Compare At Price", CompareAtPrice)];
+                prices.into_iter().chain(changed(&[("Cost per item", Cost)])).collect()
+            }
+            (Importer::Shopify, _) => changed(&[("Variant Price", Price), ("Cost per item", Cost)]),
             (Importer::WooCommerce, Subject::Stock) => vec![number("Stock", Stock)],
             (_, Subject::Availability) => vec![number("In stock?", Stock)],
             (Importer::WooCommerce, Subject::Published) => vec![column("Published", woocommerce_published)],

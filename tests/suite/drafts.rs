@@ -81,9 +81,23 @@ fn an_import_holds_only_what_its_importer_can_take() {
     shop.write("a.csv", format!("sku,name,variant,rrp,image,ean\n1,Kelo Ladle,Black,9,\"{image}\",7649988000379 7649988000744\n2,Kelo Ladle,Mint,9,\"{image}\",n/a\n"));
     shop.ok("merge a.csv --shop woocommerce --out import");
     let rows = table(&shop.read("import/woocommerce.csv"));
-    assert_eq!(
-        columns(&rows[1..], &["Attribute 1 value(s)", "GTIN, UPC, EAN, or ISBN"]),
-        ["Black 7649988000379", "Mint"]
-    );
+    assert_eq!(columns(&rows[1..], &["Attribute 1 value(s)", "global_unique_id"]), ["Black 7649988000379", "Mint"]);
     assert!(rows.iter().all(|row| row["Images"] == "https://example.com/c_fill%2Cw_9/a.jpg"));
+}
+
+#[test]
+fn drafts_take_the_best_offer_that_is_in_no_doubt_and_can_be_chosen() {
+    let shop = Shop::with_catalog(SHOPIFY);
+    let pricing = "[pricing]\nmarkup = 100\ntax = 0\n";
+    shop.write("skumatch.toml", format!("{pricing}[suppliers.Globex]\nfreight = 1\n"));
+    shop.list("sku,name,brand,category,cost,stock\n1,Sauna Bucket,Kelo,Bath,8,0\n2,Desk Lamp,Corda,Light,5,0\n");
+    shop.verdicts("sku,name,brand,cost,stock\nG,Sauna Bucket,Kelo,9,4\n", "--supplier Globex");
+    shop.ok("decide --supplier Acme 2 --new");
+    let drafts =
+        |flags: &str| columns(&shop.rows(&format!("export drafts {flags}")), &["supplier_sku", "cost", "price"]);
+    assert_eq!(drafts(""), ["G 10 20.00", "2 5 10.00"]);
+    assert_eq!(["--in-stock", "--brand kelo"].map(drafts), [["G 10 20.00"]; 2]);
+    assert_eq!(["--marked", "--category Light"].map(drafts), [["2 5 10.00"]; 2]);
+    shop.write("skumatch.toml", pricing);
+    assert!(drafts("").iter().all(|draft| !draft.starts_with("G 9")), "without its settings, Globex is in doubt");
 }

@@ -45,12 +45,18 @@ fn a_killed_build_leaves_a_usable_index() {
 #[test]
 fn a_killed_match_or_approval_changes_all_or_nothing() {
     let shop = Shop::with_catalog(&list(1000, 9));
-    shop.write("0.csv", list(1000, 1)).write("1.csv", list(1000, 2));
+    shop.write("0.csv", list(1000, 1)).write("1.csv", list(1000, 2).replace("Widget", "WIDGET"));
+    let assert_is_of_one_list = |names: &[String]| {
+        let of_second = names.iter().filter(|name| name.starts_with("WIDGET")).count();
+        assert!(matches!((names.len(), of_second), (1000, 0 | 1000)), "{of_second} of {}", names.len());
+    };
     kill_throughout(
         &shop,
         |turn| format!("match {}.csv --supplier Acme --out result.csv", turn % 2),
         || {
-            assert_eq!((shop.read("result.csv").lines().count(), shop.rows("export mappings").len()), (1001, 1000));
+            assert_eq!(shop.read("result.csv").lines().count(), 1001);
+            assert_is_of_one_list(&columns(&table(&shop.read("result.csv")), &["name"]));
+            assert_is_of_one_list(&columns(&shop.rows("export mappings"), &["name"]));
         },
     );
     kill_throughout(
@@ -59,7 +65,10 @@ fn a_killed_match_or_approval_changes_all_or_nothing() {
             shop.command("undo").output().unwrap();
             "approve --supplier Acme --yes".to_owned()
         },
-        || assert!(matches!(shop.rows("export offers").len(), 0 | 1000)),
+        || {
+            let costs = columns(&shop.rows("export offers"), &["unit_cost"]);
+            assert!(matches!(costs.len(), 0 | 1000) && costs.iter().all(|cost| *cost == costs[0]));
+        },
     );
     assert!(is_whole(&shop));
 }
@@ -158,6 +167,13 @@ fn assert_holds_the_fixtures_decisions(shop: &Shop) {
     assert!(columns(&shop.rows("export offers"), &["key", "pack", "unit_cost"]).contains(&"N-140 24 1.05".to_owned()));
     assert!(columns(&shop.rows("categories"), &["category", "mapped_to"]).contains(&"Kitchenware Kitchen".to_owned()));
     assert_eq!((shop.rows("changes").len(), shop.rows("duplicates").len()), (5, 0));
+}
+
+#[test]
+fn the_last_update_of_store_2_is_pending() {
+    let shop = Shop::demo();
+    shop.write("skumatch.db", std::fs::read(project("tests/fixtures/store-2.db")).unwrap());
+    assert!(shop.expect(0, "imported yes").1.contains("of 10 items, is in the shop"));
 }
 
 #[test]

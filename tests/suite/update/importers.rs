@@ -139,7 +139,7 @@ fn check(platform: Platform, variants: &[Variant]) {
     );
     shop.ok("update --out out");
     let (mut now, files) = (original.clone(), |kind| {
-        ["prices", "stock", "availability"].map(|subject| shop.rows_of(&format!("out/{kind}-{subject}.csv")))
+        ["prices", "sales", "stock", "availability"].map(|subject| shop.rows_of(&format!("out/{kind}-{subject}.csv")))
     });
     files("update").iter().for_each(|file| import(platform, &mut now, file));
     for (at, variant) in variants.iter().enumerate() {
@@ -201,9 +201,9 @@ fn an_item_on_sale_keeps_its_price_and_shopify_needs_its_inventory() {
     }
 }
 
-const TEES: &str = "Handle,Title,Option1 Name,Option1 Value,Variant SKU,Variant Price,Variant Compare At Price
-tee,Harbour Tee,Size,S,T-S,20.00,
-tee,,,L,T-L,20.00,
+const TEES: &str = "Handle,Title,Status,Option1 Name,Option1 Value,Variant SKU,Variant Price,Variant Compare At Price
+tee,Harbour Tee,active,Size,S,T-S,20.00,
+tee,,,,L,T-L,20.00,
 ";
 
 fn shop_with_tees(costs: [u32; 2]) -> Shop {
@@ -215,14 +215,39 @@ fn shop_with_tees(costs: [u32; 2]) -> Shop {
 }
 
 #[test]
-fn a_variant_that_only_keeps_its_product_whole_repeats_no_price_that_was_taken_back() {
+fn a_variant_that_only_keeps_its_product_whole_is_never_guessed_at() {
     for taking_back in ["undo --supplier Acme --row L", "item T-L --leave-alone", "item T-L --pin"] {
-        let shop = shop_with_tees([11, 9]);
-        shop.ok("update");
-        shop.ok(taking_back);
-        shop.ok("update --out out");
-        assert_eq!(columns(&shop.rows_of("out/update-prices.csv"), &["Variant Price"]), ["22.00", "20.00"]);
+        for (answer, prices) in [("no", &["22.00", "20.00"][..]), ("yes", &[])] {
+            let shop = shop_with_tees([11, 9]);
+            let written = || {
+                shop.ok("update --out out");
+                columns(&shop.rows_of("out/update-prices.csv"), &["Variant Price"])
+            };
+            assert_eq!(written(), ["22.00", "18.00"]);
+            shop.ok(taking_back);
+            assert!(written().is_empty() && shop.held("T-S").contains("for T-L depends on whether"));
+            shop.ok(&format!("imported {answer}"));
+            assert_eq!(written(), prices, "{taking_back}");
+        }
     }
+}
+
+#[test]
+fn a_shopify_export_without_a_status_is_not_written_to() {
+    let shop = shop_with_tees([11, 10]);
+    shop.write("catalog.csv", TEES.replace("Status,", "").replace("active,", "").replace(",,,,", ",,,"));
+    shop.expect(3, "update --out out --exit-code");
+    assert!(shop.rows_of("out/update-prices.csv").is_empty() && shop.held("T-S").contains("no Status"));
+}
+
+#[test]
+fn a_compare_at_price_that_the_new_price_reaches_is_cleared_and_comes_back() {
+    let shop = shop_with_tees([12, 10]);
+    shop.write("catalog.csv", TEES.replacen("20.00,", "20.00,22.00", 1)).ok("item T-S --release");
+    shop.ok("update --out out");
+    let prices = |file| columns(&shop.rows_of(file), &["Variant Price", "Variant Compare At Price"]);
+    assert_eq!(prices("out/update-prices.csv"), ["24.00", "20.00"]);
+    assert_eq!(prices("out/rollback-prices.csv"), ["20.00 22.00", "20.00"]);
 }
 
 #[test]
@@ -231,6 +256,6 @@ fn a_release_lifts_no_hold_that_came_later() {
         let shop = shop_with_tees([15, 10]);
         shop.ok("item T-S --release");
         shop.write("catalog.csv", TEES.replacen("20.00,", later, 1)).ok("update --out out");
-        assert!(shop.held("T-S").starts_with(hold), "{}", shop.held("T-S"));
+        assert!(shop.held("T-S").contains(hold), "{}", shop.held("T-S"));
     }
 }

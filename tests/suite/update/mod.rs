@@ -1,7 +1,10 @@
 //! From confirmed offers to the shop's files.
 
 mod importers;
+mod item_states;
 mod lists;
+mod pending;
+mod rules;
 mod running;
 mod settings;
 
@@ -169,7 +172,7 @@ fn a_row_that_is_gone_sells_out_and_a_doubt_never_does() {
     };
     for (list, written, held) in [
         (without(&["2,"]), vec!["POLE 0"], ""),
-        (without(&["2,", "3,"]), vec![], "more than a quarter"),
+        (without(&["2,", "3,"]), vec![], "a list that is in doubt"),
         (ACME.replace("2,Ridge Tarp Pole,10.00,5", "2B,Ridge Tarp Pole,10.00,0"), vec![], "a new SKU"),
         (ACME.replace("2,Ridge Tarp Pole", "2B,Tarp Poles by Ridge"), vec![], "awaits review"),
         (ACME.replace("Ridge Tarp Pole", "Wicker Basket"), vec![], "has changed"),
@@ -216,18 +219,4 @@ fn an_old_list_or_export_holds_all_that_rests_on_it() {
     assert_eq!(shop.update()[1], ["POLE 0"]);
     shop.set_age("catalog.csv", 15).ok("update --out out");
     assert_eq!((shop.written(), shop.held("STOVE").as_str()), ([vec![], vec![]], "the shop's export is 15 days old"));
-}
-
-#[test]
-fn after_an_export_every_value_that_an_update_wrote_is_written_again() {
-    let shop = shop();
-    shop.set_age("catalog.csv", 1).list(&ACME.replace("10.00,5", "11.00,0").replace("8.00", "9.00"));
-    shop.ok("update --out out");
-    assert_eq!(shop.written(), [["POT 18.00"], ["POLE 0"]]);
-    shop.list(ACME);
-    for _ in 0..2 {
-        shop.ok("update --out out");
-        assert_eq!(shop.written(), [["POT 16.00"], ["POLE 5"]]);
-    }
-    assert_eq!(shop.update(), NOTHING);
 }

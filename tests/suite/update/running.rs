@@ -59,13 +59,13 @@ fn a_barcode_match_that_a_person_took_back_is_not_confirmed_again() {
 }
 
 #[test]
-fn a_bad_file_leaves_its_suppliers_items_alone_and_stops_no_other() {
+fn a_bad_file_holds_its_suppliers_chosen_offers_and_stops_no_other() {
     let shop = shop();
     shop.ok("run");
     shop.ok("approve --supplier Acme --yes");
-    shop.write("inbox/acme-2.csv", ACME.replace("8.00", "9.00").replace("10.00", "8.50"))
+    shop.write("inbox/acme-2.csv", ACME.replace("8.00", "9.00").replace("10.00", "9.50"))
         .write("inbox/stock-2.csv", "sku,\"stock\nG1,0\n");
-    assert!(shop.expect(1, "run --out out").1.contains("Globex's items were left alone. inbox/stock-2.csv"));
+    assert!(shop.expect(1, "run --out out").1.contains("Globex's chosen offers are held. inbox/stock-2.csv"));
     assert_eq!(
         (shop.written(), shop.held("POLE").as_str()),
         ([vec!["POT 18.00".to_owned()], vec![]], "Globex's newest file could not be recorded")
