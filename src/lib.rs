@@ -36,6 +36,7 @@ mod output;
 mod pricing;
 mod product;
 mod project;
+mod shop;
 mod store;
 pub mod strict;
 mod supplier;
@@ -43,22 +44,23 @@ pub mod update;
 pub mod web;
 
 pub use config::Config;
-pub use drafts::Draft;
+pub use drafts::{Draft, DraftChoice};
 pub use error::{Error, Fix, Result};
 pub use index::{Index, IndexChanges, Item};
 pub use input::{Fault, Field, FieldColumn, MissingField, ReadOptions, SheetSummary, Source, Warning};
 pub use matching::{Explanation, Matcher, Model, Settings, Stage};
 pub use network::SecretName;
-pub use output::{Cell, Destination, Format, Platform, Table, write_records};
+pub use output::{Cell, Destination, Format, Table, write_records};
 pub use pricing::{Blocker, Offer, Step};
 pub use product::{
-    Candidate, Condition, Cost, Currency, DecimalMark, Gtin, MatchType, Money, Period, ProductOption, Record, Status,
-    Stock, Terms, UnitOfSale, Verdict, Veto,
+    Candidate, Condition, Cost, Currency, DecimalMark, Gtin, MatchType, Money, Pack, Period, ProductOption, Record,
+    Status, Stock, Terms, UnitOfSale, Verdict, Veto,
 };
 pub use project::{
     DraftImport, DuplicateGroup, Event, Export, Feed, ItemQuestion, LikelyRow, ListOptions, Project, RecentFile,
     Update, UpdateOptions, Week,
 };
+pub use shop::{Platform, ShopProgress, ShopReading, ShopStage};
 pub use store::{Batch, Cause, Doubt, Grounds, ItemRule, Term};
 pub use supplier::{
     Blockers, CategoryMapping, Change, ChangeKind, CheckedGroup, Choice, Estimate, Extent, Learned, Progress, Run,

@@ -1,13 +1,13 @@
 use super::{flags::Author, terminal::report_batch};
 use clap::ArgGroup;
-use skumatch::{Choice, Project, Result};
-use std::{num::NonZeroU32, path::PathBuf};
+use skumatch::{Choice, Pack, Project, Result};
+use std::path::PathBuf;
 
 /// Decide a row, or many from a table
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("choice").required(true)))]
 #[command(
-    after_help = "Examples:\n  skumatch decide --supplier Acme A17 --accept COLA-1L\n  skumatch decide --supplier Acme A18 --accept COLA-1L --pack 12\n  skumatch decide --supplier Acme --from result.xlsx"
+    after_help = "Examples:\n  skumatch decide --supplier Acme A17 --accept COLA-1L\n  skumatch decide --supplier Acme A18 --accept COLA-1L --pack 12\n  skumatch decide --supplier Acme A17 --accept COLA-DUO --pack 1/2 --also\n  skumatch decide --supplier Acme --from result.xlsx"
 )]
 pub struct Args {
     /// The supplier
@@ -31,9 +31,12 @@ pub struct Args {
     /// Take decisions from a result whose decision column is filled in, or from a table of supplier_sku and catalog_sku
     #[arg(long, value_name = "FILE", group = "choice")]
     from: Option<PathBuf>,
-    /// The row is this many of the accepted item
+    /// The row is this many of the accepted item; 1/2 where the item is two of the row
     #[arg(long, value_name = "N", conflicts_with_all = ["reject", "new", "ignore", "from"])]
-    pack: Option<NonZeroU32>,
+    pack: Option<Pack>,
+    /// The row supplies the accepted item beside its own. --reject takes that back
+    #[arg(long, conflicts_with_all = ["reject", "new", "ignore", "from"])]
+    also: bool,
     #[command(flatten)]
     author: Author,
 }
@@ -51,6 +54,7 @@ impl Args {
             return Ok(());
         }
         let choice = match (self.accept, self.reject) {
+            (Some(item), _) if self.also => Choice::Also { item, pack: self.pack },
             (Some(item), _) => Choice::Accept { item, pack: self.pack },
             (_, Some(item)) => Choice::Reject { item },
             _ if self.new => Choice::New,

@@ -15,6 +15,7 @@ mod evaluate;
 mod export;
 mod flags;
 mod history;
+mod imported;
 mod index;
 mod init;
 mod inspect;
@@ -55,6 +56,7 @@ enum Command {
     Init(init::Args),
     Run(run::Args),
     Update(update::Args),
+    Imported(imported::Args),
     Item(item::Args),
     Index(index::Args),
     Match(r#match::Args),
@@ -88,6 +90,7 @@ impl Cli {
             Command::Init(args) => args.run(project),
             Command::Run(args) => return args.run(project),
             Command::Update(args) => return args.run(project),
+            Command::Imported(args) => args.run(project),
             Command::Item(args) => args.run(project),
             Command::Index(args) => args.run(project),
             Command::Match(args) => args.run(project),

@@ -63,6 +63,7 @@ impl Project {
             ItemRule::Pin(Some(price)) => &format!("pinned at {price} the price of"),
             ItemRule::Pin(None) => "pinned the price of",
             ItemRule::LeaveAlone => "had updates leave alone",
+            ItemRule::PriceOnly => "had updates change only the price of",
             ItemRule::Follow => "let updates change",
             ItemRule::Release { .. } => "released",
         };

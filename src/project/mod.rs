@@ -8,6 +8,7 @@ mod feeds;
 mod inbox;
 mod items;
 mod lists;
+mod plans;
 mod reading;
 mod search;
 mod secrets;

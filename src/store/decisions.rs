@@ -3,7 +3,7 @@
 use super::{Batch, Store, from_json, to_json};
 use crate::{
     error::Result,
-    product::{MatchType, UnitOfSale, fold_sku},
+    product::{MatchType, Pack, UnitOfSale, fold_sku},
 };
 use rayon::prelude::*;
 use rusqlite::params;
@@ -79,9 +79,14 @@ pub(crate) enum Decision {
 pub(crate) enum Outcome {
     Accept {
         item: Snapshot,
-        pack: Option<u32>,
+        pack: Option<Pack>,
         match_type: MatchType,
         score: f32,
+    },
+    /// The row supplies this item too, beside the one that it is accepted as.
+    Also {
+        item: Snapshot,
+        pack: Option<Pack>,
     },
     Reject {
         item: Snapshot,
@@ -108,7 +113,7 @@ pub enum ItemRule {
         cost: Option<Decimal>,
         /// The price.
         price: Option<Decimal>,
-        /// Whether the item is really sold out.
+        /// Whether a doubt about its row is lifted too, as when it is really sold out.
         sold_out: bool,
         /// The price that the shop had.
         #[serde(default)]
@@ -121,6 +126,8 @@ pub enum ItemRule {
     Pin(Option<Decimal>),
     /// Nothing of it is ever written.
     LeaveAlone,
+    /// Its price and cost follow its offers, and its stock is the shop's own.
+    PriceOnly,
     /// It follows its offers again.
     Follow,
 }

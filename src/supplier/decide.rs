@@ -4,12 +4,11 @@ use super::Supplier;
 use crate::{
     error::{Error, Fix, Result, excerpt},
     index::{Index, ItemNo},
-    product::{MatchType, fold_sku},
+    product::{MatchType, Pack, fold_sku},
     store::{Batch, Decision, Logged, Outcome, Snapshot, Store},
 };
 use rayon::prelude::*;
 use serde::Deserialize;
-use std::num::NonZeroU32;
 
 /// What a person says about a row.
 ///
@@ -22,7 +21,14 @@ pub enum Choice {
         /// The item.
         item: String,
         /// How many of the item the row is: 12 for a case of 12.
-        pack: Option<NonZeroU32>,
+        pack: Option<Pack>,
+    },
+    /// The row, which is confirmed, supplies this item too.
+    Also {
+        /// The item.
+        item: String,
+        /// How many of the item the row is: 1/2 for a pair.
+        pack: Option<Pack>,
     },
     /// The row is not this item, for good.
     Reject {
@@ -70,10 +76,13 @@ impl Supplier {
         let at = self.find(key)?;
         let (outcome, key) = (self.outcome(at, choice)?, &self.run.keys[at]);
         let summary = match &outcome {
-            Outcome::Accept { item, pack: Some(pack @ 2..), .. } => {
+            Outcome::Accept { item, pack: Some(pack), .. } if *pack != Pack::ONE => {
                 format!("accepted {key} as {pack} of {}", item.label())
             }
             Outcome::Accept { item, .. } => format!("accepted {key} as {}", item.label()),
+            Outcome::Also { item, pack } => {
+                format!("accepted {key} also as {} of {}", pack.unwrap_or(Pack::ONE), item.label())
+            }
             Outcome::Reject { item } => format!("rejected {} for {key}", item.label()),
             Outcome::New { .. } => format!("marked {key} new"),
             _ => format!("ignored {key}"),
@@ -102,6 +111,7 @@ impl Supplier {
             Choice::Accept { item, pack } => {
                 self.acceptance(at, find_item(index, item)?, *pack, MatchType::Manual, 1.0)
             }
+            Choice::Also { item, pack } => self.addition(at, find_item(index, item)?, *pack)?,
             Choice::Reject { item } => Outcome::Reject { item: Snapshot::of_item(index, find_item(index, item)?) },
             Choice::New => {
                 Outcome::New { seen: self.check(at).exact_items().map(|item| index.item(item).id.to_owned()).collect() }
@@ -115,17 +125,17 @@ impl Supplier {
         &self,
         at: usize,
         item: ItemNo,
-        pack: Option<NonZeroU32>,
+        pack: Option<Pack>,
         match_type: MatchType,
         score: f32,
     ) -> Outcome {
         let inherited = self.states[at].earlier.filter(|earlier| earlier.item == item).and_then(|earlier| earlier.pack);
-        let pack = pack.map(NonZeroU32::get).or(inherited);
+        let pack = pack.or(inherited);
         Outcome::Accept { item: Snapshot::of_item(self.index(), item), pack, match_type, score }
     }
 
     pub(crate) fn on_row(&self, at: usize, outcome: Outcome) -> (String, Decision) {
-        let pack = if let Outcome::Accept { pack, .. } = outcome { pack } else { None };
+        let pack = if let Outcome::Accept { pack, .. } | Outcome::Also { pack, .. } = outcome { pack } else { None };
         let row = Snapshot::of_row(&self.run.rows[at], self.twins.get(&at).copied(), pack);
         (self.run.keys[at].clone(), Decision::Row { row, outcome })
     }
@@ -163,7 +173,7 @@ impl Supplier {
         let confirm = |&at: &usize| {
             let verdict = self.run.verdicts.get(at).filter(|verdict| !verdict.confirmed)?;
             let (first, match_type) = (verdict.candidates.first()?, verdict.match_type.unwrap_or(MatchType::Manual));
-            let (item, pack) = (self.index().with_id(&first.id)?, verdict.pack.and_then(NonZeroU32::new));
+            let (item, pack) = (self.index().with_id(&first.id)?, verdict.pack.and_then(Pack::of));
             Some(self.on_row(at, self.acceptance(at, item, pack, match_type, first.score)))
         };
         let doubt = |&at: &usize| {

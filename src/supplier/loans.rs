@@ -52,7 +52,12 @@ impl Log {
             .filter_map(|mapping| {
                 let Outcome::Accept { item, pack, .. } = mapping.outcome else { return None };
                 let (item, _) = item.find(index, Some(&mapping.row.name), Change::Reworded)?;
-                Some((item, mapping.row.name.as_str(), mapping.row.barcode.as_str(), pack.unwrap_or(1)))
+                Some((
+                    item,
+                    mapping.row.name.as_str(),
+                    mapping.row.barcode.as_str(),
+                    pack.map_or(Some(1), |pack| pack.whole())?,
+                ))
             })
             .collect();
         postcard::to_stdvec(&loans).unwrap_or_default()

@@ -33,6 +33,8 @@ pub(super) struct Log {
     pub apart: Vec<[String; 2]>,
     /// The id of the newest delivery that a person has trusted.
     pub trusted_through: i64,
+    /// Whether any row was said to supply a further item.
+    pub has_further_items: bool,
 }
 
 impl Log {
@@ -45,7 +47,10 @@ impl Log {
 
     pub fn add(&mut self, logged: Logged) {
         match &logged.decision {
-            Decision::Row { .. } => self.by_key.entry(fold_sku(&logged.subject)).or_default().push(logged),
+            Decision::Row { outcome, .. } => {
+                self.has_further_items |= matches!(outcome, Outcome::Also { .. });
+                self.by_key.entry(fold_sku(&logged.subject)).or_default().push(logged)
+            }
             Decision::Category(ours) if ours.is_empty() => drop(self.categories.remove(&logged.subject)),
             Decision::Category(ours) => drop(self.categories.insert(logged.subject.clone(), ours.clone())),
             Decision::Apart(other) => self.apart.push([logged.subject.clone(), other.clone()]),
@@ -86,7 +91,7 @@ impl Log {
                 rejected.push(&item.id);
                 false
             }
-            outcome => !matches!(outcome, Outcome::Question { .. }),
+            outcome => !matches!(outcome, Outcome::Question { .. } | Outcome::Also { .. }),
         });
         last.filter(|last| last.item().is_some_and(|item| !rejected.contains(&item.id.as_str())))
     }

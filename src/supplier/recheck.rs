@@ -3,7 +3,7 @@
 use crate::{
     identity::{Change, Description, describe},
     index::{Index, Item, ItemNo, Items},
-    product::{Gtin, Record, UnitOfSale, fold_sku, title::Title},
+    product::{Gtin, Pack, Record, UnitOfSale, fold_sku, title::Title},
     store::Snapshot,
 };
 use rust_decimal::prelude::ToPrimitive;
@@ -41,7 +41,7 @@ impl Snapshot {
         Snapshot { id, sku, name, barcode, brand, mpn, has_namesake, ..Snapshot::default() }
     }
 
-    pub(super) fn of_row(row: &Record, twins: Option<u32>, pack: Option<u32>) -> Snapshot {
+    pub(super) fn of_row(row: &Record, twins: Option<u32>, pack: Option<Pack>) -> Snapshot {
         Snapshot {
             sku: row.sku.clone(),
             name: row.full_name().into_owned(),
@@ -51,7 +51,11 @@ impl Snapshot {
             category: twins.map(|_| row.category.clone()),
             unit_of_sale: row.terms.unit_of_sale,
             twins,
-            cost: if twins.is_some() || pack > Some(1) { row.charged().map(|cost| cost.amount) } else { None },
+            cost: if twins.is_some() || pack.is_some_and(Pack::is_several) {
+                row.charged().map(|cost| cost.amount)
+            } else {
+                None
+            },
             ..Snapshot::default()
         }
     }
@@ -97,21 +101,23 @@ impl Snapshot {
     }
 
     /// Why a pack that was given for this row may not fit it any more.
-    pub(super) fn outdates_pack(&self, row: &Record, change: Change, pack: u32) -> Option<&'static str> {
+    pub(super) fn outdates_pack(&self, row: &Record, change: Change, pack: Pack) -> Option<&'static str> {
         // Nearer to the cost of one piece than to that of the pack.
-        let costs_as_one = |ratio: f64| ratio * f64::from(pack).sqrt().max(TWIN_COST_RATIO) < 1.0;
+        let costs_as_one =
+            |ratio: f64| ratio * (f64::from(pack.items()) / f64::from(pack.rows())).sqrt().max(TWIN_COST_RATIO) < 1.0;
         let has_other_unit = match (self.unit_of_sale, row.terms.unit_of_sale) {
             (Some(then), Some(now)) => then != now,
-            (None, Some(UnitOfSale::Case(size))) => size.get() != pack,
-            (None, Some(UnitOfSale::CaseOfUnknownSize)) => pack == 1,
+            (None, Some(UnitOfSale::Case(size))) => size.get() != pack.items(),
+            (None, Some(UnitOfSale::CaseOfUnknownSize)) => !pack.is_several(),
             _ => false,
         };
-        if pack > 1 && change != Change::None {
+        if pack != Pack::ONE && change != Change::None {
             Some("is worded differently")
         } else if has_other_unit {
             Some("has another unit of sale")
         } else {
-            (pack > 1 && self.cost_ratio(row).is_some_and(costs_as_one)).then_some("costs as little as a smaller one")
+            (pack.is_several() && self.cost_ratio(row).is_some_and(costs_as_one))
+                .then_some("costs as little as a smaller one")
         }
     }
 

@@ -8,13 +8,12 @@ use crate::{
     identity::Change,
     index::{Index, ItemNo},
     input::read_columns,
-    product::{MatchType, Status, fold_sku},
+    product::{MatchType, Pack, Status, fold_sku},
     store::{Batch, Decision, Outcome, Snapshot, Store},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{
     cell::LazyCell,
-    num::NonZeroU32,
     path::{Path, PathBuf},
 };
 
@@ -258,9 +257,12 @@ impl Line {
     }
 
     fn choice(&self, index: &Index) -> Result<Choice> {
-        let pack = Some(&self.pack).filter(|pack| !pack.is_empty()).map(|pack| pack.parse::<NonZeroU32>()).transpose();
+        let pack = Some(&self.pack).filter(|pack| !pack.is_empty()).map(|pack| pack.parse::<Pack>()).transpose();
         let pack = pack.map_err(|_| {
-            fault(format!("the pack {} is not a whole number from 1", excerpt(&self.pack)), "Correct it")
+            fault(
+                format!("the pack {} is not a whole number from 1, or a fraction such as 1/2", excerpt(&self.pack)),
+                "Correct it",
+            )
         })?;
         let by_id = |item: ItemNo| format!("id:{}", index.item(item).id);
         let own =
@@ -369,8 +371,7 @@ impl Line {
     /// An old table also maps rows that this week's list lacks.
     fn on_absent_row(&self, supplier: &Supplier, choice: &Choice) -> Result<Option<(String, Decision)>> {
         let Choice::Accept { item, pack } = choice else { return supplier.find(&self.key).map(|_| None) };
-        let (item, pack) =
-            (Snapshot::of_item(supplier.index(), find_item(supplier.index(), item)?), pack.map(NonZeroU32::get));
+        let (item, pack) = (Snapshot::of_item(supplier.index(), find_item(supplier.index(), item)?), *pack);
         match supplier.log.on(&fold_sku(&self.key)).next() {
             Some(last) if matches!(last.outcome, Outcome::Accept { item: known, pack: same, .. } if known.id == item.id && (pack.is_none() || pack == *same)) =>
             {

@@ -215,7 +215,7 @@ impl Supplier {
     pub fn answer_sampled(&mut self, sampled: &Sampled, is_right: bool, by: &str) -> Result<Batch> {
         let verdict = &self.run.verdicts[self.find(&sampled.key)?];
         let is_first = verdict.candidates.first().is_some_and(|first| first.id == sampled.item);
-        let pack = if is_first { verdict.pack.and_then(std::num::NonZeroU32::new) } else { None };
+        let pack = if is_first { verdict.pack.and_then(crate::Pack::of) } else { None };
         let item = format!("id:{}", sampled.item);
         self.decide(&sampled.key, &if is_right { Choice::Accept { item, pack } } else { Choice::Reject { item } }, by)
     }

@@ -9,7 +9,7 @@ use crate::{
     identity::{Change, Description},
     index::{Index, ItemNo},
     matching::Answer,
-    product::{MatchType, Record, Status, Verdict, fold_sku},
+    product::{MatchType, Pack, Record, Status, Verdict, fold_sku},
     store::{Batch, Outcome, Proposal},
 };
 use smallvec::SmallVec;
@@ -47,7 +47,7 @@ pub(super) struct Settled {
 #[derive(Clone, Copy)]
 pub(super) struct Mapping {
     pub item: ItemNo,
-    pub pack: Option<u32>,
+    pub pack: Option<Pack>,
     pub match_type: MatchType,
     score: f32,
 }
@@ -57,7 +57,7 @@ pub(super) struct Earlier {
     pub item: ItemNo,
     /// Only the row's key has changed, so that its old pack still fits.
     pub is_renamed: bool,
-    pub pack: Option<u32>,
+    pub pack: Option<Pack>,
 }
 
 impl RowState {
@@ -96,7 +96,7 @@ impl RowState {
         if let Some(earlier) =
             self.earlier.filter(|earlier| earlier.is_renamed && self.offered.first() == Some(&earlier.item))
         {
-            verdict.pack = earlier.pack.filter(|pack| *pack > 1).or(verdict.pack);
+            verdict.pack = earlier.pack.and_then(Pack::whole).filter(|pack| *pack > 1).or(verdict.pack);
         }
         self.drop_rejected(index, &mut verdict);
         verdict
@@ -132,14 +132,14 @@ impl Settled {
         let done = match (self.status, pack) {
             (Status::Ignored, _) => "ignored",
             (Status::New, _) => "marked new",
-            (_, Some(pack @ 2..)) => &format!("confirmed as a pack of {pack}"),
+            (_, Some(pack)) if pack != Pack::ONE => &format!("confirmed as a pack of {pack}"),
             _ => "confirmed",
         };
         Verdict {
             match_type: mapping.map(|mapping| mapping.match_type),
             confirmed: true,
             candidates: mapping.iter().map(|mapping| index.item(mapping.item).as_candidate(mapping.score)).collect(),
-            pack,
+            pack: pack.and_then(Pack::whole),
             ..Verdict::new(self.status, [done, " by ", made_by, " on ", made_at.get(..10).unwrap_or_default()].concat())
         }
     }
@@ -200,7 +200,7 @@ impl<'a> RowCheck<'a> {
                     state.doubt = Some(reason.clone());
                     state.offered = items.iter().filter_map(|id| self.index.with_id(id)).collect();
                 }
-                Outcome::Question { .. } => {}
+                Outcome::Question { .. } | Outcome::Also { .. } => {}
                 _ if change > Change::Reworded || may_be_twin => self.suspend(&mut state, decision, change),
                 Outcome::Ignore => return RowState { settled: settle(Status::Ignored), ..RowState::default() },
                 Outcome::New { seen }

@@ -187,10 +187,11 @@ impl Supplier {
     /// The first thing that blocks the row at a position.
     pub(super) fn blocker(&self, at: usize) -> Option<Blocker> {
         let Some(mapping) = self.states[at].mapping() else { return Some(Blocker::UnknownProduct) };
-        if self.doubts_stock(at) {
-            return Some(Blocker::InDoubt);
-        }
-        self.offer_of(at, Some(mapping.item), mapping.pack).first_blocker()
+        self.blocker_of(at, &self.offer_of(at, Some(mapping.item), mapping.pack))
+    }
+
+    pub(super) fn blocker_of(&self, at: usize, offer: &Offer) -> Option<Blocker> {
+        if self.doubts_stock(at) { Some(Blocker::InDoubt) } else { offer.first_blocker() }
     }
 
     /// Counts the rows by what blocks them.

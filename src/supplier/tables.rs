@@ -4,6 +4,7 @@ use super::{Supplier, log::RowDecision};
 use crate::{
     identity::Change,
     output::{Cell, TableWriter},
+    product::Pack,
     store::{Batch, Outcome},
 };
 use std::io;
@@ -16,8 +17,8 @@ fn signature(batch: Option<&Batch>) -> [Cell<'_>; 2] {
     [batch.map(|batch| &batch.made_by).into(), batch.map(|batch| &batch.made_at).into()]
 }
 
-fn count(pack: Option<u32>) -> Cell<'static> {
-    pack.map(|pack| Cell::Count(pack.into())).into()
+fn count(pack: Option<Pack>) -> Cell<'static> {
+    pack.map(|pack| pack.whole().map_or_else(|| pack.to_string().into(), |items| Cell::Count(items.into()))).into()
 }
 
 impl Supplier {
@@ -48,10 +49,10 @@ impl Supplier {
         cells.extend(
             [item.map(|item| &item.sku), item.map(|item| &item.id), item.map(|item| &item.name)].map(Cell::from),
         );
-        cells.push(count(verdict.pack.filter(|_| verdict.confirmed)));
+        cells.push(count(self.states[at].mapping().and_then(|mapping| mapping.pack)));
         cells.extend(signature(self.states[at].settled.as_ref().map(|settled| &*settled.batch)));
         cells.push((&verdict.reason).into());
-        cells.push(count(self.states[at].mapping().map(|mapping| mapping.pack.unwrap_or(1))));
+        cells.push(count(self.states[at].mapping().map(|mapping| mapping.pack.unwrap_or(Pack::ONE))));
         cells
     }
 
@@ -64,23 +65,28 @@ impl Supplier {
         cells.extend([item.map(|item| item.sku), item.map(|item| item.id), item.map(|item| item.name)].map(Cell::from));
         cells.push(count(*pack));
         cells.extend(signature(Some(&logged.batch)));
-        cells.extend(["not in the newest list".into(), count(Some(pack.unwrap_or(1)))]);
+        cells.extend(["not in the newest list".into(), count(Some(pack.unwrap_or(Pack::ONE)))]);
         cells
     }
 
     /// The confirmed rows, with cost, price and stock for one of the shop's item.
     pub(crate) fn write_offers(&self, table: &mut TableWriter) -> io::Result<()> {
-        let confirmed: Vec<_> =
-            self.states.iter().zip(0..).filter_map(|(state, at)| Some((at, state.mapping()?))).collect();
+        let items_of = |at: usize| {
+            let own = self.states[at].mapping().map(|mapping| (at, mapping.item, mapping.pack));
+            let further = self.further_items(at).filter(|(_, holds)| *holds);
+            own.into_iter().chain(further.map(move |(further, _)| (at, further.item, further.pack)))
+        };
+        let confirmed: Vec<_> = (0..self.states.len()).flat_map(items_of).collect();
         table.add(confirmed.len(), &|line| {
-            let (at, mapping) = confirmed[line];
-            let (item, offer) = (self.index().item(mapping.item), self.offer_of(at, Some(mapping.item), mapping.pack));
+            let (at, item, pack) = confirmed[line];
+            let (item, offer) = (self.index().item(item), self.offer_of(at, Some(item), pack));
             let names = [self.name(), &self.run.keys[at], &self.run.rows[at].sku, item.id, item.sku, item.name];
             let currency =
                 offer.cost.or(offer.retail).and_then(|money| money.currency).map(|currency| currency.as_str());
             let amounts =
                 [count(offer.pack), offer.cost.into(), offer.retail.into(), currency.into(), offer.stock.into()];
-            let notes = [self.blocker(at).map(|blocker| blocker.to_string()).into(), offer.derivation().into()];
+            let notes =
+                [self.blocker_of(at, &offer).map(|blocker| blocker.to_string()).into(), offer.derivation().into()];
             names.into_iter().map(Cell::from).chain(amounts).chain(notes).collect()
         })
     }

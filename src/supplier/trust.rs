@@ -3,7 +3,7 @@
 use super::Supplier;
 use crate::{
     error::{Error, Fix, Result},
-    product::{MatchType, Record, fold_sku},
+    product::{MatchType, Pack, Record, fold_sku},
     store::{Batch, Cause, Decision, Doubt},
 };
 use jiff::Timestamp;
@@ -104,7 +104,9 @@ impl Supplier {
         let is_rival = |other: &&usize| {
             let (state, other) = (&self.states[**other], &self.run.rows[**other]);
             let is_same_product = match state.mapping() {
-                Some(theirs) => theirs.item == mapping.item && theirs.pack.unwrap_or(1) == mapping.pack.unwrap_or(1),
+                Some(theirs) => {
+                    theirs.item == mapping.item && theirs.pack.unwrap_or(Pack::ONE) == mapping.pack.unwrap_or(Pack::ONE)
+                }
                 // A person who chose this one of two twins has said which applies.
                 None => {
                     state.settled.is_none()

@@ -3,8 +3,9 @@
 use super::{encoded, session::Shared};
 use crate::{
     error::{Error, Result},
-    output::{Destination, Format, Platform, part_path},
+    output::{Destination, Format},
     project::{Export, Project},
+    shop::{Platform, part_path},
 };
 use axum::{
     extract::{Path, State},

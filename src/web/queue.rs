@@ -106,8 +106,10 @@ impl Offered {
     fn of(supplier: &Supplier, at: usize, number: ItemNo, score: Option<f32>, pack: Option<u32>) -> Offered {
         let (item, row_name) = (supplier.index().item(number).to_record(), supplier.run().rows[at].full_name());
         let (name, row_name) = (Marked::of(&item.name, &row_name), Marked::of(&row_name, &item.name));
-        let (fingerprint, offer) =
-            (item_fingerprint(supplier.index(), number), supplier.offer_of(at, Some(number), pack));
+        let (fingerprint, offer) = (
+            item_fingerprint(supplier.index(), number),
+            supplier.offer_of(at, Some(number), pack.and_then(crate::Pack::of)),
+        );
         Offered { item, fingerprint, score, pack, offer, name, row_name }
     }
 
@@ -217,7 +219,7 @@ pub(super) async fn decide(
         if supplier.position(&request.key)?.is_none_or(|at| supplier.fingerprint(&[at]) != request.fingerprint) {
             return Err(changed_meanwhile("this row"));
         }
-        if let Choice::Accept { item, .. } | Choice::Reject { item } = &request.choice
+        if let Choice::Accept { item, .. } | Choice::Also { item, .. } | Choice::Reject { item } = &request.choice
             && find_item(supplier.index(), item)
                 .ok()
                 .map(|item| item_fingerprint(supplier.index(), item))

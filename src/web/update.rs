@@ -152,13 +152,13 @@ impl Preview<'_> {
             let new = new.filter(|new| Some(new) != old.as_ref());
             (old.map_or("–".to_owned(), |old| old.to_string()), new.map(|new| new.to_string()), is_held)
         }
-        let Line { old, new, written, margins, .. } = line;
+        let Line { old, new, held, margins, .. } = line;
         let percent = |margin: Option<Decimal>| margin.map(|margin| format!("{margin}%"));
         [
-            pair(old.cost, new.cost, false),
-            pair(old.price, new.price, written.price.is_none()),
+            pair(old.cost, new.cost, held.cost.is_some()),
+            pair(old.price, new.price, held.price.is_some()),
             pair(percent(margins[0]), percent(margins[1]), false),
-            pair(old.stock, new.stock, written.stock.is_none()),
+            pair(old.stock, new.stock, held.stock.is_some()),
         ]
     }
 }
@@ -177,9 +177,9 @@ pub(super) async fn plan(State(shared): State<Shared>, Query(Place { skip }): Qu
             };
             let sections = [
                 section("Held", |line| !line.holds.is_empty()),
-                section("Changes", |line| line.holds.is_empty() && line.written != Default::default()),
+                section("Changes", |line| line.holds.is_empty() && !line.changes.is_empty()),
                 section("Pinned or left alone", |line| {
-                    line.holds.is_empty() && line.written == Default::default() && line.rule.is_some()
+                    line.holds.is_empty() && line.changes.is_empty() && line.rule.is_some()
                 }),
             ];
             let asks_for_updates = session.project.config().asks_for_updates();

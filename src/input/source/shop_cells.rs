@@ -40,6 +40,28 @@ impl Source {
         values::number(row, place, mark, amount).ok()?
     }
 
+    /// The cell of a variant's product, where that has a row of its own.
+    pub(crate) fn parent_cell(&self, at: usize, column: ShopColumn) -> Option<&str> {
+        let (table, product) = self.locate(at).filter(|(_, product)| product.at != product.parent)?;
+        table.export.as_ref()?.cell(table.rows_of(product).1, column)
+    }
+
+    /// A record's SKU with nothing taken off it.
+    pub(crate) fn written_sku(&self, at: usize) -> &str {
+        self.locate(at).map_or("", |(table, product)| table.cell(table.rows_of(product).0, Field::Sku))
+    }
+
+    /// The SKU, the site and the price of each row that gives one site a price of its own.
+    pub(crate) fn site_prices(&self) -> impl Iterator<Item = [&str; 3]> {
+        let exports = self.tables.iter().filter_map(|table| Some((table, table.export.as_ref()?)));
+        exports.flat_map(|(table, export)| {
+            let rows = (table.header.data..table.grid.len()).map(|at| table.grid.row(at));
+            let columns = [ShopColumn::Sku, ShopColumn::StoreView, ShopColumn::Price];
+            rows.map(move |row| columns.map(|column| export.cell(row, column).unwrap_or_default()))
+                .filter(|cells| cells.iter().all(|cell| !cell.is_empty()))
+        })
+    }
+
     fn find_shop_cell(&self, at: usize, column: ShopColumn) -> Option<(&Table, Row<'_>, usize)> {
         let (table, product) = self.locate(at)?;
         let (export, (row, parent)) = (table.export.as_ref()?, table.rows_of(product));

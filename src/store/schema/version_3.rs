@@ -34,6 +34,7 @@ pub(super) fn migrate(store: &Store) -> Result<()> {
     for (supplier, reading, stock_reading) in suppliers {
         lists_to_deliveries(store, supplier, [from_json(reading)?, from_json(stock_reading)?])?;
     }
+    store.0.execute_batch(include_str!("3-shop.sql"))?;
     Ok(store.0.execute_batch(include_str!("3-after.sql"))?)
 }
 
