@@ -62,6 +62,7 @@ impl ItemRule {
             ItemRule::Pin(Some(price)) => format!("pinned at {price}"),
             ItemRule::Pin(None) => "pinned".to_owned(),
             ItemRule::LeaveAlone => "left alone".to_owned(),
+            ItemRule::PriceOnly => "follows its offers in price only".to_owned(),
             ItemRule::Follow => "follows its offers".to_owned(),
             ItemRule::Release { .. } => "released".to_owned(),
         }

@@ -9,6 +9,7 @@ mod history;
 mod inbox;
 mod items;
 mod lists;
+mod plans;
 mod reading;
 mod search;
 mod secrets;

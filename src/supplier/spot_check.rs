@@ -3,7 +3,7 @@
 use super::{Choice, Supplier};
 use crate::{
     error::{Error, Result},
-    product::{MatchType, Verdict},
+    product::{MatchType, Pack, Verdict},
     store::{Batch, Grounds, Store, UnderCheck},
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
@@ -214,7 +214,7 @@ impl Supplier {
     /// Stores what a person says of a sampled proposal: a right one is confirmed, and a wrong one's item rejected.
     pub fn answer_sampled(&mut self, sampled: &Sampled, is_right: bool, by: &str) -> Result<Batch> {
         let verdict = &self.run.verdicts[self.find(&sampled.key)?];
-        let pack = verdict.pack_of(&sampled.item).and_then(std::num::NonZeroU32::new);
+        let pack = verdict.pack_of(&sampled.item).and_then(Pack::of);
         let item = format!("id:{}", sampled.item);
         self.decide(&sampled.key, &if is_right { Choice::Accept { item, pack } } else { Choice::Reject { item } }, by)
     }

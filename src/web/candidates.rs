@@ -5,7 +5,7 @@ use crate::{
     identity::mark_differences,
     index::{Index, ItemNo},
     pricing::Offer,
-    product::{Record, WORTH_SHOWING},
+    product::{Pack, Record, WORTH_SHOWING},
     store::Snapshot,
     supplier::Supplier,
 };
@@ -60,7 +60,7 @@ impl Offered {
         let (item, row_name) = (supplier.index().item(number).to_record(), supplier.run().rows[at].full_name());
         let (name, row_name) = (Marked::of(&item.name, &row_name), Marked::of(&row_name, &item.name));
         let pack = supplier.run().verdicts[at].pack_of(&item.id);
-        let (fingerprint, offer) = (item_fingerprint(supplier.index(), number), supplier.offer_of(at, Some(number), pack));
+        let (fingerprint, offer) = (item_fingerprint(supplier.index(), number), supplier.offer_of(at, Some(number), pack.and_then(Pack::of)));
         Offered { item, fingerprint, score, pack, offer, name, row_name }
     }
 

@@ -160,7 +160,7 @@ pub(super) struct Deciding {
 
 pub(super) async fn decide(State(shared): State<Shared>, Path(name): Path<String>, Json(request): Json<Deciding>) -> Response {
     let decide = move |session: &Session, supplier: &mut Supplier| {
-        if let Choice::Accept { item, .. } | Choice::Reject { item } = &request.choice {
+        if let Choice::Accept { item, .. } | Choice::Also { item, .. } | Choice::Reject { item } = &request.choice {
             let now = find_item(supplier.index(), item).ok().map(|item| item_fingerprint(supplier.index(), item));
             if now.is_none() || now != request.item_fingerprint {
                 return Err(changed_meanwhile("this item"));

@@ -71,7 +71,7 @@ async function find(more = false) {
 Object.assign(actions, {
   accept(_, time) {
     const pack = one("#pack");
-    if (pack.reportValidity()) return decideChosen("accept", time, { pack: pack.value ? Number(pack.value) : null });
+    if (pack.reportValidity()) return decideChosen("accept", time, { pack: pack.value.trim() || null });
   },
   reject: (_, time) => decideChosen("reject", time),
   new: (_, time) => decide("new", time),
