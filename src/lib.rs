@@ -57,12 +57,12 @@ pub use product::{
     Status, Stock, Terms, UnitOfSale, Verdict, Veto,
 };
 pub use project::{
-    Decided, DraftImport, DuplicateGroup, Event, Export, Feed, ItemQuestion, LikelyRow, ListOptions, Project, RecentFile,
-    Update, UpdateOptions, Week,
+    Decided, DraftImport, DuplicateGroup, Event, Export, Feed, ItemQuestion, LikelyRow, ListOptions, Project,
+    RecentFile, Update, UpdateOptions, Week,
 };
 pub use shop::{Platform, ShopProgress, ShopReading, ShopStage};
 pub use store::{Batch, Cause, Doubt, Grounds, ItemRule, Term};
 pub use supplier::{
-    Blockers, CategoryMapping, Change, ChangeKind, CheckedGroup, Choice, DoubtedRow, Estimate, Extent, Learned, Progress, Run,
-    Sampled, SpotCheck, Summary, Supplier, Worth,
+    Blockers, CategoryMapping, Change, ChangeKind, CheckedGroup, Choice, DoubtedRow, Estimate, Extent, Learned,
+    Progress, Run, Sampled, SpotCheck, Summary, Supplier, Worth,
 };

@@ -6,7 +6,7 @@ mod numbers;
 mod pricing;
 mod stock;
 
-pub(crate) use edit::{Edit, edited, first_text};
+pub(crate) use edit::{Edit, edited, fault_in, first_text};
 pub(crate) use files::{Pattern, modified};
 pub(crate) use numbers::Freight;
 pub(crate) use pricing::{Conditions, Ending, Method, OnSale, Pricing, Rule};

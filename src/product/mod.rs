@@ -32,5 +32,5 @@ pub use record::{ProductOption, Record};
 pub use stock::Stock;
 pub use terms::{Condition, Cost, Terms, UnitOfSale};
 pub(crate) use twins::{Twins, twins};
-pub(crate) use verdict::{WORTH_A_LOOK, WORTH_SHOWING};
 pub use verdict::{Candidate, MatchType, Status, Verdict, Veto};
+pub(crate) use verdict::{WORTH_A_LOOK, WORTH_SHOWING};

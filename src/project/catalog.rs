@@ -1,6 +1,6 @@
 //! From the catalog's files to an index that is up to date. The project remembers which files, and how they were read.
 
-use super::{Event, Project};
+use super::{Event, Project, uploads::INVENTORY};
 use crate::{
     error::{Error, Fix, Problem, Result},
     index::{Catalog, Index, IndexChanges},
@@ -72,17 +72,26 @@ impl Project {
     }
 
     /// Reads catalog files as [`Project::index_catalog`] would, and changes nothing.
-    pub(crate) fn read_catalog(&self, files: &[PathBuf], given: &ReadOptions) -> Result<Vec<Source>> {
+    pub(crate) fn read_catalog(&self, files: &[PathBuf], given: &ReadOptions) -> Result<(Vec<Source>, ReadOptions)> {
         let contents = files.iter().map(|file| load(file)).collect::<Result<_>>()?;
-        Ok(self.read_as_before((files, contents), given, self.catalog_origin().options)?.0)
+        let (sources, options) = self.read_as_before((files, contents), given, self.catalog_origin().options)?;
+        sources.iter().try_for_each(require_whole_catalog).map(|()| (sources, options))
     }
 
-    /// The catalog's files by the settings, or else as they were last indexed.
+    /// The catalog's files by the settings. Those last indexed stand in where these name none, or for a newer upload.
     pub(crate) fn catalog_files(&self) -> Result<Vec<PathBuf>> {
-        let named = self.config.shop.catalog.iter().map(|pattern| pattern.newest(self.config.folder()));
-        let files = Some(named.collect::<Result<Vec<_>>>()?).filter(|files| !files.is_empty());
-        let files = files.or_else(|| Some(self.catalog_origin().files)).filter(|files| !files.is_empty());
-        files.ok_or_else(|| Error::refused("the catalog's file is not known", Fix::IndexCatalog))
+        let (indexed, named) = (self.catalog_origin().files, self.named_catalog());
+        if !indexed.is_empty() && (self.config.shop.catalog.is_empty() || self.is_newer_upload(&indexed, &named)) {
+            return Ok(indexed);
+        }
+        match named? {
+            files if files.is_empty() => Err(Error::refused("the catalog's file is not known", Fix::IndexCatalog)),
+            files => Ok(files),
+        }
+    }
+
+    pub(super) fn named_catalog(&self) -> Result<Vec<PathBuf>> {
+        self.config.shop.catalog.iter().map(|pattern| pattern.newest(self.config.folder())).collect()
     }
 
     fn home(&self) -> PathBuf {
@@ -141,11 +150,12 @@ impl Project {
         } else {
             let (read, options) = self.read_as_before((files, contents), given, remembered)?;
             sources = read;
-            sources.iter().try_for_each(refuse_if_cut_off)?;
+            sources.iter().try_for_each(require_whole_catalog)?;
             let (len, record) = (sources.iter().map(Source::len).sum(), |at| catalog_record(&sources, at));
             let catalog = Catalog { len, record: &record, fingerprint: fingerprint(&options), origin: origin(options) };
-            changes = Some(Index::build(&self.index_folder, &catalog, replace)?);
-            changes.inspect(|changes| (self.on_event)(Event::Indexed(*changes)));
+            let built = Index::build(&self.index_folder, &catalog, replace)?;
+            (self.on_event)(Event::Indexed(built));
+            changes = Some(built);
         }
         // A store that cannot be used is for the commands that need it to report.
         self.store_if_there().and_then(|store| store.map_or(Ok(()), |store| self.keep_origin(&store))).ok();
@@ -153,8 +163,16 @@ impl Project {
     }
 }
 
-/// The last row's price may have lost digits, and the items after it would seem to have left the shop.
-fn refuse_if_cut_off(source: &Source) -> Result<()> {
+fn require_whole_catalog(source: &Source) -> Result<()> {
+    if source.dialect() == Some(INVENTORY) {
+        let cause = "it is Shopify's inventory export, which has no prices and cannot be the catalog";
+        return Err(Error::file(
+            source.path(),
+            cause,
+            "Use the export of the products, and give this one as the inventory",
+        ));
+    }
+    // The last row's price may have lost digits, and the items after it would seem to have left the shop.
     let Some(row) = source.is_cut_off() else { return Ok(()) };
     let fix = "Export it again. If it is whole, end its last row with a line break";
     Err(Problem::new("it breaks off in this row", fix).at(row).in_file(source.path()))

@@ -3,8 +3,9 @@
 use super::Project;
 use crate::{
     error::{Error, Result},
+    product::Record,
     store::{Batch, Decision, ItemRule, Snapshot, Store},
-    supplier::{Sheet, Supplier, find_item},
+    supplier::{ItemRules, Sheet, Supplier, find_item},
     update::{Line, Plan},
 };
 use rust_decimal::Decimal;
@@ -43,6 +44,17 @@ impl Project {
             ItemRule::Release { .. } => "released",
         };
         self.store_item_rules(items.collect::<Result<_>>()?, done, by)
+    }
+
+    /// The items with these ids, each with the rule that a person has given it.
+    pub(crate) fn items_with_rules(&self, ids: &[String]) -> Result<Vec<(Record, Option<ItemRule>)>> {
+        let shop = self.shop()?;
+        let rules = ItemRules::load(&shop, &self.store()?)?;
+        let with_rule = |item| {
+            let wishes = rules.of(item);
+            (shop.index.item(item).to_record(), wishes.lasting.or(wishes.is_price_only.then_some(ItemRule::PriceOnly)))
+        };
+        Ok(ids.iter().filter_map(|id| shop.index.with_id(id)).map(with_rule).collect())
     }
 
     /// Lets the next update write the values that these lines of a plan hold, and no others.

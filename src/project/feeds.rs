@@ -3,7 +3,7 @@
 use super::Project;
 use crate::{
     config::modified,
-    error::Result,
+    error::{Error, Fix, Result},
     input::{Field, FieldColumn, ReadOptions, Source, load},
     store::{Column, Columns, Delivery, KnownBy, ListState},
 };
@@ -37,7 +37,7 @@ pub(super) fn content_hash(bytes: &[u8]) -> i64 {
     xxhash_rust::xxh3::xxh3_64(bytes).cast_signed()
 }
 
-pub(super) fn file_name(path: &Path) -> String {
+pub(crate) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -74,6 +74,10 @@ impl Project {
         let (mut sources, reading) =
             self.read_as_before((&[path.to_owned()], vec![bytes]), given, set_reading.over(remembered.clone()))?;
         let source = sources.remove(0);
+        if is_stock && ![Field::Stock, Field::Status, Field::Discontinued].into_iter().any(|field| source.has(field)) {
+            let fix = Fix::NameColumn { field: Field::Stock.to_string(), header: None };
+            return Err(Error::file(path, "it is to give the stock, and no column is read as that", fix));
+        }
         let is_chosen = |field: Field| {
             let is_named = |(chosen, header): &(Field, String)| *chosen == field && !header.starts_with('#');
             let is_new = |choice: &(Field, String)| choice.0 == field && !remembered.columns.contains(choice);

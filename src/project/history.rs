@@ -38,8 +38,11 @@ impl Decided {
         let label = |item: &Snapshot| format!("{} ({})", item.name, item.label());
         let (name, what, item) = match decision {
             Decision::Row { row, outcome } => match &outcome {
-                Outcome::Accept { item, pack: Some(pack), .. } => (row.name, format!("accepted as {pack} of"), label(item)),
+                Outcome::Accept { item, pack: Some(pack), .. } => {
+                    (row.name, format!("accepted as {pack} of"), label(item))
+                }
                 Outcome::Accept { item, .. } => (row.name, "accepted as".to_owned(), label(item)),
+                Outcome::Also { item, .. } => (row.name, "also supplies".to_owned(), label(item)),
                 Outcome::Reject { item } => (row.name, "is not".to_owned(), label(item)),
                 Outcome::New { .. } => (row.name, "marked new".to_owned(), String::new()),
                 Outcome::Ignore => (row.name, "ignored".to_owned(), String::new()),
@@ -57,7 +60,7 @@ impl Decided {
 }
 
 impl ItemRule {
-    fn done(self) -> String {
+    pub(crate) fn done(self) -> String {
         match self {
             ItemRule::Pin(Some(price)) => format!("pinned at {price}"),
             ItemRule::Pin(None) => "pinned".to_owned(),
@@ -124,7 +127,10 @@ impl Project {
 
     pub(crate) fn undo_of(&self, batch: &Batch) -> Result<Undo> {
         let own = (self.store()?.fact::<String>(Fact::Id)?, batch.id, &batch.made_at, &batch.made_by, &batch.summary);
-        Ok(Undo { batch: batch.id, fingerprint: format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{own:?}").as_bytes())) })
+        Ok(Undo {
+            batch: batch.id,
+            fingerprint: format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{own:?}").as_bytes())),
+        })
     }
 
     pub(crate) fn batch_of(&self, undo: &Undo) -> Result<Batch> {

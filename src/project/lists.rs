@@ -1,13 +1,15 @@
 //! A supplier's files: recording one, matching its list, and taking one back.
 
-use super::{Feed, Project};
+use super::{Feed, Project, feeds::content_hash, uploads::no_such_upload};
 use crate::{
     error::{Result, excerpt},
+    input::load,
     matching::Matcher,
     product::fold_name,
     store::{Delivery, MatchChoices, Recent, Store, Wording},
     supplier::{Change, Loans, Recorder, Run, Supplier},
 };
+use std::path::PathBuf;
 
 /// How a feed becomes its supplier's list.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,6 +32,9 @@ pub struct RecentFile {
     pub recorded_at: String,
     /// Whether it gave only stock.
     pub is_stock: bool,
+    /// Whether it held only changes.
+    pub is_partial: bool,
+    pub(super) path: Option<PathBuf>,
 }
 
 impl Project {
@@ -154,8 +159,24 @@ impl Project {
             name: delivery.file,
             recorded_at,
             is_stock: state.listed_by != id,
+            is_partial: delivery.is_partial,
+            path: delivery.path,
         };
         Ok(store.recent_deliveries(store.supplier(supplier)?.id)?.into_iter().map(describe).collect())
+    }
+
+    /// Where one of the [`Project::recent_files`] still lies, as it was recorded.
+    pub(crate) fn path_of_recent(&self, supplier: &str, id: i64) -> Result<PathBuf> {
+        let store = self.store()?;
+        let recent = store.recent_deliveries(store.supplier(supplier)?.id)?.into_iter().find(|recent| recent.id == id);
+        let Some(Delivery { path: Some(path), content, .. }) = recent.map(|recent| recent.delivery) else {
+            return Err(no_such_upload());
+        };
+        if load(&path).is_ok_and(|bytes| Some(content_hash(&bytes)) == content) {
+            Ok(path)
+        } else {
+            Err(no_such_upload())
+        }
     }
 
     /// Takes back a supplier's newest file, so that its list is as it was before. Returns the file's name.

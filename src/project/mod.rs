@@ -20,6 +20,7 @@ mod week;
 pub use duplicates::DuplicateGroup;
 pub use exports::{DraftImport, Export};
 pub use feeds::Feed;
+pub(crate) use feeds::file_name;
 pub use history::Decided;
 pub(crate) use history::Undo;
 pub use items::{ItemQuestion, LikelyRow};

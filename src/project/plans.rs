@@ -3,7 +3,7 @@
 use super::{Project, inbox::Standings};
 use crate::{
     config::Config,
-    error::{Error, Fix, Result},
+    error::{Error, Result},
     input::{ReadOptions, Source},
     shop::{ShopExport, ShopProgress, ShopReading},
     store::{Fact, Store},
@@ -70,13 +70,7 @@ impl Project {
 
     fn shop_export(&self) -> Result<ShopExport> {
         let (_, sources) = self.refresh(&self.catalog_files()?, &ReadOptions::default(), false, true)?;
-        let inventory = || {
-            let Some(pattern) = &self.config.shop.inventory else {
-                let cause = "to update Shopify's stock, [shop] must name its inventory export";
-                return Err(Error::file(&self.config.path, cause, Fix::WriteSettings));
-            };
-            Source::open(pattern.newest(self.config.folder())?, &ReadOptions::default())
-        };
+        let inventory = || Source::open(self.inventory_file()?, &ReadOptions::default());
         let inventory = ShopExport::needs_inventory(&sources, &self.config).then(inventory).transpose()?;
         ShopExport::new(sources, inventory, self.index()?, &self.config)
     }

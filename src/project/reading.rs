@@ -8,15 +8,15 @@ use crate::{
 use std::path::PathBuf;
 
 impl ReadOptions {
-    /// These options, and the `earlier` ones where these say nothing.
+    /// These options, and the `earlier` ones where these say nothing. An empty sheet or encoding ends the earlier one.
     pub(crate) fn over(&self, earlier: ReadOptions) -> ReadOptions {
         let stands = |(field, header): &(Field, String)| {
             let may_repeat = matches!(field, Field::Other | Field::Option);
             self.columns.iter().all(|given| (may_repeat || given.0 != *field) && given.1 != *header)
         };
         ReadOptions {
-            encoding: self.encoding.clone().or(earlier.encoding),
-            sheet: self.sheet.clone().or(earlier.sheet),
+            encoding: self.encoding.clone().or(earlier.encoding).filter(|name| !name.is_empty()),
+            sheet: self.sheet.clone().or(earlier.sheet).filter(|name| !name.is_empty()),
             columns: earlier.columns.into_iter().filter(stands).chain(self.columns.clone()).collect(),
             decimal_mark: self.decimal_mark.or(earlier.decimal_mark),
         }
@@ -34,7 +34,7 @@ impl Project {
         remembered: ReadOptions,
     ) -> Result<(Vec<Source>, ReadOptions)> {
         let mut options = given.over(remembered);
-        let spare = (options.sheet != given.sheet).then(|| contents.clone());
+        let spare = (options.sheet.is_some() && given.sheet.is_none()).then(|| contents.clone());
         let sources = match (Source::read_each(paths, contents, &options), spare) {
             (Err(Error::File { path, fix: Fix::ChooseSheet(sheets), .. }), Some(contents)) => {
                 let sheet = excerpt(&options.sheet.take().unwrap_or_default());

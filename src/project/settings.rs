@@ -2,7 +2,7 @@
 
 use super::Project;
 use crate::{
-    config::{Config, Edit, edited, first_text},
+    config::{Config, Edit, edited, fault_in, first_text},
     error::{Error, Result},
     output::{folder_of, write_file},
 };
@@ -46,6 +46,11 @@ impl Project {
     /// This project with its settings as their file has them now.
     pub(crate) fn with_current_settings(&self) -> Result<Project> {
         Ok(Project { config: Arc::new(Config::read(&self.config.path)?), ..self.clone() })
+    }
+
+    /// What these edits would make wrong, with the path of the key or the table that it is about.
+    pub(crate) fn fault_after(&self, edits: &[Edit]) -> Result<Option<(Vec<String>, String)>> {
+        Ok(fault_in(&edited(&self.config.text, edits)?))
     }
 
     /// The settings as these edits would leave them.

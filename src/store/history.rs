@@ -59,7 +59,8 @@ impl Store {
 
     /// The batches that took others back.
     pub fn undo_batches(&self) -> Result<FxHashSet<i64>> {
-        let mut query = self.0.prepare_cached("SELECT DISTINCT undone_by FROM decisions WHERE undone_by IS NOT NULL")?;
+        let mut query =
+            self.0.prepare_cached("SELECT DISTINCT undone_by FROM decisions WHERE undone_by IS NOT NULL")?;
         Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 

@@ -44,6 +44,8 @@ pub(crate) enum Fact {
     /// A random name, which tells this store from any other.
     Id,
     Catalog,
+    /// The path of the inventory export that was last uploaded.
+    Inventory,
     LastUpdate,
 }
 

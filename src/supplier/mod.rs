@@ -40,8 +40,8 @@ pub use run::Run;
 pub(crate) use sheet::Sheet;
 pub use spot_check::{CheckedGroup, Estimate, Extent, Sampled, SpotCheck};
 pub use status::{Blockers, Progress, Summary, Worth};
-pub use trust::DoubtedRow;
 pub(crate) use tables::{MAPPING_HEADERS, OFFER_HEADERS};
+pub use trust::DoubtedRow;
 
 use crate::{
     config::Config,

@@ -37,8 +37,8 @@ impl Candidates {
     /// Those of the row's verdict that have a chance.
     pub fn of(supplier: &Supplier, at: usize) -> Candidates {
         let likely = supplier.run().verdicts[at].candidates.iter().filter(|item| item.score >= WORTH_SHOWING);
-        let offered =
-            likely.filter_map(|item| Some(Offered::of(supplier, at, supplier.index().with_id(&item.id)?, Some(item.score))));
+        let offered = likely
+            .filter_map(|item| Some(Offered::of(supplier, at, supplier.index().with_id(&item.id)?, Some(item.score))));
         Candidates { offered: offered.collect(), has_more: false }
     }
 }
@@ -60,7 +60,8 @@ impl Offered {
         let (item, row_name) = (supplier.index().item(number).to_record(), supplier.run().rows[at].full_name());
         let (name, row_name) = (Marked::of(&item.name, &row_name), Marked::of(&row_name, &item.name));
         let pack = supplier.run().verdicts[at].pack_of(&item.id);
-        let (fingerprint, offer) = (item_fingerprint(supplier.index(), number), supplier.offer_of(at, Some(number), pack.and_then(Pack::of)));
+        let (fingerprint, offer) =
+            (item_fingerprint(supplier.index(), number), supplier.offer_of(at, Some(number), pack.and_then(Pack::of)));
         Offered { item, fingerprint, score, pack, offer, name, row_name }
     }
 

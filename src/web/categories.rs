@@ -43,7 +43,8 @@ pub(super) async fn map(
     Json(mappings): Json<Vec<Mapping>>,
 ) -> Response {
     let map = move |session: &Session, supplier: &mut Supplier| {
-        let is_stale = |mapping: &&Mapping| supplier.shop_category(&mapping.theirs).unwrap_or_default() != mapping.saved;
+        let is_stale =
+            |mapping: &&Mapping| supplier.shop_category(&mapping.theirs).unwrap_or_default() != mapping.saved;
         if let Some(stale) = mappings.iter().find(is_stale) {
             return Err(changed_meanwhile(&format!("the mapping of {}", stale.theirs)));
         }

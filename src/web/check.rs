@@ -40,6 +40,10 @@ pub(super) enum Step {
 }
 
 impl Page<'_> {
+    fn facts(row: &Record) -> [&str; 4] {
+        [&row.sku, &row.barcode, &row.brand, &row.category]
+    }
+
     fn request(&self, step: Step) -> String {
         serde_json::json!((step, &self.seen)).to_string()
     }

@@ -1,11 +1,10 @@
 //! Files to take away, named by their supplier or subject and their date.
 
-use super::{encoded, session::Shared};
+use super::{frame::encoded, session::Shared};
 use crate::{
     error::{Error, Result},
-    output::{Destination, Format},
-    project::{Export, Project},
-    shop::{Platform, part_path},
+    output::Format,
+    project::Export,
 };
 use axum::{
     extract::{Path, State},
@@ -14,18 +13,18 @@ use axum::{
 };
 use std::{io::Write, path::PathBuf};
 
-fn download(name: &str, content: Vec<u8>) -> Response {
+pub(super) fn download(name: &str, content: Vec<u8>) -> Response {
     let plain = deunicode::deunicode(name).replace(|c: char| !c.is_ascii_alphanumeric() && !"._".contains(c), "-");
     let whole = encoded(&name.replace(['/', '\\'], "-"));
     ([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{plain}\"; filename*=UTF-8''{whole}"))], content)
         .into_response()
 }
 
-fn read(file: &PathBuf) -> Result<Vec<u8>> {
+pub(super) fn read(file: &PathBuf) -> Result<Vec<u8>> {
     std::fs::read(file).map_err(|error| Error::unreadable(file, error))
 }
 
-fn zipped(files: &[PathBuf]) -> Result<Vec<u8>> {
+pub(super) fn zipped(files: &[PathBuf]) -> Result<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     let failed = |error: std::io::Error| Error::unwritable("the archive".as_ref(), error);
     for file in files {
@@ -40,17 +39,17 @@ fn no_such_file() -> Error {
     Error::refused("there is no such download", "Choose one from the page")
 }
 
-/// `file` is `offers.xlsx` and the like, or `shopify.csv` for the new products as an import.
+pub(super) fn dated(supplier: &str, what: &str) -> String {
+    format!("{supplier}-{what}-{}", jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date())
+}
+
+/// `file` is `offers.xlsx` and the like.
 pub(super) async fn export(State(shared): State<Shared>, Path((supplier, file)): Path<(String, String)>) -> Response {
     shared
         .serve_long("Exporting", move |session, _| {
             let (project, (what, format)) = (&session.project, file.split_once('.').ok_or_else(no_such_file)?);
             let names = project.chosen_suppliers(Some(&supplier))?;
-            let today = jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date();
-            let stem = format!("{}-{what}-{today}", names.concat());
-            if let Ok(platform) = what.parse() {
-                return new_products(project, &supplier, platform, &stem);
-            }
+            let stem = dated(&names.concat(), what);
             let (what, format): (Export, Format) =
                 what.parse().ok().zip(format.parse().ok()).ok_or_else(no_such_file)?;
             let mut content = Vec::new();
@@ -61,18 +60,6 @@ pub(super) async fn export(State(shared): State<Shared>, Path((supplier, file)):
             Ok(download(&format!("{stem}.{format}"), content))
         })
         .await
-}
-
-fn new_products(project: &Project, supplier: &str, platform: Platform, stem: &str) -> Result<Response> {
-    let folder = tempfile::tempdir().map_err(|error| Error::unwritable(&std::env::temp_dir(), error))?;
-    let first = folder.path().join(format!("{platform}.csv"));
-    Ok(match project.write_drafts(Some(supplier), platform, &Destination::file(&first, &[])?)?.files {
-        1 => download(&format!("{stem}.csv"), read(&first)?),
-        files => download(
-            &format!("{stem}.zip"),
-            zipped(&(1..=files).map(|number| part_path(&first, number)).collect::<Vec<_>>())?,
-        ),
-    })
 }
 
 /// One file of an update, or `all.zip`.

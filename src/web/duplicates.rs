@@ -5,7 +5,13 @@ use super::{
     paging::{PAGE, Paging},
     session::{Session, Shared, changed_meanwhile},
 };
-use crate::{error::Result, product::Record, project::{DuplicateGroup, Project}, store::Batch, supplier::Supplier};
+use crate::{
+    error::Result,
+    product::Record,
+    project::{DuplicateGroup, Project},
+    store::Batch,
+    supplier::Supplier,
+};
 use askama::Template;
 use axum::{
     Json,

@@ -41,6 +41,10 @@ impl Filter {
         Filter { status: self.status.parse().unwrap_or(kind).to_string(), ..self }
     }
 
+    pub fn with_text(kind: Rows, text: &str) -> Filter {
+        Filter { text: text.to_owned(), ..Filter::default() }.or(kind)
+    }
+
     pub fn kind(&self) -> Rows {
         self.status.parse().unwrap_or(Rows::All)
     }

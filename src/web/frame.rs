@@ -49,6 +49,7 @@ pub(super) fn encoded(text: &str) -> String {
 
 /// A stored time, to the minute and on this computer's clock.
 pub(super) fn local_time(stored: &str) -> String {
-    let local = |time: jiff::Timestamp| time.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string();
+    let local =
+        |time: jiff::Timestamp| time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string();
     stored.parse().map_or_else(|_| stored.to_owned(), local)
 }

@@ -71,7 +71,8 @@ pub(super) async fn questions(State(shared): State<Shared>, Query(place): Query<
     let show = move |session: &Session, _: &_| {
         let (all, text) = (all_questions(session)?, fold(&place.text));
         let has_text = |question: &&ItemQuestion| {
-            let own = fold(&[&question.item.name, &question.item.sku, &question.item.category].map(String::as_str).join(" "));
+            let own =
+                fold(&[&question.item.name, &question.item.sku, &question.item.category].map(String::as_str).join(" "));
             text.split_whitespace().all(|word| own.contains(word))
         };
         let found: Vec<&ItemQuestion> = all.iter().filter(has_text).collect();

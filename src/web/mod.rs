@@ -6,15 +6,19 @@ mod candidates;
 mod categories;
 mod check;
 mod downloads;
+mod drafts;
 mod duplicates;
 mod failure;
 mod files;
 mod filter;
+mod form;
 mod frame;
 mod guard;
 mod history;
 mod items;
 mod paging;
+mod plan;
+mod preview;
 mod queue;
 mod session;
 mod settings;
@@ -71,7 +75,7 @@ impl Server {
             .route("/", get(week::page))
             .route("/week/update", get(week::update_tasks))
             .route("/files", get(files::page).post(files::upload))
-            .route("/files/preview", get(files::preview).post(files::take))
+            .route("/files/preview", get(preview::page).post(preview::take))
             .route("/review/{supplier}", get(queue::page))
             .route("/review/{supplier}/row", get(queue::row).post(queue::row))
             .route("/review/{supplier}/search", get(queue::search))
@@ -85,10 +89,17 @@ impl Server {
             .route("/duplicates", get(duplicates::page).post(duplicates::keep_apart))
             .route("/duplicates/groups", get(duplicates::groups))
             .route("/settings", get(settings::page).post(settings::save))
+            .route("/settings/faults", post(settings::faults))
+            .route("/settings/fits", post(settings::fits))
             .route("/settings/example", post(settings::example))
             .route("/update", get(update::page).post(update::write))
-            .route("/update/plan", get(update::plan))
-            .route("/update/items", post(update::set_rule))
+            .route("/update/plan", get(plan::part))
+            .route("/update/written", get(update::written))
+            .route("/update/past", get(update::past))
+            .route("/update/imported", post(update::imported))
+            .route("/drafts/{supplier}", get(drafts::page))
+            .route("/drafts/{supplier}/download", get(drafts::download))
+            .route("/update/items", post(plan::set_rule))
             .route("/updates/{folder}/{file}", get(downloads::update))
             .route("/export/{supplier}/{file}", get(downloads::export))
             .route("/history", get(history::page))

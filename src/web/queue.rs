@@ -106,7 +106,11 @@ impl<'a> RowView<'a> {
     }
 }
 
-pub(super) async fn page(State(shared): State<Shared>, Path(name): Path<String>, Query(filter): Query<Filter>) -> Response {
+pub(super) async fn page(
+    State(shared): State<Shared>,
+    Path(name): Path<String>,
+    Query(filter): Query<Filter>,
+) -> Response {
     let filter = filter.or(Rows::Waiting);
     let show = move |session: &Session, supplier: &mut Supplier| {
         if supplier.has_new_answers() || supplier.has_new_loans() {
@@ -137,7 +141,11 @@ pub(super) struct Search {
 }
 
 /// The items for what the user has typed so far, marked against the row `key`.
-pub(super) async fn search(State(shared): State<Shared>, Path(name): Path<String>, Query(search): Query<Search>) -> Response {
+pub(super) async fn search(
+    State(shared): State<Shared>,
+    Path(name): Path<String>,
+    Query(search): Query<Search>,
+) -> Response {
     let find = move |session: &Session, supplier: &mut Supplier| {
         let (at, shown) = (supplier.find(&search.key)?, HITS[usize::from(search.more)]);
         let ids = session.project.find_items(&search.text, shown + 1)?;
@@ -158,7 +166,11 @@ pub(super) struct Deciding {
     choice: Choice,
 }
 
-pub(super) async fn decide(State(shared): State<Shared>, Path(name): Path<String>, Json(request): Json<Deciding>) -> Response {
+pub(super) async fn decide(
+    State(shared): State<Shared>,
+    Path(name): Path<String>,
+    Json(request): Json<Deciding>,
+) -> Response {
     let decide = move |session: &Session, supplier: &mut Supplier| {
         if let Choice::Accept { item, .. } | Choice::Also { item, .. } | Choice::Reject { item } = &request.choice {
             let now = find_item(supplier.index(), item).ok().map(|item| item_fingerprint(supplier.index(), item));

@@ -1,14 +1,16 @@
 //! What the page keeps between requests, and how a request's work is run.
 
 use super::{
-    failure::Failure,
+    failure::{Failure, advice},
     frame::{Frame, fingerprint},
 };
 use crate::{
     error::{Error, Result},
-    project::{DuplicateGroup, ItemQuestion, Project, Undo},
+    project::{DuplicateGroup, Event, ItemQuestion, Project, Undo},
+    shop::ShopReading,
     store::Batch,
     supplier::Supplier,
+    update::Plan,
 };
 use axum::{
     Json,
@@ -41,6 +43,7 @@ struct Kept {
     suppliers: Mutex<VecDeque<(String, Slot)>>,
     duplicates: Mutex<Option<FoundDuplicates>>,
     items: Mutex<Option<FoundItems>>,
+    reading: Mutex<Option<Arc<ShopReading>>>,
     jobs: Mutex<Vec<Weak<Job>>>,
     /// The matcher is learning from a supplier's answers.
     is_learning: AtomicBool,
@@ -77,8 +80,19 @@ impl Shared {
         let long_work = rayon::ThreadPoolBuilder::new()
             .build()
             .map_err(|error| Error::refused(format!("no thread can be started ({error})"), "Try again"))?;
-        let ((suppliers, duplicates, items, jobs, is_learning), reviewer) = (Default::default(), reviewer.to_owned());
-        Ok(Shared(Arc::new(Kept { project, reviewer, suppliers, duplicates, items, jobs, is_learning, long_work })))
+        let ((suppliers, duplicates, items, reading, jobs, is_learning), reviewer) =
+            (Default::default(), reviewer.to_owned());
+        Ok(Shared(Arc::new(Kept {
+            project,
+            reviewer,
+            suppliers,
+            duplicates,
+            items,
+            reading,
+            jobs,
+            is_learning,
+            long_work,
+        })))
     }
 
     pub async fn serve<T: IntoResponse>(self, work: impl FnOnce(&Session) -> Result<T> + Send + 'static) -> Response {
@@ -118,6 +132,18 @@ impl Session {
         &self.shared.0.reviewer
     }
 
+    /// The project, and the warnings that it gives from now on.
+    pub fn listening(&self) -> (Project, Arc<Mutex<Vec<String>>>) {
+        let warnings = Arc::<Mutex<Vec<String>>>::default();
+        let heard = warnings.clone();
+        let listen = move |event: Event| {
+            if let Event::Warning(warning) = event {
+                lock(&heard).push(warning.with_advice(advice) + ".");
+            }
+        };
+        (self.project.clone().with_events(listen), warnings)
+    }
+
     pub fn frame(&self, page: &'static str) -> Frame {
         Frame { page, project: project_id(&self.project), ..Frame::default() }
     }
@@ -132,6 +158,24 @@ impl Session {
 
     pub fn duplicates(&self) -> MutexGuard<'_, Option<FoundDuplicates>> {
         lock(&self.shared.0.duplicates)
+    }
+
+    /// The shop as it was last read, unless the catalog has changed since.
+    pub fn last_reading(&self) -> Result<Arc<ShopReading>> {
+        let (kept, index) = (lock(&self.shared.0.reading).clone(), self.project.index().ok());
+        match kept.zip(index) {
+            Some((reading, index)) if reading.index().build_id() == index.build_id() => Ok(reading),
+            _ => self.read_shop(),
+        }
+    }
+
+    fn read_shop(&self) -> Result<Arc<ShopReading>> {
+        let reading = Arc::new(self.project.read_shop(&|_| {})?);
+        Ok(lock(&self.shared.0.reading).insert(reading).clone())
+    }
+
+    pub fn plan(&self) -> Result<Plan> {
+        self.project.plan_from(&*self.read_shop()?)
     }
 
     fn slot(&self, name: &str) -> Slot {
@@ -157,7 +201,8 @@ impl Session {
         if self.shared.0.is_learning.swap(true, Ordering::Relaxed) {
             return;
         }
-        let (project, shared, slot, name) = (self.project.clone(), self.shared.clone(), self.slot(name), name.to_owned());
+        let (project, shared, slot, name) =
+            (self.project.clone(), self.shared.clone(), self.slot(name), name.to_owned());
         self.shared.0.long_work.spawn(move || {
             // A failure costs only what would have been learned, and the next request meets it too.
             if let Ok(fit) = project.learn(&name)

@@ -46,6 +46,11 @@ impl RecentFiles {
         Ok(RecentFiles { supplier: supplier.to_owned(), files: project.recent_files(supplier)? })
     }
 
+    /// Only the newest file can be read again in its own place.
+    fn newest_if_named(&self, name: &str) -> Option<&RecentFile> {
+        self.files.first().filter(|file| file.name == name)
+    }
+
     fn request(file: &RecentFile) -> String {
         serde_json::json!(Request::TakeBack(file.id)).to_string()
     }
@@ -74,7 +79,11 @@ fn seen(project: &Project, supplier: &Supplier) -> Result<String> {
     Ok(fingerprint(&(supplier.doubts(), project.recent_files(supplier.name())?)))
 }
 
-pub(super) async fn page(State(shared): State<Shared>, Path(name): Path<String>, Query(place): Query<Place>) -> Response {
+pub(super) async fn page(
+    State(shared): State<Shared>,
+    Path(name): Path<String>,
+    Query(place): Query<Place>,
+) -> Response {
     let show = move |session: &Session, supplier: &mut Supplier| {
         let rows = supplier.doubted_rows();
         let paging = Paging::new("skip", place.skip, ROWS, rows.len());
@@ -91,7 +100,11 @@ pub(super) async fn page(State(shared): State<Shared>, Path(name): Path<String>,
     shared.serve_supplier(name, show).await
 }
 
-pub(super) async fn change(State(shared): State<Shared>, Path(name): Path<String>, Json(request): Json<Request>) -> Response {
+pub(super) async fn change(
+    State(shared): State<Shared>,
+    Path(name): Path<String>,
+    Json(request): Json<Request>,
+) -> Response {
     let change = move |session: &Session, _: &_| {
         let (project, by) = (&session.project, session.reviewer());
         match request {

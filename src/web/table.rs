@@ -54,7 +54,11 @@ impl<'a> Proposed<'a> {
     }
 }
 
-pub(super) async fn page(State(shared): State<Shared>, Path(name): Path<String>, Query(filter): Query<Filter>) -> Response {
+pub(super) async fn page(
+    State(shared): State<Shared>,
+    Path(name): Path<String>,
+    Query(filter): Query<Filter>,
+) -> Response {
     let filter = filter.or(Rows::Approve);
     let show = move |session: &Session, supplier: &mut Supplier| {
         let all = filter.rows(supplier);

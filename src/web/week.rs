@@ -1,9 +1,16 @@
 //! The first page: what needs a person this week, the most costly first.
 
-use super::{failure::sentence, frame::Frame, render, session::Shared};
+use super::{
+    failure::sentence,
+    frame::{Frame, local_time, render},
+    session::Shared,
+};
 use crate::{error::Error, supplier::Summary, update::Figures};
 use askama::Template;
 use axum::{extract::State, response::Response};
+
+/// The list stays this short. Each supplier's card has the rest.
+const TASKS: usize = 8;
 
 #[derive(Template)]
 #[template(path = "week.html")]
@@ -35,6 +42,13 @@ fn tasks(summary: &Summary) -> impl Iterator<Item = Task> {
     };
     let tasks = [
         task(
+            blockers.in_doubt.max(summary.doubts.len().min(1)),
+            "rest on a file that is in doubt",
+            ("supplier", ""),
+            worth.in_doubt,
+            true,
+        ),
+        task(
             blockers.cost_above_price,
             "cost more than the shop sells the item for",
             ("review", "blocked"),
@@ -42,7 +56,7 @@ fn tasks(summary: &Summary) -> impl Iterator<Item = Task> {
             true,
         ),
         task(blockers.unsettled_pack, "need a pack", ("review", "blocked"), worth.unsettled_pack, false),
-        task(progress.renamed, "have only a new SKU", ("approve", "renamed"), worth.renamed, false),
+        task(progress.renamed, "of those that wait have only a new SKU", ("approve", "renamed"), worth.renamed, false),
         task(progress.review + progress.incomplete, "wait for a decision", ("review", "waiting"), worth.review, false),
         task(
             progress.to_approve,
@@ -52,7 +66,7 @@ fn tasks(summary: &Summary) -> impl Iterator<Item = Task> {
             false,
         ),
     ];
-    tasks.into_iter().filter(|task| task.count > 0)
+    tasks.into_iter().filter(|task| task.count > 0 && !summary.is_retired)
 }
 
 pub(super) async fn page(State(shared): State<Shared>) -> Response {
@@ -69,8 +83,9 @@ pub(super) async fn page(State(shared): State<Shared>) -> Response {
             tasks.sort_by(|a, b| {
                 b.is_urgent.cmp(&a.is_urgent).then(b.worth.total_cmp(&a.worth)).then(b.count.cmp(&a.count))
             });
+            tasks.truncate(TASKS);
             render(&Page {
-                frame: Frame::of("", session),
+                frame: session.frame(""),
                 items,
                 asks_for_updates: project.config().asks_for_updates(),
                 tasks,
@@ -82,13 +97,15 @@ pub(super) async fn page(State(shared): State<Shared>) -> Response {
 
 #[derive(Template)]
 #[template(path = "week-update.html")]
-struct UpdateTasks(Result<Figures, String>);
+struct UpdateTasks(Result<(Figures, Option<jiff::Timestamp>), String>);
 
 /// A part of its own, since it has to load every list.
 pub(super) async fn update_tasks(State(shared): State<Shared>) -> Response {
     shared
         .serve_long("Working out the update", |session, _| {
-            render(&UpdateTasks(session.project.plan().map(|plan| plan.figures()).map_err(|error| sentence(&error))))
+            render(&UpdateTasks(
+                session.plan().map(|plan| (plan.figures(), plan.pending_since())).map_err(|error| sentence(&error)),
+            ))
         })
         .await
 }

@@ -1,23 +1,36 @@
 // Uploading files, and correcting how one is read. The corrections stand in the preview's address.
 import { actions, run } from "./actions.js";
 import "./page.js";
-import { notify, one, post, reload, withProgress } from "./server.js";
+import { notify, one, post, project, reload } from "./server.js";
 import { save } from "./undo.js";
+
+// The files that are uploaded and not used yet, each with its name and the query of its preview.
+const storageKey = `waiting ${project}`;
+const waiting = () => JSON.parse(sessionStorage.getItem(storageKey) ?? "[]");
+const keep = (files) => sessionStorage.setItem(storageKey, JSON.stringify(files));
+const address = ({ query }) => `/files/preview?${query}`;
+const shown = () => new URLSearchParams(location.search).get("upload");
+const others = () => waiting().filter(({ upload }) => upload !== shown());
 
 async function upload(form, files) {
   if (!files.length || !form.reportValidity()) return;
-  let upload;
-  for (const file of form.elements.file.multiple ? files : [files[0]]) {
-    const query = new URLSearchParams({ name: file.name, modified: file.lastModified, ...(upload && { upload }) });
-    upload = await post(`/files?${query}`, file);
+  const { kind: { value: kind }, supplier } = form.elements;
+  const added = [];
+  // The parts of a catalog are one upload.
+  for (const parts of kind === "catalog" ? [files] : files.map((file) => [file])) {
+    let upload;
+    for (const file of parts) {
+      upload = await post(`/files?${new URLSearchParams({ name: file.name, modified: file.lastModified, ...(upload && { upload }) })}`, file);
+    }
+    added.push({ upload, name: parts[0].name, query: String(new URLSearchParams({ upload, kind, supplier: supplier?.value.trim() ?? "" })) });
   }
-  const { kind, supplier } = form.elements;
-  location = `/files/preview?${new URLSearchParams({ upload, kind: kind.value, supplier: supplier?.value.trim() ?? "" })}`;
+  keep([...added, ...waiting()]);
+  location = address(added[0]);
 }
 
-function correct({ name, value, dataset: { header } }) {
+function correct({ name, type, value, checked, dataset: { header } }) {
   const query = new URLSearchParams(location.search);
-  if (header === undefined) query.set(name, value);
+  if (header === undefined) query.set(name, type === "checkbox" ? checked : value);
   else {
     const mayRepeat = value === "other" || value === "option";
     for (const earlier of query.getAll("column")) {
@@ -27,12 +40,27 @@ function correct({ name, value, dataset: { header } }) {
     query.append("column", `${value}=${header}`);
   }
   history.replaceState(null, "", `?${query}`);
-  document.body.ariaBusy = true;
-  withProgress(reload()).catch((failure) => notify(failure.message, true)).finally(() => (document.body.ariaBusy = false));
+  keep(waiting().map((file) => (file.upload === shown() ? { ...file, query: String(query) } : file)));
+  if (type !== "checkbox") run(() => reload());
 }
 
 actions.upload = ({ form }) => upload(form, [...form.elements.file.files]);
-actions.take = () => save(location.href, { force: Boolean(one("#force")?.checked), partial: Boolean(one("#partial")?.checked) });
+actions.take = async () => {
+  await save(location.href, {}, null, others().map(address)[0]);
+  keep(others());
+};
+actions.skip = () => {
+  keep(others());
+  location = others().map(address)[0] ?? "/files";
+};
+
+function showWaiting() {
+  if (!one("#waiting") || !waiting().length) return;
+  one("#waiting").hidden = false;
+  for (const file of waiting()) one("#waiting").append(Object.assign(document.createElement("a"), { href: address(file), textContent: file.name }), " ");
+}
+document.addEventListener("reloaded", showWaiting);
+showWaiting();
 
 document.addEventListener("change", ({ target }) => {
   if (target.type === "file") run(() => actions.upload(target));

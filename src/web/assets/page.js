@@ -28,7 +28,8 @@ actions.turn = ({ name, value }) => (setAddress({ [name]: value }, "pushState"),
 
 export const filter = {
   apply(form, note) {
-    setAddress({ ...Object.fromEntries(new FormData(form)), skip: "" }, note);
+    const cleared = [...form.elements].map(({ name }) => [name, ""]);
+    setAddress(Object.fromEntries([...cleared, ...new FormData(form), ["skip", ""]]), note);
     return reload("#results");
   },
   restore: () => location.reload(),

@@ -11,13 +11,13 @@ function keep(batches) {
   Object.assign(one("#undo"), { disabled: !batches.length, title: batches.at(-1)?.message ?? "" });
 }
 
-// `place` is handed to `afterUndo` if the batch is undone on this page.
-export async function save(address, content, place) {
+// `place` is handed to `afterUndo` if the batch is undone on this page. `next` comes before the page that the server names.
+export async function save(address, content, place, next) {
   const { message, undo, goTo } = await post(address, content);
   if (undo) keep([...made(), { undo, message, place, page: location.pathname }]);
   if (!goTo) return notify(message);
   sessionStorage.setItem("notice", message);
-  location = goTo;
+  location = next ?? goTo;
 }
 
 export const hooks = { afterUndo: () => reload() };
