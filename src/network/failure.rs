@@ -21,7 +21,7 @@ pub(crate) enum Cause {
     Untrusted(String),
     #[error("would get private data over a connection that others can read")]
     NotEncrypted,
-    #[error("cannot be asked: the address, a key or a password holds a character that HTTP does not allow")]
+    #[error("cannot be asked: the address, a key or a password holds a character that cannot be sent")]
     Unsendable,
     #[error("did not answer in time")]
     TimedOut,
@@ -31,6 +31,17 @@ pub(crate) enum Cause {
     TooLarge(u64),
     #[error("redirects {0}")]
     BadRedirect(&'static str),
+    #[error("refuses the login")]
+    LoginRefused,
+    /// The server's own words.
+    #[error("says: {0}")]
+    Refuses(String),
+    #[error("shows the host key {0}, which is not known")]
+    UnknownHostKey(String),
+    #[error("shows the host key {0}, which is not the one that is known for it")]
+    OtherHostKey(String),
+    #[error("needs a key, which cannot be read from {0}")]
+    UnusableKey(String),
 }
 
 impl Failure {
@@ -45,7 +56,10 @@ impl Failure {
             Cause::NotEncrypted => "Write the address with https://",
             Cause::Unsendable => "Enter it again",
             Cause::TimedOut | Cause::BrokenOff(_) => "Try again later",
-            Cause::TooLarge(_) | Cause::BadRedirect(_) => "Check the address",
+            Cause::TooLarge(_) | Cause::BadRedirect(_) | Cause::Refuses(_) => "Check the address",
+            Cause::LoginRefused => "Check the user and the password",
+            Cause::UnknownHostKey(_) | Cause::OtherHostKey(_) => "Ask whether that is the server's key",
+            Cause::UnusableKey(_) => "Check key_file, and give its passphrase as the supplier's password",
         })
     }
 

@@ -52,6 +52,7 @@ pub(crate) struct Reply {
     secrets: Vec<Secret>,
 }
 
+#[expect(deprecated, reason = "the provider with post-quantum key exchange takes minutes longer to build")]
 pub(crate) fn crypto() -> Arc<CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }

@@ -2,11 +2,13 @@
 
 mod failure;
 mod http;
+mod parallel;
 mod request;
 mod secrets;
 
 pub(crate) use failure::{Cause, Failure};
 pub(crate) use http::{Client, Limits, Reply, crypto};
+pub(crate) use parallel::each_at_once;
 pub(crate) use request::Request;
 pub use secrets::SecretName;
 pub(crate) use secrets::{Secret, Secrets};

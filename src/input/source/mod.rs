@@ -109,6 +109,27 @@ impl Source {
         Ok(Source { path: path.to_owned(), format, tables, faults, warnings: warning::without_repeats(&warnings) })
     }
 
+    /// Several files as one list, each of them like a sheet of a workbook.
+    pub(crate) fn joined(mut parts: Vec<Source>) -> Option<Source> {
+        if parts.len() > 1 {
+            parts.iter_mut().for_each(Source::name_sheets_after_file);
+        }
+        parts.into_iter().reduce(|mut whole, part| {
+            whole.tables.extend(part.tables);
+            whole.faults.extend(part.faults);
+            whole.warnings.extend(part.warnings);
+            whole
+        })
+    }
+
+    fn name_sheets_after_file(&mut self) {
+        let file = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let sheets = self.tables.iter_mut().map(|table| &mut table.grid.sheet);
+        for sheet in sheets.chain(self.faults.iter_mut().map(|fault| &mut fault.sheet)) {
+            *sheet = Some(sheet.as_ref().map_or_else(|| file.to_string(), |sheet| format!("{file}: {sheet}")));
+        }
+    }
+
     /// The file's name.
     pub fn path(&self) -> &Path {
         &self.path
