@@ -1,16 +1,19 @@
 //! The shop's update, and the whole week that leads up to it.
 
-use super::{Project, uploads::entries};
+use super::{Project, plans::shop_state, uploads::entries};
 use crate::{
     error::{Error, Fix, Result},
-    input::{ReadOptions, Source},
     output::{Format, folder_of},
+    shop::ShopReading,
     store::{Fact, Store},
-    supplier::{ItemRules, Summary},
-    update::{LastUpdate, OutputFolder, Plan, ShopExport, Supplies, is_update_file},
+    supplier::Summary,
+    update::{OutputFolder, Plan, ShopState, is_update_file},
 };
 use jiff::Timestamp;
-use std::{fs::File, path::PathBuf};
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
 
 /// Where an update goes.
 #[derive(Clone, Debug)]
@@ -47,18 +50,21 @@ pub struct Update {
 pub struct Week {
     /// Where each supplier stands.
     pub suppliers: Vec<Summary>,
-    /// The suppliers whose newest files could not be recorded. Their items are left alone.
+    /// The suppliers whose newest files could not be recorded. Their chosen offers are held.
     pub failures: Vec<(String, Error)>,
     /// The update.
     pub update: Update,
 }
 
-impl Project {
-    /// What an update would do, from what is recorded. Brings the index up to the shop's export first.
-    pub fn plan(&self) -> Result<Plan> {
-        Ok(self.gather(false)?.0)
+impl Week {
+    /// Whether anything waits for a person. A pending update does not, nor a hold that a sale or a pin explains.
+    pub fn waits(&self) -> bool {
+        let waits = |summary: &Summary| summary.waiting > 0 || !summary.doubts.is_empty();
+        self.update.plan.figures().waiting > 0 || self.suppliers.iter().any(waits)
     }
+}
 
+impl Project {
     /// Writes the shop's update, its rollback and its plan, from what is recorded.
     pub fn update(&self, options: &UpdateOptions) -> Result<Week> {
         self.week(false, options)
@@ -72,16 +78,35 @@ impl Project {
         self.week(true, options)
     }
 
+    /// Notes that the last update is in the shop. Returns the number of its items, which is 0 if none is pending.
+    pub fn note_imported(&self) -> Result<usize> {
+        self.change_state(|state| state.note_imported(Timestamp::now()))
+    }
+
+    /// Notes that no update since the shop's export is in the shop, and returns their number.
+    pub fn note_not_imported(&self) -> Result<usize> {
+        self.change_state(ShopState::note_not_imported)
+    }
+
+    fn change_state<T>(&self, change: impl FnOnce(&mut ShopState) -> T) -> Result<T> {
+        let (store, _turn) = (self.store()?, self.wait_for_turn()?);
+        let mut state = shop_state(&store)?;
+        let outcome = change(&mut state);
+        store.set_fact(Fact::LastUpdate, &state).map(|()| outcome)
+    }
+
     /// Updates only if the plan is still the one with this fingerprint, which a person has seen.
     pub(crate) fn update_as_seen(&self, fingerprint: &str, options: &UpdateOptions) -> Result<Update> {
         let _turn = self.wait_for_turn()?;
-        let plan = Some(self.plan()?).filter(|plan| plan.fingerprint() == fingerprint);
-        self.write_update(
-            plan.ok_or_else(|| {
-                Error::refused("the update has changed since you saw it, so nothing was written", "Look at it again")
-            })?,
-            options,
-        )
+        let (store, reading) = (self.store()?, self.read_shop(&|_| {})?);
+        let plan = self.plan_from(&reading)?;
+        if plan.fingerprint() != fingerprint {
+            return Err(Error::refused(
+                "the update has changed since you saw it, so nothing was written",
+                "Look at it again",
+            ));
+        }
+        self.write_update(&store, plan, &reading, options)
     }
 
     /// The names of the dated folders that hold updates, the newest first.
@@ -110,8 +135,10 @@ impl Project {
 
     fn week(&self, records: bool, options: &UpdateOptions) -> Result<Week> {
         let _turn = self.wait_for_turn()?;
-        let (plan, suppliers, failures) = self.gather(records)?;
-        Ok(Week { suppliers, failures, update: self.write_update(plan, options)? })
+        let store = if records { Store::open_or_create(&self.store_file)? } else { self.store()? };
+        let reading = self.read_shop(&|_| {})?;
+        let (plan, (suppliers, failures)) = self.gather(&reading, records)?;
+        Ok(Week { suppliers, failures, update: self.write_update(&store, plan, &reading, options)? })
     }
 
     /// Two runs at once would each take the other's update for the last.
@@ -121,56 +148,51 @@ impl Project {
         lock.map_err(|error| Error::unwritable(&path, error))
     }
 
-    #[expect(clippy::type_complexity, reason = "the parts of a week, before its update is written")]
-    fn gather(&self, records: bool) -> Result<(Plan, Vec<Summary>, Vec<(String, Error)>)> {
-        let store = if records { Store::open_or_create(&self.store_file)? } else { self.store()? };
-        let (export, shop, mut supplies) = (self.shop_export()?, self.shop()?, Supplies::default());
-        let (summaries, failures) = self.for_each_supplier(records, |supplier| supplies.add(supplier, &self.config))?;
-        if self.index()?.build_id() != shop.index.build_id() {
-            return Err(Error::refused("the catalog was indexed again meanwhile, so nothing was written", "Try again"));
-        }
-        let last = store.fact(Fact::LastUpdate)?.unwrap_or_default();
-        Ok((Plan::new(&shop, &export, &supplies, &ItemRules::load(&shop, &store)?, last)?, summaries, failures))
-    }
-
-    fn shop_export(&self) -> Result<ShopExport> {
-        let (_, sources) = self.refresh(&self.catalog_files()?, &ReadOptions::default(), false, true)?;
-        let inventory = || {
-            let missing = || {
-                Error::file(
-                    &self.config.path,
-                    "to update Shopify's stock, [shop] must name its inventory export",
-                    Fix::WriteSettings,
-                )
-            };
-            Source::open(
-                self.config.shop.inventory.as_ref().ok_or_else(missing)?.newest(self.config.folder())?,
-                &ReadOptions::default(),
-            )
-        };
-        let inventory = ShopExport::needs_inventory(&sources, &self.config).then(inventory).transpose()?;
-        ShopExport::new(sources, inventory, &*self.index()?, &self.config)
-    }
-
-    fn write_update(&self, mut plan: Plan, options: &UpdateOptions) -> Result<Update> {
+    fn write_update(
+        &self,
+        store: &Store,
+        plan: Plan,
+        reading: &ShopReading,
+        options: &UpdateOptions,
+    ) -> Result<Update> {
         options.plan_format.check_room(plan.lines().len())?;
-        let (store, updates, now) = (self.store()?, self.updates_folder(), Timestamp::now());
+        let files = reading.0.files(&plan.shop, &|item| plan.changes_of(item));
+        let files = files.map_err(|error| Error::unwritable("the update".as_ref(), error))?;
+        let (updates, now, mut state) = (self.updates_folder(), Timestamp::now(), plan.state_after());
         let output = OutputFolder { updates: &updates, kept: &self.kept_files(&[]) };
-        let last: LastUpdate = store.fact(Fact::LastUpdate)?.unwrap_or_default();
-        let is_among_dated = same_file::is_same_file(folder_of(&last.folder), &updates).unwrap_or(false);
-        let earlier = options.folder.clone().or(is_among_dated.then_some(last.folder));
-        let repeated = earlier.filter(|folder| {
-            last.fingerprint == plan.fingerprint() && OutputFolder::holds(folder, &plan, options.plan_format)
-        });
+        let repeated = self.folder_of_repeat(&state, &plan, options);
+        let repeated = repeated.filter(|folder| OutputFolder::holds(folder, &files, options.plan_format));
         let is_repeat = repeated.is_some();
         let folder = repeated.or(options.folder.clone()).unwrap_or_else(|| output.dated(now));
-        plan.record.made_at = now;
-        plan.record.folder = std::path::absolute(&folder).map_err(|error| Error::unwritable(&folder, error))?;
-        // Noted before the files can be imported: believing in an update that never was does no harm.
-        let note = || store.set_fact(Fact::LastUpdate, &plan.record);
-        let moved_to =
-            if is_repeat { note().map(|()| None)? } else { output.write(&folder, &plan, options.plan_format, note)? };
-        let files = plan.files.iter().filter(|file| !file.is_rollback()).map(|file| file.name.clone()).collect();
+        let whole_path = absolute(&folder)?;
+        let mut note = |archive: Option<&Path>| {
+            if let Some(archive) = archive {
+                state.note_moved(&whole_path, &absolute(archive)?);
+            }
+            state.note_update(&plan, now, &whole_path, None);
+            (state.folder, state.fingerprint) = (whole_path.clone(), plan.fingerprint().to_owned());
+            store.set_fact(Fact::LastUpdate, &state)
+        };
+        // Noted before the files can be imported: an update that is pending and never was does no harm.
+        let moved_to = match is_repeat {
+            true => note(None).map(|()| None)?,
+            false => output.write(&folder, &plan, &files, options.plan_format, note)?,
+        };
+        let files = files.into_iter().filter(|file| !file.is_rollback).map(|file| file.name).collect();
         Ok(Update { plan, folder, files, is_repeat, moved_to })
     }
+
+    /// The folder of the last plan, if this one is the same and would go there too.
+    fn folder_of_repeat(&self, last: &ShopState, plan: &Plan, options: &UpdateOptions) -> Option<PathBuf> {
+        let is_same = |a: &Path, b: &Path| same_file::is_same_file(a, b).unwrap_or(false);
+        match &options.folder {
+            _ if last.fingerprint != plan.fingerprint() => None,
+            Some(folder) => is_same(folder, &last.folder).then(|| folder.clone()),
+            None => is_same(folder_of(&last.folder), &self.updates_folder()).then(|| last.folder.clone()),
+        }
+    }
+}
+
+fn absolute(folder: &Path) -> Result<PathBuf> {
+    std::path::absolute(folder).map_err(|error| Error::unwritable(folder, error))
 }

@@ -1,7 +1,10 @@
 //! From confirmed offers to the shop's files.
 
 mod importers;
+mod item_states;
 mod lists;
+mod pending;
+mod rules;
 mod running;
 mod settings;
 
@@ -216,18 +219,4 @@ fn an_old_list_or_export_holds_all_that_rests_on_it() {
     assert_eq!(shop.update()[1], ["POLE 0"]);
     shop.set_age("catalog.csv", 15).ok("update --out out");
     assert_eq!((shop.written(), shop.held("STOVE").as_str()), ([vec![], vec![]], "the shop's export is 15 days old"));
-}
-
-#[test]
-fn after_an_export_every_value_that_an_update_wrote_is_written_again() {
-    let shop = shop();
-    shop.set_age("catalog.csv", 1).list(&ACME.replace("10.00,5", "11.00,0").replace("8.00", "9.00"));
-    shop.ok("update --out out");
-    assert_eq!(shop.written(), [["POT 18.00"], ["POLE 0"]]);
-    shop.list(ACME);
-    for _ in 0..2 {
-        shop.ok("update --out out");
-        assert_eq!(shop.written(), [["POT 16.00"], ["POLE 5"]]);
-    }
-    assert_eq!(shop.update(), NOTHING);
 }
