@@ -115,8 +115,7 @@ impl Project {
             }
         }
         let plan = &week.update.plan;
-        let held: Vec<_> =
-            plan.lines().iter().filter(|line| !line.holds.is_empty()).map(|line| plan.item(line)).collect();
+        let held: Vec<_> = plan.lines().iter().filter(|line| line.waits()).map(|line| plan.item(line)).collect();
         let new = waiting.add("held", held.iter().map(|item| item.id));
         if new > 0 {
             lines.push(format!("Held items: {new} more, {} in all", held.len()));

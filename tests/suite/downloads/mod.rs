@@ -66,7 +66,11 @@ impl Shop {
     fn costs_after_run(&self, code: i32) -> String {
         self.with_secrets(code, "run");
         let costs = columns(&self.rows("export offers"), &["unit_cost"]);
-        costs.iter().map(|cost| cost.parse().map_or(String::new(), |cost: f64| cost.to_string())).collect::<Vec<_>>().join(" ")
+        costs
+            .iter()
+            .map(|cost| cost.parse().map_or(String::new(), |cost: f64| cost.to_string()))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 

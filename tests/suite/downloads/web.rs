@@ -193,7 +193,8 @@ fn the_banks_rates_count_while_they_are_fresh_and_the_settings_give_none() {
     shop.refuses("fetch", "exchange rates");
     assert_eq!(shop.costs_after_run(0), "4 4 4");
     bank.reply(rates(30));
-    assert_eq!(shop.costs_after_run(0).trim(), "");
+    shop.ok("run");
+    assert_eq!(shop.rows("export offers")[0]["blocked_by"], "no rate");
     bank.reply(rates(1));
     shop.write("skumatch.toml", settings + "[rates]\nUSD = 0.5");
     assert_eq!(shop.costs_after_run(0), "5 5 5");
