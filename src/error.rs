@@ -122,6 +122,14 @@ pub enum Fix {
     /// Point at the right store, or restore it.
     #[error("Check that it is the right file, or restore it from a backup")]
     CheckStore,
+    /// Say that this is the key of a supplier's SFTP server.
+    #[error("If {supplier} confirms it, write host_key = \"{fingerprint}\" in its settings")]
+    TrustHostKey {
+        /// The supplier.
+        supplier: String,
+        /// The key that the server showed.
+        fingerprint: String,
+    },
     /// Write the settings file.
     #[error("Fill in the settings")]
     WriteSettings,

@@ -23,6 +23,7 @@
 #![deny(missing_docs)]
 
 mod config;
+mod download;
 mod drafts;
 mod error;
 pub mod evaluation;
@@ -57,8 +58,8 @@ pub use product::{
     Status, Stock, Terms, UnitOfSale, Verdict, Veto,
 };
 pub use project::{
-    DraftImport, DuplicateGroup, Event, Export, Feed, ItemQuestion, LikelyRow, ListOptions, Project, RecentFile,
-    Update, UpdateOptions, Week,
+    DraftImport, DuplicateGroup, Event, Export, Feed, Fetched, ItemQuestion, LikelyRow, ListOptions, Project,
+    RecentFile, Update, UpdateOptions, Week,
 };
 pub use shop::{Platform, ShopProgress, ShopReading, ShopStage};
 pub use store::{Batch, Cause, Doubt, Grounds, ItemRule, Term};

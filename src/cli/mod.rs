@@ -13,6 +13,7 @@ mod decide;
 mod duplicates;
 mod evaluate;
 mod export;
+mod fetch;
 mod flags;
 mod history;
 mod imported;
@@ -55,6 +56,7 @@ pub struct Cli {
 enum Command {
     Init(init::Args),
     Run(run::Args),
+    Fetch(fetch::Args),
     Update(update::Args),
     Imported(imported::Args),
     Item(item::Args),
@@ -89,6 +91,7 @@ impl Cli {
         match self.command {
             Command::Init(args) => args.run(project),
             Command::Run(args) => return args.run(project),
+            Command::Fetch(args) => return args.run(project),
             Command::Update(args) => return args.run(project),
             Command::Imported(args) => args.run(project),
             Command::Item(args) => args.run(project),

@@ -1,4 +1,4 @@
-use super::{terminal::progress, update::UpdateFlags};
+use super::{advice::advice, terminal::progress, update::UpdateFlags};
 use skumatch::{Project, Result};
 use std::process::ExitCode;
 
@@ -15,8 +15,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, project: &Project) -> Result<ExitCode> {
         let spinner = progress("Running", None);
-        let week = project.run(&self.update.options())?;
+        let week = project.run(&self.update.options());
+        let told = project.notify(week.as_ref(), advice).inspect_err(super::report);
         drop(spinner);
-        self.update.report(project, &week)
+        let code = self.update.report(project, &week?)?;
+        Ok(if told.is_ok() { code } else { ExitCode::FAILURE })
     }
 }

@@ -1,14 +1,20 @@
 //! The settings file, `skumatch.toml`. A key that is unknown or a value that cannot be right is an error with its line.
 
+mod bank_rates;
+mod connections;
 mod edit;
 mod files;
 mod numbers;
+mod places;
 mod pricing;
 mod stock;
 
+pub(crate) use bank_rates::BankRates;
+pub(crate) use connections::{OpinionSettings, PrivateUrl};
 pub(crate) use edit::{Edit, edited, first_text};
 pub(crate) use files::{Pattern, modified};
 pub(crate) use numbers::Freight;
+pub(crate) use places::{Address, Place, Protocol};
 pub(crate) use pricing::{Conditions, Ending, Method, OnSale, Pricing, Rule};
 pub(crate) use stock::{Discontinued, StockRule};
 
@@ -51,6 +57,8 @@ pub struct Config {
     pub(crate) stock: StockSettings,
     #[serde(deserialize_with = "distinct_names")]
     pub(crate) suppliers: BTreeMap<String, SupplierSettings>,
+    pub(crate) notify: connections::NotifySettings,
+    pub(crate) second_opinion: Option<OpinionSettings>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -59,6 +67,7 @@ pub(crate) struct ShopSettings {
     #[serde(deserialize_with = "files::one_or_more")]
     pub catalog: Vec<Pattern>,
     pub inventory: Option<Pattern>,
+    pub rates_from: Option<bank_rates::RatesFrom>,
     currency: Option<Code>,
     max_age: Option<NonZeroU32>,
 }
@@ -73,8 +82,15 @@ pub(crate) struct CostSettings {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SupplierSettings {
-    pub list: Option<Pattern>,
-    pub stock: Option<Pattern>,
+    #[serde(deserialize_with = "places::one_or_more")]
+    pub list: Vec<Place>,
+    #[serde(deserialize_with = "places::one_or_more")]
+    pub stock: Vec<Place>,
+    /// The header that its token is sent in, or "Bearer".
+    pub token_header: Option<String>,
+    /// The fingerprint of its SFTP server's key, and the shop's own private key.
+    pub host_key: Option<String>,
+    pub key_file: Option<PathBuf>,
     currency: Option<Code>,
     pub discount: Option<Share>,
     pub costs_include_tax: Share,
@@ -153,7 +169,7 @@ impl Config {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let number = before.matches('\n').count();
             let line = text.lines().nth(number).unwrap_or_default();
-            let line = crate::error::excerpt(line.split(" #").next().unwrap_or(line).trim());
+            let line = crate::error::excerpt(&places::up_to_address(line.split(" #").next().unwrap_or(line).trim()));
             Problem::new(format!("line {} ({line}): {}", number + 1, error.message().trim_end()), "Correct it")
                 .in_file(path)
         };
@@ -193,9 +209,24 @@ impl Config {
         Some(self.shop.currency?.0)
     }
 
-    /// The shop's currency for one of each other.
+    /// The shop's currency for one of each other: as the settings say, else as the bank did, unless that is too old.
     pub(crate) fn rates(&self) -> Vec<(Currency, Decimal)> {
-        self.rates.iter().map(|(code, rate)| (code.0, rate.0)).collect()
+        let mut rates = self.bank_rates().unwrap_or_default();
+        rates.retain(|(currency, _)| !self.rates.contains_key(&Code(*currency)));
+        rates.extend(self.rates.iter().map(|(code, rate)| (code.0, rate.0)));
+        rates
+    }
+
+    fn bank_rates(&self) -> Option<Vec<(Currency, Decimal)>> {
+        self.shop.rates_from.as_ref()?;
+        let rates = BankRates::parse(&std::fs::read(BankRates::file(self.folder())).ok()?)?;
+        let date = jiff::tz::Offset::UTC.to_timestamp(rates.day.at(0, 0, 0, 0)).ok()?;
+        if self.too_old(date, None).is_some() { None } else { Some(rates.in_currency(self.currency()?)) }
+    }
+
+    /// The patterns of a supplier's lists or stock files on this computer, downloads among them.
+    pub(crate) fn patterns(&self, supplier: &str, of_stock: bool) -> Vec<Pattern> {
+        self.supplier(supplier).places(of_stock).iter().map(|place| place.pattern(supplier)).collect()
     }
 
     /// In days, for a supplier's files or else for the shop's.
@@ -211,6 +242,10 @@ impl Config {
 }
 
 impl SupplierSettings {
+    pub fn places(&self, of_stock: bool) -> &[Place] {
+        if of_stock { &self.stock } else { &self.list }
+    }
+
     pub fn currency(&self) -> Option<Currency> {
         Some(self.currency?.0)
     }

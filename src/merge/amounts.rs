@@ -2,7 +2,6 @@
 
 use super::MergeOptions;
 use crate::{
-    config::SupplierSettings,
     input::Source,
     pricing::{Blocker, SupplierTerms},
     product::{Money, Record},
@@ -11,11 +10,11 @@ use rayon::prelude::*;
 
 pub(super) fn records(source: &Source, options: &MergeOptions) -> Vec<Record> {
     let config = &options.config;
-    let is_theirs = |settings: &SupplierSettings| {
-        let files = settings.list.iter().flat_map(|pattern| pattern.files(config.folder()));
+    let is_theirs = |supplier: &&String| {
+        let files = config.patterns(supplier, false).into_iter().flat_map(|pattern| pattern.files(config.folder()));
         files.into_iter().any(|file| same_file::is_same_file(file, source.path()).unwrap_or(false))
     };
-    let supplier = config.suppliers.iter().find(|(_, settings)| is_theirs(settings)).map_or("", |(name, _)| name);
+    let supplier = config.suppliers.keys().find(is_theirs).map_or("", String::as_str);
     let (terms, mut records) = (SupplierTerms::new(config, supplier), source.records());
     let converted =
         |money: Option<Money>| money.map(|money| terms.convert(money, None).map_or(money, |(converted, _)| converted));

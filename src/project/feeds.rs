@@ -3,12 +3,12 @@
 use super::Project;
 use crate::{
     config::modified,
-    error::Result,
+    error::{Error, Fix, Result},
     input::{Field, FieldColumn, ReadOptions, Source, load},
     store::{Column, Columns, Delivery, KnownBy, ListState},
 };
 use jiff::Timestamp;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A supplier's file that has been read, and can be recorded.
 pub struct Feed {
@@ -33,12 +33,23 @@ impl Feed {
     }
 }
 
-pub(super) fn content_hash(bytes: &[u8]) -> i64 {
-    xxhash_rust::xxh3::xxh3_64(bytes).cast_signed()
+/// Files that make one list are known by all their bytes, named after all of them, and as old as the oldest.
+pub(super) fn content_hash(contents: &[Vec<u8>]) -> i64 {
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    contents.iter().for_each(|bytes| hasher.update(bytes));
+    hasher.digest().cast_signed()
 }
 
-pub(super) fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+pub(super) fn file_name(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect::<Vec<_>>().join(" + ")
+}
+
+pub(super) fn first_modified(paths: &[PathBuf]) -> Timestamp {
+    paths.iter().map(|path| modified(path)).min().unwrap_or_default()
+}
+
+pub(super) fn load_each(paths: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
+    paths.iter().map(|path| load(path)).collect()
 }
 
 impl Project {
@@ -56,24 +67,23 @@ impl Project {
         {
             state = newest.state;
         }
-        self.read_after((path, is_stock), supplier, given, &state)
+        self.read_after((&[path.to_owned()], is_stock), supplier, given, &state)
     }
 
-    /// Reads the file that follows a list with this `state`.
+    /// Reads the files that together follow a list with this `state`.
     pub(super) fn read_after(
         &self,
-        (path, is_stock): (&Path, bool),
+        (paths, is_stock): (&[PathBuf], bool),
         supplier: &str,
         given: &ReadOptions,
         state: &ListState,
     ) -> Result<Feed> {
         let settings = self.config.supplier(supplier);
-        let (set_reading, modified, bytes) = (settings.reading(is_stock), modified(path), load(path)?);
+        let (set_reading, modified, contents) = (settings.reading(is_stock), first_modified(paths), load_each(paths)?);
         let remembered = if is_stock { &state.stock_reading } else { &state.reading };
-        let content = Some(content_hash(&bytes));
-        let (mut sources, reading) =
-            self.read_as_before((&[path.to_owned()], vec![bytes]), given, set_reading.over(remembered.clone()))?;
-        let source = sources.remove(0);
+        let content = Some(content_hash(&contents));
+        let (sources, reading) = self.read_as_before((paths, contents), given, set_reading.over(remembered.clone()))?;
+        let source = Source::joined(sources).ok_or_else(|| Error::refused("no file is named", Fix::WriteSettings))?;
         let is_chosen = |field: Field| {
             let is_named = |(chosen, header): &(Field, String)| *chosen == field && !header.starts_with('#');
             let is_new = |choice: &(Field, String)| choice.0 == field && !remembered.columns.contains(choice);
@@ -83,9 +93,9 @@ impl Project {
             }
         };
         let delivery = Delivery {
-            file: file_name(path),
+            file: file_name(paths),
             content,
-            path: path.canonicalize().ok().filter(|path| path.is_file() && path.to_str().is_some()),
+            path: source.path().canonicalize().ok().filter(|path| path.is_file() && path.to_str().is_some()),
             modified,
             date: modified.min(Timestamp::now()),
             is_partial: settings.partial || source.is_changes_only(),

@@ -2,12 +2,12 @@
 
 use super::{
     Project,
-    feeds::{content_hash, file_name},
+    feeds::{content_hash, file_name, first_modified, load_each},
 };
 use crate::{
-    config::{Pattern, modified},
+    config::Pattern,
     error::{Error, Result},
-    input::{ReadOptions, load},
+    input::{ReadOptions, Source},
     product::fold_name,
     store::{Delivery, ListState, MatchChoices, Store},
     supplier::{Recorder, Summary, Supplier},
@@ -19,9 +19,9 @@ use std::path::PathBuf;
 /// Where each supplier stands, and whose newest files could not be recorded.
 pub(super) type Standings = (Vec<Summary>, Vec<(String, Error)>);
 
-/// A file that the settings name.
+/// A file that the settings name, or several that make one list.
 struct Named {
-    path: PathBuf,
+    paths: Vec<PathBuf>,
     is_stock: bool,
     modified: Timestamp,
     /// When it arrived, as far as that is known.
@@ -65,17 +65,17 @@ impl Known {
         Ok(known)
     }
 
-    fn name(&self, path: PathBuf, is_stock: bool) -> Named {
-        let modified = modified(&path);
-        let arrived = self.arrivals.get(&(file_name(&path), modified)).copied();
-        Named { date: arrived.unwrap_or(modified.min(Timestamp::now())), path, is_stock, modified }
+    fn name(&self, paths: Vec<PathBuf>, is_stock: bool) -> Named {
+        let modified = first_modified(&paths);
+        let arrived = self.arrivals.get(&(file_name(&paths), modified)).copied();
+        Named { date: arrived.unwrap_or(modified.min(Timestamp::now())), paths, is_stock, modified }
     }
 
     /// A file that cannot be read is new, so that recording it says why.
     fn fate(&self, file: &Named, reading: &ReadOptions) -> Fate {
-        let name = file_name(&file.path);
+        let name = file_name(&file.paths);
         let by_name = self.by_name.iter().rfind(|(known, _)| known.file == name && file.modified <= known.modified);
-        match load(&file.path).ok().and_then(|bytes| self.by_content.get(&content_hash(&bytes))).or(by_name) {
+        match load_each(&file.paths).ok().and_then(|all| self.by_content.get(&content_hash(&all))).or(by_name) {
             Some((_, true)) => Fate::TakenBack,
             Some((known, _)) if known.content.is_none() => Fate::Recorded,
             Some((known, _))
@@ -91,14 +91,14 @@ impl Known {
     fn supersedes(&self, file: &Named) -> bool {
         match file.is_stock {
             true => Some(file.date) < self.state.whole_stock_at,
-            false => Some(file.date) < self.state.whole_at && file_name(&file.path) != self.state.file,
+            false => Some(file.date) < self.state.whole_at && file_name(&file.paths) != self.state.file,
         }
     }
 }
 
 impl Project {
     /// Lends each supplier in turn, so that memory follows the largest list. With `records`, the suppliers of the
-    /// settings are among them, and each one's new files are recorded first.
+    /// settings are among them, and each one's new files are downloaded and recorded first.
     pub(super) fn for_each_supplier(&self, records: bool, mut work: impl FnMut(&Supplier)) -> Result<Standings> {
         let store = if records { Store::open_or_create(&self.store_file)? } else { self.store()? };
         let mut names = store.supplier_names()?;
@@ -109,8 +109,14 @@ impl Project {
         }
         names.sort_by_key(|name| fold_name(name));
         let (mut summaries, mut failures) = (Vec::new(), Vec::new());
+        let mut not_fetched = if records { self.fetch_for_run()? } else { Vec::new() };
         for name in names {
-            let (mut supplier, failure) = if records { self.record_new_files(&name, &store)? } else { (None, None) };
+            let failure = not_fetched.extract_if(.., |(of, _)| fold_name(of) == fold_name(&name)).next();
+            let (mut supplier, failure) = if records {
+                self.record_new_files(&name, &store, failure.map(|(_, error)| error))?
+            } else {
+                (None, None)
+            };
             if supplier.is_none() && store.find_supplier(&name)?.is_some() {
                 supplier = Some(self.load_supplier(&name, &store, records)?);
             }
@@ -127,12 +133,18 @@ impl Project {
     }
 
     /// Returns the supplier if it has a new list, and the first failure. One bad file does not stop the others.
-    fn record_new_files(&self, name: &str, store: &Store) -> Result<(Option<Supplier>, Option<Error>)> {
+    fn record_new_files(
+        &self,
+        name: &str,
+        store: &Store,
+        not_fetched: Option<Error>,
+    ) -> Result<(Option<Supplier>, Option<Error>)> {
         let known = store.find_supplier(name)?;
         if known.as_ref().is_some_and(|known| known.is_retired) {
             return Ok((None, None));
         }
-        let (files, mut failure) = self.new_files(name, &Known::of(store, name)?);
+        let (files, missing) = self.new_files(name, &Known::of(store, name)?);
+        let mut failure = not_fetched.or(missing);
         if files.is_empty() {
             known.iter().try_for_each(|known| store.set_failed(known.id, failure.is_some()))?;
             return Ok((None, failure));
@@ -161,30 +173,51 @@ impl Project {
     }
 
     fn record_named(&self, recorder: &mut Recorder, supplier: &str, file: &Named) -> Result<()> {
-        let feed = self.read_after((&file.path, file.is_stock), supplier, &ReadOptions::default(), recorder.state())?;
+        let feed =
+            self.read_after((&file.paths, file.is_stock), supplier, &ReadOptions::default(), recorder.state())?;
         feed.source().require_clear_prices()?;
         recorder.add(&Delivery { date: file.date, ..feed.delivery.clone() }, feed.source(), false).map(drop)
     }
 
     /// The lists before the stock files, each the oldest first, and the first name that no file has.
     fn new_files(&self, supplier: &str, known: &Known) -> (Vec<Named>, Option<Error>) {
-        let (settings, mut files, mut failure) = (self.config.supplier(supplier), Vec::new(), None);
-        let patterns = [(&settings.list, false), (&settings.stock, true)];
-        for (pattern, is_stock) in
-            patterns.into_iter().filter_map(|(pattern, is_stock)| Some((pattern.as_ref()?, is_stock)))
-        {
-            match self.new_files_of(pattern, (supplier, is_stock), known) {
-                Ok(found) => files.extend(found),
-                Err(error) => drop(failure.get_or_insert(error)),
+        let (mut files, mut failure) = (Vec::new(), None);
+        for is_stock in [false, true] {
+            let (patterns, of) = (self.config.patterns(supplier, is_stock), (supplier, is_stock));
+            let found = if patterns.len() > 1 && !self.config.supplier(supplier).partial {
+                vec![self.new_whole_of(&patterns, of, known)]
+            } else {
+                patterns.iter().map(|pattern| self.new_files_of(pattern, of, known)).collect()
+            };
+            for found in found {
+                match found {
+                    Ok(found) => files.extend(found),
+                    Err(error) => drop(failure.get_or_insert(error)),
+                }
             }
         }
+        files.sort_by_key(|file| (file.is_stock, file.date));
         (files, failure)
+    }
+
+    /// The newest file of each pattern, as one list, if any of them is new.
+    fn new_whole_of(
+        &self,
+        patterns: &[Pattern],
+        (supplier, is_stock): (&str, bool),
+        known: &Known,
+    ) -> Result<Vec<Named>> {
+        let paths = patterns.iter().map(|pattern| pattern.newest(self.config.folder())).collect::<Result<_>>()?;
+        let whole = known.name(paths, is_stock);
+        let is_new = known.fate(&whole, &self.config.supplier(supplier).reading(is_stock)) == Fate::New;
+        Ok(if is_new { vec![whole] } else { Vec::new() })
     }
 
     fn new_files_of(&self, pattern: &Pattern, (supplier, is_stock): (&str, bool), known: &Known) -> Result<Vec<Named>> {
         let (settings, folder) = (self.config.supplier(supplier), self.config.folder());
         let (reading, has_list) = (settings.reading(is_stock), known.state.whole_at.is_some());
-        let mut files: Vec<Named> = pattern.files(folder).into_iter().map(|path| known.name(path, is_stock)).collect();
+        let mut files: Vec<Named> =
+            pattern.files(folder).into_iter().map(|path| known.name(vec![path], is_stock)).collect();
         if files.is_empty() && !(settings.partial && has_list) {
             pattern.newest(folder)?;
         }
@@ -213,9 +246,11 @@ impl Project {
     }
 }
 
-/// Only trade feeds say so, and all of them are XML, packed or not.
+/// Only trade feeds say so. Tables are spared the reading.
 fn holds_only_changes(file: &Named, reading: &ReadOptions) -> bool {
-    let is_feed =
-        file.path.extension().is_some_and(|end| ["xml", "zip", "gz"].iter().any(|own| end.eq_ignore_ascii_case(own)));
-    is_feed && crate::input::Source::open(&file.path, reading).is_ok_and(|source| source.is_changes_only())
+    const TABLES: [&str; 7] = ["csv", "tsv", "txt", "xlsx", "xls", "ods", "json"];
+    file.paths.iter().any(|path| {
+        let is_table = path.extension().is_some_and(|end| TABLES.iter().any(|own| end.eq_ignore_ascii_case(own)));
+        !is_table && Source::open(path, reading).is_ok_and(|source| source.is_changes_only())
+    })
 }

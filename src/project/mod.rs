@@ -2,12 +2,14 @@
 
 mod catalog;
 mod decisions;
+mod downloads;
 mod duplicates;
 mod exports;
 mod feeds;
 mod inbox;
 mod items;
 mod lists;
+mod notify;
 mod plans;
 mod reading;
 mod search;
@@ -16,6 +18,7 @@ mod settings;
 mod uploads;
 mod week;
 
+pub use downloads::Fetched;
 pub use duplicates::DuplicateGroup;
 pub use exports::{DraftImport, Export};
 pub use feeds::Feed;
@@ -206,9 +209,15 @@ impl Project {
     /// The files that no output may replace, beside `inputs`.
     pub fn kept_files(&self, inputs: &[&Path]) -> Vec<PathBuf> {
         let shops = self.config.shop.catalog.iter().chain(&self.config.shop.inventory);
-        let lists = self.config.suppliers.values().flat_map(|supplier| supplier.list.iter().chain(&supplier.stock));
-        let named = shops.chain(lists).flat_map(|pattern| pattern.files(self.config.folder()));
-        let own = [self.store_file.clone(), self.config.path.clone(), Index::manifest_file(&self.index_folder)];
+        let lists =
+            self.config.suppliers.keys().flat_map(|name| [false, true].map(|stock| self.config.patterns(name, stock)));
+        let named = shops.cloned().chain(lists.flatten()).flat_map(|pattern| pattern.files(self.config.folder()));
+        let own = [
+            self.store_file.clone(),
+            self.config.path.clone(),
+            self.secrets().file().to_owned(),
+            Index::manifest_file(&self.index_folder),
+        ];
         inputs.iter().map(PathBuf::from).chain(own).chain(self.catalog_origin().files).chain(named).collect()
     }
 

@@ -45,6 +45,8 @@ pub(crate) enum Fact {
     Id,
     Catalog,
     LastUpdate,
+    /// What waited for a person after the last run.
+    Notified,
 }
 
 impl Store {
