@@ -172,7 +172,7 @@ impl Project {
         let Some(Delivery { path: Some(path), content, .. }) = recent.map(|recent| recent.delivery) else {
             return Err(no_such_upload());
         };
-        if load(&path).is_ok_and(|bytes| Some(content_hash(&bytes)) == content) {
+        if load(&path).is_ok_and(|bytes| Some(content_hash(&[bytes])) == content) {
             Ok(path)
         } else {
             Err(no_such_upload())

@@ -71,7 +71,7 @@ impl Project {
             Ok(newer) if !self.is_newer_upload(files, &named) => {
                 let cause = format!(
                     "the settings name a newer export, {}",
-                    newer.first().map(|file| file_name(file)).unwrap_or_default()
+                    file_name(newer)
                 );
                 Err(Error::refused(cause, "Export the shop again, or remove that file"))
             }

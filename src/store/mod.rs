@@ -47,6 +47,8 @@ pub(crate) enum Fact {
     /// The path of the inventory export that was last uploaded.
     Inventory,
     LastUpdate,
+    /// What waited for a person after the last run.
+    Notified,
 }
 
 impl Store {

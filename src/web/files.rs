@@ -39,7 +39,7 @@ pub(super) async fn page(State(shared): State<Shared>) -> Response {
             project.supplier_names()?.iter().map(|name| RecentFiles::of(project, name)).collect::<Result<_>>()?;
         render(&Page {
             frame: session.frame("files"),
-            exports: exports.map(|file| file_name(&file)).collect(),
+            exports: exports.map(|file| file_name(&[file])).collect(),
             suppliers,
         })
     };
