@@ -65,7 +65,9 @@ pub(super) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<
     let unwritable = |error: &dyn std::fmt::Display| Error::unwritable(home, error);
     let builder = Builder::wait_for_turn(home).map_err(|error| unwritable(&error))?;
     // Another process may have indexed this very catalog while this one waited, and be at work on that build.
-    if !catalog.fingerprint.is_empty() && super::Index::open(home).is_ok_and(|index| index.fingerprint() == catalog.fingerprint) {
+    if !catalog.fingerprint.is_empty()
+        && super::Index::open(home).is_ok_and(|index| index.fingerprint() == catalog.fingerprint)
+    {
         return Ok(IndexChanges { items: catalog.len, ..IndexChanges::default() });
     }
     let mut entries = Entries::of(catalog);

@@ -44,7 +44,7 @@ impl Project {
             }
         }
         if let (Some(supplier), []) = (supplier, &names[..]) {
-            return Err(Error::refused(format!("the settings give no address for {supplier}"), Fix::WriteSettings));
+            return Err(no_address(supplier));
         }
         Ok(crate::network::each_at_once(&names, AT_ONCE, |name| self.fetch_supplier(name)))
     }
@@ -52,14 +52,26 @@ impl Project {
     /// Downloads and reads the newest file at an address, with a supplier's settings and secrets. Nothing is kept.
     pub fn try_address(&self, supplier: &str, address: &str) -> Result<Source> {
         let address = Address::try_from(address.to_owned()).map_err(|cause| Error::refused(cause, "Correct it"))?;
+        self.read_address(supplier, &address)
+    }
+
+    fn read_address(&self, supplier: &str, address: &Address) -> Result<Source> {
         let settings = self.config.supplier(supplier);
         let (login, mut source) = (Login::of(supplier, settings, self.config.folder())?, None);
-        download(&address, &login, &mut Seen::default(), &mut |file| {
+        download(address, &login, &mut Seen::default(), &mut |file| {
             let read = Source::from_bytes(&file.name, file.bytes, &settings.reading(false));
-            source = Some(read.map_err(|error| if file.is_called_page { web_page(&address) } else { error })?);
+            source = Some(read.map_err(|error| if file.is_called_page { web_page(address) } else { error })?);
             Ok(Wanted::NoMore)
         })?;
         source.ok_or_else(|| Error::refused("no file has such a name yet", "Check the address"))
+    }
+
+    /// The same for each address that the settings give a supplier's list.
+    pub(crate) fn try_addresses(&self, supplier: &str) -> Result<Vec<Source>> {
+        match self.config.supplier(supplier).list.iter().filter_map(|place| place.address()).collect::<Vec<_>>() {
+            addresses if addresses.is_empty() => Err(no_address(supplier)),
+            addresses => addresses.into_iter().map(|address| self.read_address(supplier, address)).collect(),
+        }
     }
 
     /// Downloads the bank's rates if the settings ask for them, and returns their day.
@@ -132,6 +144,10 @@ impl Project {
         })?;
         folder.close(&seen, has_whole_file)
     }
+}
+
+fn no_address(supplier: &str) -> Error {
+    Error::refused(format!("the settings give no address for {supplier}"), Fix::WriteSettings)
 }
 
 fn web_page(address: &Address) -> Error {

@@ -97,6 +97,11 @@ impl Known {
 }
 
 impl Project {
+    /// Fetches and records each supplier's new files, as a run does. Returns the suppliers whose files failed.
+    pub fn record_new(&self) -> Result<Vec<(String, Error)>> {
+        Ok(self.for_each_supplier(true, |_| {})?.1)
+    }
+
     /// Lends each supplier in turn, so that memory follows the largest list. With `records`, the suppliers of the
     /// settings are among them, and each one's new files are downloaded and recorded first.
     pub(super) fn for_each_supplier(&self, records: bool, mut work: impl FnMut(&Supplier)) -> Result<Standings> {

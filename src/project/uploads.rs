@@ -69,10 +69,7 @@ impl Project {
     fn require_newer(&self, files: &[PathBuf], named: Result<Vec<PathBuf>>) -> Result<()> {
         match &named {
             Ok(newer) if !self.is_newer_upload(files, &named) => {
-                let cause = format!(
-                    "the settings name a newer export, {}",
-                    file_name(newer)
-                );
+                let cause = format!("the settings name a newer export, {}", file_name(newer));
                 Err(Error::refused(cause, "Export the shop again, or remove that file"))
             }
             _ => Ok(()),

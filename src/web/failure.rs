@@ -21,7 +21,10 @@ pub(super) fn advice(fix: &Fix) -> String {
         Fix::Trust(_) | Fix::NameColumnOrTrust { .. } | Fix::IgnoreRowsOrTrust(_) | Fix::RestoreOrRetire(_) => {
             "This week leads you to it".to_owned()
         }
-        Fix::WriteSettings => "Set that under Settings, or add the file under Files".to_owned(),
+        Fix::TrustHostKey { supplier, fingerprint } => {
+            format!("If {supplier} confirms it, enter {fingerprint} as the SFTP server's key")
+        }
+        Fix::WriteSettings => "Set that under Settings or Connections, or add the file under Files".to_owned(),
         other => other.to_string(),
     }
 }

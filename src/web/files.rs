@@ -28,6 +28,7 @@ struct Page {
     frame: Frame,
     /// The names of the shop's exports.
     exports: Vec<String>,
+    has_named_files: bool,
     suppliers: Vec<RecentFiles>,
 }
 
@@ -37,7 +38,9 @@ pub(super) async fn page(State(shared): State<Shared>) -> Response {
         let exports = project.catalog_files().into_iter().flatten().chain(project.inventory_file());
         let suppliers =
             project.supplier_names()?.iter().map(|name| RecentFiles::of(project, name)).collect::<Result<_>>()?;
+        let has_named_files = project.config().suppliers.values().any(|supplier| !supplier.list.is_empty());
         render(&Page {
+            has_named_files,
             frame: session.frame("files"),
             exports: exports.map(|file| file_name(&[file])).collect(),
             suppliers,

@@ -18,6 +18,8 @@ pub(super) enum Kind {
     Text,
     /// Text, with the id of a list of suggestions.
     Listed(&'static str),
+    /// An address or a path, or several in TOML's brackets.
+    Places,
     Number,
     /// A number without which its table is at fault.
     NeededNumber,
@@ -64,6 +66,7 @@ fn value(typed: &str, kind: Kind) -> Result<Option<Value>, String> {
         Kind::Count => typed.parse::<u32>().map(i64::from).map_err(|_| "Write a whole number, in digits alone")?.into(),
         Kind::AmountOrPercent if typed.ends_with('%') => format!("{}%", number(typed, kind)?).into(),
         Kind::Number | Kind::NeededNumber | Kind::Rate | Kind::AmountOrPercent => plain(number(typed, kind)?)?,
+        Kind::Places => typed.parse().ok().filter(Value::is_array).unwrap_or_else(|| typed.into()),
         Kind::Ending => typed.replace(',', ".").into(),
         Kind::Text | Kind::Listed(_) => typed.into(),
     }))

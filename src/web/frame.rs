@@ -23,7 +23,11 @@ impl Frame {
 
     /// The pages without a script of their own have only what all share.
     pub fn script(&self) -> &str {
-        if matches!(self.page, "review" | "approve" | "categories" | "files" | "settings") { self.page } else { "page" }
+        match self.page {
+            "review" | "approve" | "categories" | "files" | "settings" => self.page,
+            "connections" => "settings",
+            _ => "page",
+        }
     }
 
     /// This page, or another, for a supplier.
@@ -49,7 +53,8 @@ pub(super) fn encoded(text: &str) -> String {
 
 /// A stored time, to the minute and on this computer's clock.
 pub(super) fn local_time(stored: &str) -> String {
-    let local =
-        |time: jiff::Timestamp| time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string();
+    let local = |time: jiff::Timestamp| {
+        time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+    };
     stored.parse().map_or_else(|_| stored.to_owned(), local)
 }

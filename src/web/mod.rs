@@ -5,6 +5,7 @@
 mod candidates;
 mod categories;
 mod check;
+mod connections;
 mod downloads;
 mod drafts;
 mod duplicates;
@@ -92,6 +93,10 @@ impl Server {
             .route("/settings/faults", post(settings::faults))
             .route("/settings/fits", post(settings::fits))
             .route("/settings/example", post(settings::example))
+            .route("/connections", get(connections::page).post(connections::save))
+            .route("/connections/faults", post(connections::faults))
+            .route("/connections/test", post(connections::test))
+            .route("/fetch", post(connections::fetch))
             .route("/update", get(update::page).post(update::write))
             .route("/update/plan", get(plan::part))
             .route("/update/written", get(update::written))

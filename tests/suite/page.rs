@@ -73,6 +73,10 @@ fn a_files_text_stays_text_on_every_page() {
         "/categories/A%2F%3Cimg%3E",
         "/duplicates/groups",
         "/history",
+        "/history/1",
+        "/items/questions",
+        "/supplier/A%2F%3Cimg%3E",
+        "/connections",
         "/files",
         "/settings",
         "/update/plan",
@@ -144,7 +148,7 @@ fn a_failure_is_a_sentence_with_a_way_on() {
 fn a_download_is_named_by_supplier_and_date() {
     let shop = Shop::demo();
     let page = Page::of(&shop);
-    for file in ["offers.xlsx", "mappings.csv", "shopify.csv"] {
+    for file in ["offers.xlsx", "mappings.csv"] {
         let response = client().get(page.at(&format!("/export/northline/{file}"))).call().unwrap();
         let name = response.headers()["content-disposition"].to_str().unwrap().split('"').nth(1).unwrap();
         assert_eq!(

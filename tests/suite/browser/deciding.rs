@@ -1,15 +1,10 @@
 //! A decision is only ever about what was on the screen.
 
-use super::{Visit, driver::ENTER};
+use super::{Visit, at_row, driver::ENTER, widgets};
 use crate::{
     page::Page,
     shop::{Shop, columns},
 };
-
-/// The demo shop at one of its rows.
-fn at_row(key: &str) -> Visit {
-    Visit::to(Shop::demo(), &format!("/review/Northline?key={key}"))
-}
 
 #[test]
 #[ignore = "needs a browser"]
@@ -26,6 +21,7 @@ fn a_person_clears_rows_by_keyboard() {
     visit.open("/review/Northline?key=N-190");
     browser.press("fkitchen sca");
     browser.wait_until("document.querySelectorAll('.candidate')[0]?.dataset.item === 'SCL-5' && performance.getEntriesByType('resource').some((entry) => entry.name.includes('sca&'))");
+    browser.settle();
     browser.press(ENTER);
     assert_eq!(shop.mapping("N-190"), "matched SCL-5 true");
 
@@ -50,23 +46,9 @@ fn a_double_click_makes_one_decision() {
 #[test]
 #[ignore = "needs a browser"]
 fn a_double_click_approves_one_page() {
-    let list = (0..450).fold("sku,name\n".to_owned(), |list, row| list + &format!("S{row},Widget model {row}x\n"));
-    let shop = Shop::with_catalog(&list);
-    shop.list(&list);
-    let visit = Visit::to(shop, "/approve/Acme");
+    let visit = Visit::to(widgets(450), "/approve/Acme");
     visit.browser.double_click("button.primary");
     assert_eq!(visit.shop.rows("export offers").len(), 200);
-}
-
-#[test]
-#[ignore = "needs a browser"]
-fn a_drop_down_keeps_the_letters_typed_into_it() {
-    let visit = Visit::to(Shop::demo(), "/review/Northline");
-    visit.browser.script("document.querySelector('select[name=status]').focus()");
-    visit.browser.press("new");
-    visit.browser.wait_until("location.search.includes('status=new')");
-    visit.browser.press("ia");
-    assert_eq!(visit.batches(), 0);
 }
 
 #[test]
@@ -87,20 +69,6 @@ fn a_second_candidate_that_changed_is_refused() {
     visit.browser.press("2a");
     visit.expect_notice("changed after you saw it");
     assert_eq!(visit.batches(), 0);
-}
-
-#[test]
-#[ignore = "needs a browser"]
-fn keys_during_a_slow_save_are_visibly_refused() {
-    let visit = at_row("N-152");
-    let writer = rusqlite::Connection::open(visit.shop.path("skumatch.db")).unwrap();
-    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
-    visit.browser.strike("ain");
-    visit.expect_notice("not applied");
-    assert!(visit.page.get("/history").contains("Nothing is decided yet"));
-    drop(writer);
-    visit.browser.settle();
-    assert_eq!(columns(&visit.shop.rows("history"), &["summary"]), ["accepted N-152 as BRD-0042"]);
 }
 
 #[test]

@@ -7,6 +7,9 @@ use std::{
     time::Duration,
 };
 
+pub const TAB: &str = "\u{e004}";
+pub const RIGHT: &str = "\u{e014}";
+pub const DOWN: &str = "\u{e015}";
 pub const ENTER: &str = "\u{e007}";
 
 pub struct Browser {
@@ -68,9 +71,22 @@ impl Browser {
 
     /// Types without waiting.
     pub fn strike(&self, keys: &str) {
-        let strokes: Vec<Value> =
-            keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}))).collect();
+        self.strike_at(keys, 0);
+    }
+
+    fn strike_at(&self, keys: &str, gap: u32) {
+        let stroke = |key: char| {
+            let [down, up] = ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
+            [down, up, json!({"type": "pause", "duration": gap})]
+        };
+        let strokes: Vec<Value> = keys.chars().flat_map(stroke).collect();
         self.call("/actions", json!({"actions": [{"type": "key", "id": "keys", "actions": strokes}]}));
+    }
+
+    /// Types a key every so many milliseconds, whatever the page is doing.
+    pub fn type_at(&self, keys: &str, gap: u32) {
+        self.strike_at(keys, gap);
+        self.settle();
     }
 
     /// Types, and waits for what each key set off.
@@ -101,8 +117,12 @@ impl Browser {
 
     /// A slow one: the first click's work is done before the second lands.
     pub fn double_click(&self, selector: &str) {
+        self.click_twice(selector, 350);
+    }
+
+    pub fn click_twice(&self, selector: &str, gap: u32) {
         let (down, up) = (json!({"type": "pointerDown", "button": 0}), json!({"type": "pointerUp", "button": 0}));
-        let steps = json!([{"type": "pointerMove", "origin": self.element(selector), "x": 0, "y": 0}, down, up, {"type": "pause", "duration": 350}, down, up]);
+        let steps = json!([{"type": "pointerMove", "origin": self.element(selector), "x": 0, "y": 0}, down, up, {"type": "pause", "duration": gap}, down, up]);
         self.call("/actions", json!({"actions": [{"type": "pointer", "id": "mouse", "actions": steps}]}));
         self.settle();
     }
@@ -115,6 +135,35 @@ impl Browser {
     pub fn text(&self, selector: &str) -> String {
         self.element(selector);
         self.script(&format!("document.querySelector({}).innerText", json!(selector))).as_str().unwrap().to_owned()
+    }
+
+    pub fn value(&self, selector: &str) -> String {
+        self.script(&format!("document.querySelector({}).value", json!(selector))).as_str().unwrap().to_owned()
+    }
+
+    pub fn has(&self, selector: &str) -> bool {
+        self.script(&format!("Boolean(document.querySelector({}))", json!(selector))) == true
+    }
+
+    fn devtools(&self, command: &str, parameters: Value) -> Value {
+        self.call("/goog/cdp/execute", json!({"cmd": command, "params": parameters}))
+    }
+
+    pub fn resize(&self, width: u32, height: u32) {
+        let size = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.devtools("Emulation.setDeviceMetricsOverride", size);
+    }
+
+    /// Saves a screenshot, as a PNG in Base64, if `SKUMATCH_PICTURES` names a folder for them.
+    pub fn keep_picture(&self, name: &str) {
+        if let Some(folder) = std::env::var_os("SKUMATCH_PICTURES") {
+            let picture = self.devtools("Page.captureScreenshot", json!({}));
+            std::fs::write(
+                std::path::Path::new(&folder).join(format!("{name}.base64")),
+                picture["data"].as_str().unwrap(),
+            )
+            .unwrap();
+        }
     }
 
     pub fn open(&self, address: &str) {
