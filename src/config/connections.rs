@@ -2,6 +2,7 @@
 
 use crate::network::is_private;
 use serde::Deserialize;
+use std::num::NonZeroU32;
 use url::Url;
 
 /// `[notify]`.
@@ -20,6 +21,13 @@ pub(crate) struct OpinionSettings {
     /// One command asks about no more.
     #[serde(default = "usual_max_rows")]
     pub max_rows: usize,
+    /// In seconds, for one request.
+    #[serde(default = "usual_timeout")]
+    pub timeout: NonZeroU32,
+}
+
+fn usual_timeout() -> NonZeroU32 {
+    const { NonZeroU32::new(300).unwrap() }
 }
 
 fn usual_max_rows() -> usize {

@@ -3,7 +3,7 @@
 use super::file::{Download, Seen};
 use crate::{
     error::{Error, Result},
-    output::write_file,
+    output::{wait_for_lock, write_file},
 };
 use std::{
     fs::{self, File},
@@ -30,12 +30,8 @@ pub(crate) struct Folder {
 impl Folder {
     /// Waits while another process downloads to it.
     pub fn open(path: PathBuf) -> Result<Folder> {
-        let lock = || {
-            fs::create_dir_all(&path)?;
-            let lock = File::options().create(true).append(true).open(path.join(LOCK))?;
-            lock.lock().map(|()| lock)
-        };
-        let lock = lock().map_err(|error| Error::unwritable(&path, error))?;
+        fs::create_dir_all(&path).map_err(|error| Error::unwritable(&path, error))?;
+        let lock = wait_for_lock(&path.join(LOCK))?;
         Ok(Folder { path, arrived: Vec::new(), _lock: lock })
     }
 
