@@ -33,6 +33,7 @@ mod input;
 mod matching;
 pub mod merge;
 mod network;
+mod opinion;
 mod output;
 mod pricing;
 mod product;
@@ -51,6 +52,7 @@ pub use index::{Index, IndexChanges, Item};
 pub use input::{Fault, Field, FieldColumn, MissingField, ReadOptions, SheetSummary, Source, Warning};
 pub use matching::{Explanation, Matcher, Model, Settings, Stage};
 pub use network::SecretName;
+pub use opinion::{Asking, Exam, Standing};
 pub use output::{Cell, Destination, Format, Table, write_records};
 pub use pricing::{Blocker, Offer, Step};
 pub use product::{
@@ -58,12 +60,12 @@ pub use product::{
     Status, Stock, Terms, UnitOfSale, Verdict, Veto,
 };
 pub use project::{
-    Decided, DraftImport, DuplicateGroup, Event, Export, Feed, Fetched, ItemQuestion, LikelyRow, ListOptions, Project,
-    RecentFile, Update, UpdateOptions, Week,
+    Asked, Decided, DraftImport, DuplicateGroup, Event, Export, Feed, Fetched, ItemQuestion, LikelyRow, ListOptions,
+    Project, RecentFile, Update, UpdateOptions, Week,
 };
 pub use shop::{Platform, ShopProgress, ShopReading, ShopStage};
 pub use store::{Batch, Cause, Doubt, Grounds, ItemRule, Term};
 pub use supplier::{
     Blockers, CategoryMapping, Change, ChangeKind, CheckedGroup, Choice, DoubtedRow, Estimate, Extent, Learned,
-    Progress, Run, Sampled, SpotCheck, Summary, Supplier, Worth,
+    Opinion, Progress, Run, Sampled, SpotCheck, Summary, Supplier, Worth,
 };

@@ -38,6 +38,7 @@ impl ProjectFlags {
 fn report(event: Event) {
     match event {
         Event::Read(source) => report_reading(source),
+        Event::Asked(asked) => tell!("{asked}"),
         Event::Warning(warning) => tell!("warning: {}", warning.with_advice(advice)),
         Event::Indexed(changes) => {
             let (items, skumatch::IndexChanges { added, changed, removed, .. }) =

@@ -5,6 +5,7 @@ mod terminal;
 
 mod advice;
 mod approve;
+mod ask;
 mod bench;
 mod categories;
 mod changes;
@@ -64,6 +65,7 @@ enum Command {
     Match(r#match::Args),
     Review(review::Args),
     Queue(queue::Args),
+    Ask(ask::Args),
     Decide(decide::Args),
     Approve(approve::Args),
     Trust(trust::Args),
@@ -99,6 +101,7 @@ impl Cli {
             Command::Match(args) => args.run(project),
             Command::Review(args) => args.run(project),
             Command::Queue(args) => args.run(project),
+            Command::Ask(args) => args.run(project),
             Command::Decide(args) => args.run(project),
             Command::Approve(args) => args.run(project),
             Command::Trust(args) => args.run(project),

@@ -35,6 +35,12 @@ pub(crate) fn refuse_to_overwrite(path: &Path, kept: &[impl AsRef<Path>]) -> Res
     }
 }
 
+/// Waits until no other process holds this file, which is held until it is dropped.
+pub(crate) fn wait_for_lock(path: &Path) -> Result<File> {
+    let lock = File::options().create(true).append(true).open(path).and_then(|file| file.lock().map(|()| file));
+    lock.map_err(|error| Error::unwritable(path, error))
+}
+
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

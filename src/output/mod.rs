@@ -8,7 +8,7 @@ mod table;
 mod writer;
 
 pub use destination::{Destination, Format};
-pub(crate) use file::{Staged, clear_staged, folder_of, refuse_to_overwrite, write_file};
+pub(crate) use file::{Staged, clear_staged, folder_of, refuse_to_overwrite, wait_for_lock, write_file};
 pub use records::write_records;
 pub(crate) use results::{OwnColumns, write_results};
 pub use table::{Cell, Table};

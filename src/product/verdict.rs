@@ -65,6 +65,8 @@ pub enum MatchType {
     Name,
     /// A similar name.
     Fuzzy,
+    /// A language model's sure opinion.
+    Opinion,
     /// A person's choice.
     Manual,
 }

@@ -114,6 +114,7 @@ impl Project {
         }
         names.sort_by_key(|name| fold_name(name));
         let (mut summaries, mut failures) = (Vec::new(), Vec::new());
+        let mut rows_to_ask = self.config.second_opinion.as_ref().map_or(0, |settings| settings.max_rows);
         let mut not_fetched = if records { self.fetch_for_run()? } else { Vec::new() };
         for name in names {
             let failure = not_fetched.extract_if(.., |(of, _)| fold_name(of) == fold_name(&name)).next();
@@ -129,6 +130,7 @@ impl Project {
             let Some(mut supplier) = supplier else { continue };
             if records {
                 self.confirm_barcodes(&mut supplier, &store)?;
+                self.ask_in_run(&mut supplier, &mut rows_to_ask);
             }
             work(&supplier);
             summaries.push(supplier.summarize(&store)?);

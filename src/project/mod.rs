@@ -11,6 +11,7 @@ mod inbox;
 mod items;
 mod lists;
 mod notify;
+mod opinions;
 mod plans;
 mod reading;
 mod search;
@@ -28,6 +29,7 @@ pub use history::Decided;
 pub(crate) use history::Undo;
 pub use items::{ItemQuestion, LikelyRow};
 pub use lists::{ListOptions, RecentFile};
+pub use opinions::Asked;
 pub use week::{Update, UpdateOptions, Week};
 
 use crate::{
@@ -53,6 +55,8 @@ pub enum Event<'a> {
     Read(&'a Source),
     /// The index was built.
     Indexed(IndexChanges),
+    /// A run has asked for second opinions.
+    Asked(&'a Asked),
     /// Something was left out, or may be a slip.
     Warning(&'a Warning),
 }

@@ -3,7 +3,7 @@
 use super::{Project, plans::shop_state, uploads::entries};
 use crate::{
     error::{Error, Fix, Result},
-    output::{Format, folder_of},
+    output::{Format, folder_of, wait_for_lock},
     shop::ShopReading,
     store::{Fact, Store},
     supplier::Summary,
@@ -143,9 +143,7 @@ impl Project {
 
     /// Two runs at once would each take the other's update for the last.
     fn wait_for_turn(&self) -> Result<File> {
-        let path = self.store_file.with_added_extension("lock");
-        let lock = File::options().create(true).append(true).open(&path).and_then(|file| file.lock().map(|()| file));
-        lock.map_err(|error| Error::unwritable(&path, error))
+        wait_for_lock(&self.store_file.with_added_extension("lock"))
     }
 
     fn write_update(

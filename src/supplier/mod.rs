@@ -11,8 +11,10 @@ mod groups;
 mod item_rules;
 mod loans;
 mod log;
+mod model_questions;
 mod next_list;
 mod offers;
+mod opinions;
 mod propose;
 mod queue;
 mod recheck;
@@ -34,6 +36,7 @@ pub(crate) use groups::{ForMany, Rows, Ticked};
 pub(crate) use item_rules::{ItemRules, Wishes};
 pub(crate) use loans::Loans;
 pub(crate) use offers::Supply;
+pub use opinions::Opinion;
 pub use propose::Learned;
 pub(crate) use record::Recorder;
 pub use run::Run;
@@ -49,7 +52,7 @@ use crate::{
     index::Index,
     pricing::SupplierTerms,
     product::{Record, Twins, Verdict, fold_sku, row_keys, twins},
-    store::{FormerKeys, List, ListState, Proposal, Recent, RowSource, Store, SupplierInfo},
+    store::{FormerKeys, List, ListState, Opinions, Proposal, Recent, RowSource, Store, SupplierInfo},
 };
 use log::Log;
 use rayon::prelude::*;
@@ -84,6 +87,7 @@ pub struct Supplier {
     missing: FxHashSet<String>,
     proposals: Vec<Proposal>,
     states: Vec<RowState>,
+    opinions: Opinions,
     log: Log,
     twins: Twins,
     former_keys: FormerKeys,
@@ -120,6 +124,7 @@ impl Supplier {
         let mut supplier = Supplier {
             terms: SupplierTerms::new(&shop.config, &info.name),
             item_rules: ItemRules::load(shop, store)?,
+            opinions: store.opinions(info.id)?,
             twins: twins(&list.rows, &list.keys),
             former_keys: list.former_keys,
             sources: list.sources,
@@ -192,7 +197,7 @@ impl Supplier {
     }
 
     fn verdict(&self, at: usize, state: &RowState) -> Verdict {
-        state.verdict(self.index(), || self.check(at).revive(&self.proposals[at]))
+        self.with_opinion(at, state, state.verdict(self.index(), || self.check(at).revive(&self.proposals[at])))
     }
 
     fn judge_all(&mut self) {

@@ -125,11 +125,11 @@ impl Supplier {
         } else {
             (self.states.par_iter().map(|state| self.proposal_if_undone(state)).collect(), earlier.clone())
         };
-        let judge = |(verdict, state): (Verdict, &RowState)| {
-            (Proposal::from(&verdict), state.verdict(self.index(), || verdict))
+        let judge = |(at, (verdict, state)): (usize, (Verdict, &RowState))| {
+            (Proposal::from(&verdict), self.with_opinion(at, state, state.verdict(self.index(), || verdict)))
         };
         let (was_open, is_by_answers) = (self.open_rows(), !self.run.verdicts.is_empty() && !self.needs_matching());
-        (self.proposals, self.run.verdicts) = verdicts.into_par_iter().zip(&self.states).map(judge).unzip();
+        (self.proposals, self.run.verdicts) = verdicts.into_par_iter().zip(&self.states).enumerate().map(judge).unzip();
         let Matched { answers: [first, _], settled, .. } = self.info.matched;
         let answers = self.answers();
         self.info.matched = Matched {

@@ -18,6 +18,7 @@ impl Grounds {
     fn of(verdict: &Verdict) -> Grounds {
         match verdict.match_type {
             Some(MatchType::Sku | MatchType::Barcode) => Grounds::Identifier,
+            Some(MatchType::Opinion) => Grounds::Opinion,
             _ => Grounds::Name,
         }
     }

@@ -59,6 +59,10 @@ pub(super) struct Earlier {
 }
 
 impl RowState {
+    pub fn has_doubt(&self) -> bool {
+        self.doubt.is_some()
+    }
+
     pub fn mapping(&self) -> Option<Mapping> {
         self.settled.as_ref()?.mapping
     }

@@ -13,6 +13,7 @@ mod identity;
 mod indexing;
 mod matching;
 mod merge;
+mod opinions;
 mod page;
 mod project;
 mod properties;

@@ -35,6 +35,7 @@ pub(super) fn migrate(store: &Store) -> Result<()> {
         lists_to_deliveries(store, supplier, [from_json(reading)?, from_json(stock_reading)?])?;
     }
     store.0.execute_batch(include_str!("3-shop.sql"))?;
+    store.0.execute_batch(include_str!("3-opinions.sql"))?;
     Ok(store.0.execute_batch(include_str!("3-after.sql"))?)
 }
 
