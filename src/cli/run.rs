@@ -1,4 +1,4 @@
-use super::{terminal::progress, update::UpdateFlags};
+use super::{push::with_bar, terminal::progress, update::UpdateFlags};
 use skumatch::{Project, Result};
 use std::process::ExitCode;
 
@@ -15,7 +15,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, project: &Project) -> Result<ExitCode> {
         let spinner = progress("Running", None);
-        let week = project.run(&self.update.options())?;
+        let week = with_bar(|progress| project.run_with_progress(&self.update.options(), progress))?;
         drop(spinner);
         self.update.report(project, &week)
     }

@@ -64,17 +64,29 @@ impl UpdateFlags {
             );
         }
         say_totals(&week.update.plan)?;
-        self.say_next(project, &week.update)?;
+        match &week.pushed {
+            Some(pushed) => {
+                say!("The plan is {}.", self.plan_file(&week.update).display());
+                super::push::report_pushed(pushed)?
+            }
+            None => self.say_next(project, &week.update)?,
+        }
         for (supplier, error) in &week.failures {
             tell!("error: {supplier}'s chosen offers are held. {}", explain(error));
         }
-        Ok(ExitCode::from(if !week.failures.is_empty() {
-            1
-        } else if self.exit_code && week.waits() {
-            3
-        } else {
-            0
-        }))
+        Ok(ExitCode::from(
+            if !week.failures.is_empty() || week.pushed.as_ref().is_some_and(|pushed| !pushed.is_whole()) {
+                1
+            } else if self.exit_code && week.waits() {
+                3
+            } else {
+                0
+            },
+        ))
+    }
+
+    fn plan_file(&self, update: &Update) -> PathBuf {
+        update.folder.join(format!("plan.{}", self.plan))
     }
 
     fn say_next(&self, project: &Project, update: &Update) -> Result<()> {
@@ -87,10 +99,14 @@ impl UpdateFlags {
         if update.plan.pending_since().is_some() && !update.is_repeat {
             say!("An earlier update is still pending. A new export settles it, or `skumatch imported yes` or `no`.");
         }
-        let plan = update.folder.join(format!("plan.{}", self.plan));
+        let plan = self.plan_file(update);
         match &update.files[..] {
             [] if !project.config().asks_for_updates() => {
                 say!("The settings ask for no prices and no stock. {} shows the offers.", plan.display())
+            }
+            [] if update.plan.figures().changed > 0 => say!("Next: read {}, then `skumatch push`.", plan.display()),
+            [] if project.config().connected_platform().is_some() => {
+                say!("There is nothing to push. {} says why.", plan.display())
             }
             [] => say!("There is nothing to import. {} says why.", plan.display()),
             files => say!("Next: read {}, then import {}.", plan.display(), files.join(" and ")),
@@ -100,9 +116,9 @@ impl UpdateFlags {
 }
 
 /// What hurts comes first.
-fn report_plan(plan: &Plan) -> Result<()> {
+pub fn report_plan(plan: &Plan) -> Result<()> {
     let those = |passes: fn(&Line) -> bool| plan.lines().iter().filter(|line| passes(line)).collect::<Vec<_>>();
-    let named = |line: &Line| name(plan, line);
+    let named = |line: &Line| plan.label(line);
     let mut fallen = those(|line| line.margin_lost().is_some());
     fallen.sort_by_key(|line| std::cmp::Reverse(line.margin_lost()));
     list("Margins fell", fallen, |line| {
@@ -121,7 +137,7 @@ fn report_plan(plan: &Plan) -> Result<()> {
     list("Held for a sale or a pin", those(|line| !line.holds.is_empty() && !line.waits()), |line| held(plan, line))
 }
 
-fn say_totals(plan: &Plan) -> Result<()> {
+pub fn say_totals(plan: &Plan) -> Result<()> {
     let figures = plan.figures();
     let (prices, costs, stock) =
         (counted(figures.prices, "price"), counted(figures.costs, "cost"), counted(figures.stock, "stock level"));
@@ -139,13 +155,9 @@ fn list(heading: &str, lines: Vec<&Line>, describe: impl Fn(&Line) -> String) ->
     Ok(())
 }
 
-fn name(plan: &Plan, line: &Line) -> String {
-    format!("{} {}", plan.item(line).sku, plan.item(line).name).trim_start().to_owned()
-}
-
 pub fn held(plan: &Plan, line: &Line) -> String {
     let holds: Vec<String> = line.holds.iter().map(ToString::to_string).collect();
     let prices = line.old.price.zip(line.held.price);
     let prices = prices.map(|(old, new)| format!(" ({old} to {new})")).unwrap_or_default();
-    format!("{}{prices}: {}", name(plan, line), holds.join("; "))
+    format!("{}{prices}: {}", plan.label(line), holds.join("; "))
 }

@@ -4,12 +4,15 @@ mod edit;
 mod files;
 mod numbers;
 mod pricing;
+mod shop;
 mod stock;
 
 pub(crate) use edit::{Edit, edited, first_text};
 pub(crate) use files::{Pattern, modified};
 pub(crate) use numbers::Freight;
 pub(crate) use pricing::{Conditions, Ending, Method, OnSale, Pricing, Rule};
+pub use shop::Platform;
+pub(crate) use shop::ShopAddress;
 pub(crate) use stock::{Discontinued, StockRule};
 
 use crate::{
@@ -42,6 +45,7 @@ pub struct Config {
     pub(crate) path: PathBuf,
     #[serde(skip)]
     pub(crate) text: String,
+    #[serde(deserialize_with = "shop::checked")]
     pub(crate) shop: ShopSettings,
     rates: HashMap<Code, Rate>,
     pub(crate) pricing: Option<Pricing>,
@@ -59,6 +63,9 @@ pub(crate) struct ShopSettings {
     #[serde(deserialize_with = "files::one_or_more")]
     pub catalog: Vec<Pattern>,
     pub inventory: Option<Pattern>,
+    pub platform: Option<Platform>,
+    url: Option<shop::ShopUrl>,
+    push: bool,
     currency: Option<Code>,
     max_age: Option<NonZeroU32>,
 }
@@ -164,6 +171,16 @@ impl Config {
     /// Whether the settings ask for prices, costs or stock.
     pub fn asks_for_updates(&self) -> bool {
         self.pricing.is_some() || self.writes_costs() || self.stock.update
+    }
+
+    /// The shop's platform, if it is read and written through a connection.
+    pub fn connected_platform(&self) -> Option<Platform> {
+        Some(self.shop.address()?.platform)
+    }
+
+    /// Whether a run writes its update to the shop itself.
+    pub fn pushes_unattended(&self) -> bool {
+        self.shop.push
     }
 
     pub(crate) fn writes_costs(&self) -> bool {

@@ -44,8 +44,8 @@ impl Drafts {
             let row = &run.rows[at];
             let is_same = |known: &&usize| {
                 let known = &self.drafts[**known];
-                let is_apart =
-                    known.supplier == name && (draft.is_marked && known.is_marked || self.is_apart(known, &draft.key));
+                let is_apart = known.supplier == name
+                    && (draft.is_marked() && known.is_marked() || self.is_apart(known, &draft.key));
                 let Record { name, options, barcode, brand, mpn, .. } = &known.record;
                 let is_copy = (name, options, barcode, brand, mpn)
                     == (&row.name, &row.options, &row.barcode, &row.brand, &row.mpn);
@@ -89,10 +89,10 @@ impl Drafts {
             let mut members: Vec<usize> =
                 group.items.iter().filter_map(|item| index.item(*item).id.parse().ok()).collect();
             members.sort_by_key(|at| {
-                (!drafts[*at].is_marked, drafts[*at].rank, drafts[*at].record.category.is_empty(), *at)
+                (!drafts[*at].is_marked(), drafts[*at].rank, drafts[*at].record.category.is_empty(), *at)
             });
             for &at in members.iter().skip(1) {
-                is_repeat[at] = !drafts[at].is_marked && !drafts[at].is_in_other_category(&drafts[members[0]]);
+                is_repeat[at] = !drafts[at].is_marked() && !drafts[at].is_in_other_category(&drafts[members[0]]);
             }
         }
         let kept = drafts.into_iter().zip(is_repeat).filter(|(_, is_repeat)| !is_repeat);

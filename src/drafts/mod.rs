@@ -12,6 +12,7 @@ use crate::{
     output::{Cell, Table},
     pricing::{Offer, Priced, Rank},
     product::{Record, Terms, fold_name, fold_sku},
+    store::Mark,
     supplier::Supplier,
 };
 use variants::Pieces;
@@ -27,8 +28,8 @@ pub struct Draft {
     /// The shop's product of which it is a further variant. Such a draft is left out of an import.
     pub variant_of: Option<String>,
     key: String,
-    /// A person marked it new.
-    is_marked: bool,
+    /// The decisions by which a person marked it new.
+    pub(crate) marks: Vec<Mark>,
     /// The supplier's category.
     own_category: String,
     offer: Offer,
@@ -63,7 +64,7 @@ impl DraftChoice {
         let fits = |category: &String| wanted.fit(Priced { category, brand: &draft.record.brand, ..Priced::default() });
         (fits(&draft.record.category) || fits(&draft.own_category))
             && (!self.in_stock || draft.offer.count() > Some(0))
-            && (!self.marked || draft.is_marked)
+            && (!self.marked || draft.is_marked())
     }
 }
 
@@ -92,11 +93,15 @@ impl Draft {
             record,
             variant_of,
             key: supplier.run().keys[at].clone(),
-            is_marked: supplier.run().verdicts[at].confirmed,
+            marks: Vec::from_iter(supplier.marked_new_in(at).map(|batch| (batch, supplier.run().keys[at].clone()))),
             own_category: row.category.clone(),
             rank: offer.rank(offer.count(), config.supplier(supplier.name()).priority()),
             offer,
         }
+    }
+
+    fn is_marked(&self) -> bool {
+        !self.marks.is_empty()
     }
 
     /// Rows of different categories are different products, unless a barcode or a supplier's SKU says otherwise.
@@ -112,11 +117,11 @@ impl Draft {
 
     /// Takes in another row of the same product. The better offer's row stays, with what only the other has.
     fn join(&mut self, mut other: Draft) {
-        let order = |draft: &Draft| (draft.rank, !draft.is_marked, draft.record.category.is_empty());
+        let order = |draft: &Draft| (draft.rank, !draft.is_marked(), draft.record.category.is_empty());
         if order(&other) < order(self) {
             std::mem::swap(self, &mut other);
         }
-        self.is_marked |= other.is_marked;
+        self.marks.append(&mut other.marks);
         self.variant_of = self.variant_of.take().or(other.variant_of);
         let (ours, theirs) = (&mut self.record, other.record);
         let texts = [

@@ -5,6 +5,7 @@ use crate::{
     index::Index,
     product::{Record, fold_sku},
     shop::{NewProduct, NewVariant, Platform, Setting, make_handles_unique, settle},
+    store::Mark,
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -13,7 +14,10 @@ use rustc_hash::FxHashSet;
 type Variants = Vec<(Record, Vec<Setting>)>;
 
 pub(crate) struct DraftProducts {
+    /// Each record has its draft's place as its row.
     products: Vec<Variants>,
+    /// Those of each draft.
+    marks: Vec<Vec<Mark>>,
     /// The shop's handles and SKUs of products, and the drafts' own SKUs.
     taken: FxHashSet<String>,
     /// The name and the SKU of each draft that had to give it up.
@@ -21,7 +25,9 @@ pub(crate) struct DraftProducts {
 }
 
 impl DraftProducts {
-    pub fn new(drafts: Vec<Draft>, shop: &Index, platform: Platform) -> DraftProducts {
+    pub fn new(mut drafts: Vec<Draft>, shop: &Index, platform: Platform) -> DraftProducts {
+        (0..).zip(&mut drafts).for_each(|(place, draft)| draft.record.row = place);
+        let marks = drafts.iter().map(|draft| draft.marks.clone()).collect();
         let items = shop.all().map(|item| shop.item(item));
         let mut taken: FxHashSet<String> =
             items.flat_map(|item| [item.family(), item.handle()].map(fold_sku)).collect();
@@ -33,13 +39,19 @@ impl DraftProducts {
             }
         }
         let products = families.into_par_iter().flat_map_iter(|family| importable(family, platform)).collect();
-        DraftProducts { products, taken, lost_skus }
+        DraftProducts { products, marks, taken, lost_skus }
     }
 
     pub fn build(&self) -> Vec<NewProduct<'_>> {
         let mut products: Vec<NewProduct> = self.products.par_iter().map(|variants| self.product(variants)).collect();
         make_handles_unique(&mut products);
         products
+    }
+
+    /// For each product, the decisions that marked its rows new.
+    pub fn marks(&self) -> impl Iterator<Item = Vec<&Mark>> {
+        let of_row = |(record, _): &(Record, _)| &self.marks[record.row as usize];
+        self.products.iter().map(move |variants| variants.iter().flat_map(of_row).collect())
     }
 
     fn product<'a>(&self, variants: &'a Variants) -> NewProduct<'a> {

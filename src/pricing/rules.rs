@@ -95,6 +95,11 @@ impl Pricing {
         self.0.iter().find(|rule| rule.conditions.fit(item))
     }
 
+    /// `[pricing]` itself.
+    pub fn usual(&self) -> &Rule {
+        &self.0[self.0.len() - 1]
+    }
+
     /// The place of the first `[[pricing.rule]]` that fits.
     pub fn place_of_rule(&self, item: Priced) -> Option<usize> {
         self.0.split_last()?.1.iter().position(|rule| rule.conditions.fit(item))

@@ -114,23 +114,19 @@ impl Project {
         if destination.format() != Format::Csv {
             return Err(Error::refused("a shop import is a CSV file", "End the name with .csv"));
         }
-        let (products, import) = self.draft_products(choice.into(), platform)?;
-        Ok(DraftImport { files: write_import(&products.build(), platform, destination)?, ..import })
-    }
-
-    pub(super) fn draft_products(
-        &self,
-        choice: DraftChoice,
-        platform: Platform,
-    ) -> Result<(DraftProducts, DraftImport)> {
         let (drafts, variants): (Vec<_>, Vec<_>) =
             self.drafts(choice)?.into_iter().partition(|draft| draft.variant_of.is_none());
         let unpriced = drafts.iter().filter(|draft| draft.record.price.is_none()).count();
         let import = DraftImport { files: 0, drafts: drafts.len(), unpriced, variants: variants.len() };
+        let products = self.as_products(drafts, platform)?;
+        Ok(DraftImport { files: write_import(&products.build(), platform, destination)?, ..import })
+    }
+
+    pub(super) fn as_products(&self, drafts: Vec<Draft>, platform: Platform) -> Result<DraftProducts> {
         let products = DraftProducts::new(drafts, &*self.index()?, platform);
         for (name, sku) in &products.lost_skus {
             self.warn(format!("{name} has no SKU, because {sku} is taken"), "Give it one in the shop");
         }
-        Ok((products, import))
+        Ok(products)
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     config::Config,
     error::{Error, Fix, Result},
     input::{ReadOptions, Source},
-    shop::{ShopExport, ShopProgress, ShopReading},
+    shop::{Access, ShopExport, ShopProgress, ShopReading},
     store::{Fact, Store},
     supplier::{ItemRules, Shop, Supplier, Supply},
     update::{Line, PastUpdate, Plan, ShopState, Supplies, line_by_itself},
@@ -14,8 +14,11 @@ use std::sync::Arc;
 
 impl Project {
     /// Reads the whole shop, and brings the index up to it.
-    pub fn read_shop(&self, _progress: &dyn Fn(ShopProgress)) -> Result<ShopReading> {
-        self.shop_export().map(ShopReading)
+    pub fn read_shop(&self, progress: &dyn Fn(ShopProgress)) -> Result<ShopReading> {
+        Ok(ShopReading(match self.config.connected_platform() {
+            Some(_) => Access::Api(self.read_live_shop(progress)?),
+            None => Access::Files(Box::new(self.shop_export()?)),
+        }))
     }
 
     /// What an update would do, from what is recorded. Reads the shop first.
@@ -82,8 +85,15 @@ impl Project {
     }
 }
 
+/// With the outcomes of the last push, which are noted apart as they come.
 pub(super) fn shop_state(store: &Store) -> Result<ShopState> {
-    Ok(store.fact(Fact::LastUpdate)?.unwrap_or_default())
+    store.read(|| {
+        let mut state: ShopState = store.fact(Fact::LastUpdate)?.unwrap_or_default();
+        for push in state.pending_pushes() {
+            state.note_outcomes(push, &store.pushed_changes(push)?);
+        }
+        Ok(state)
+    })
 }
 
 fn require_same_catalog(index: &crate::Index, reading: &ShopReading) -> Result<()> {

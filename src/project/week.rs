@@ -1,13 +1,13 @@
 //! The shop's update, and the whole week that leads up to it.
 
-use super::{Project, plans::shop_state, uploads::entries};
+use super::{Project, plans::shop_state, pushes::push_unattended, uploads::entries};
 use crate::{
     error::{Error, Fix, Result},
     output::{Format, folder_of},
-    shop::ShopReading,
+    shop::{Access, ShopProgress, ShopReading},
     store::{Fact, Store},
     supplier::Summary,
-    update::{OutputFolder, Plan, ShopState, is_update_file},
+    update::{OutputFolder, Plan, Pushed, ShopState, is_update_file},
 };
 use jiff::Timestamp;
 use std::{
@@ -37,7 +37,7 @@ pub struct Update {
     pub plan: Plan,
     /// Its folder.
     pub folder: PathBuf,
-    /// The names of the files to import. Each has a rollback beside it.
+    /// The names of the files to import. Each has a rollback beside it. A connected shop needs none.
     pub files: Vec<String>,
     /// The folder had just this update already, so nothing was written.
     pub is_repeat: bool,
@@ -54,6 +54,8 @@ pub struct Week {
     pub failures: Vec<(String, Error)>,
     /// The update.
     pub update: Update,
+    /// What came of writing it to a connected shop, if that was asked for.
+    pub pushed: Option<Pushed>,
 }
 
 impl Week {
@@ -67,15 +69,21 @@ impl Week {
 impl Project {
     /// Writes the shop's update, its rollback and its plan, from what is recorded.
     pub fn update(&self, options: &UpdateOptions) -> Result<Week> {
-        self.week(false, options)
+        self.week(false, options, &|_| {})
     }
 
     /// Indexes the catalog, records each supplier's newest files as the settings name them, and then updates.
+    /// With `push = true` in the settings, it writes the update to the shop.
     pub fn run(&self, options: &UpdateOptions) -> Result<Week> {
+        self.run_with_progress(options, &|_| {})
+    }
+
+    /// [`Project::run`], which tells how far the work with a connected shop has come.
+    pub fn run_with_progress(&self, options: &UpdateOptions, progress: &dyn Fn(ShopProgress)) -> Result<Week> {
         if self.config.text.is_empty() {
             return Err(Error::file(&self.config.path, "there are no settings here", Fix::WriteSettings));
         }
-        self.week(true, options)
+        self.week(true, options, progress)
     }
 
     /// Notes that the last update is in the shop. Returns the number of its items, which is 0 if none is pending.
@@ -100,12 +108,7 @@ impl Project {
         let _turn = self.wait_for_turn()?;
         let (store, reading) = (self.store()?, self.read_shop(&|_| {})?);
         let plan = self.plan_from(&reading)?;
-        if plan.fingerprint() != fingerprint {
-            return Err(Error::refused(
-                "the update has changed since you saw it, so nothing was written",
-                "Look at it again",
-            ));
-        }
+        plan.require_as_seen(fingerprint)?;
         self.write_update(&store, plan, &reading, options)
     }
 
@@ -133,22 +136,25 @@ impl Project {
         self.config.folder().join("updates")
     }
 
-    fn week(&self, records: bool, options: &UpdateOptions) -> Result<Week> {
+    fn week(&self, records: bool, options: &UpdateOptions, progress: &dyn Fn(ShopProgress)) -> Result<Week> {
         let _turn = self.wait_for_turn()?;
         let store = if records { Store::open_or_create(&self.store_file)? } else { self.store()? };
-        let reading = self.read_shop(&|_| {})?;
+        let reading = self.read_shop(progress)?;
         let (plan, (suppliers, failures)) = self.gather(&reading, records)?;
-        Ok(Week { suppliers, failures, update: self.write_update(&store, plan, &reading, options)? })
+        let update = self.write_update(&store, plan, &reading, options)?;
+        let pushes = records && self.config.pushes_unattended();
+        let pushed = if pushes { push_unattended(&store, &update, &reading, progress)? } else { None };
+        Ok(Week { suppliers, failures, update, pushed })
     }
 
     /// Two runs at once would each take the other's update for the last.
-    fn wait_for_turn(&self) -> Result<File> {
+    pub(super) fn wait_for_turn(&self) -> Result<File> {
         let path = self.store_file.with_added_extension("lock");
         let lock = File::options().create(true).append(true).open(&path).and_then(|file| file.lock().map(|()| file));
         lock.map_err(|error| Error::unwritable(&path, error))
     }
 
-    fn write_update(
+    pub(super) fn write_update(
         &self,
         store: &Store,
         plan: Plan,
@@ -156,7 +162,10 @@ impl Project {
         options: &UpdateOptions,
     ) -> Result<Update> {
         options.plan_format.check_room(plan.lines().len())?;
-        let files = reading.0.files(&plan.shop, &|item| plan.changes_of(item));
+        let files = match &reading.0 {
+            Access::Files(export) => export.files(&plan.shop, &|item| plan.changes_of(item)),
+            Access::Api(_) => Ok(Vec::new()),
+        };
         let files = files.map_err(|error| Error::unwritable("the update".as_ref(), error))?;
         let (updates, now, mut state) = (self.updates_folder(), Timestamp::now(), plan.state_after());
         let output = OutputFolder { updates: &updates, kept: &self.kept_files(&[]) };
@@ -169,7 +178,9 @@ impl Project {
             if let Some(archive) = archive {
                 state.note_moved(&whole_path, &absolute(archive)?);
             }
-            state.note_update(&plan, now, &whole_path, None);
+            if !files.is_empty() {
+                state.note_update(&plan, now, &whole_path, None);
+            }
             (state.folder, state.fingerprint) = (whole_path.clone(), plan.fingerprint().to_owned());
             store.set_fact(Fact::LastUpdate, &state)
         };
@@ -193,6 +204,6 @@ impl Project {
     }
 }
 
-fn absolute(folder: &Path) -> Result<PathBuf> {
+pub(super) fn absolute(folder: &Path) -> Result<PathBuf> {
     std::path::absolute(folder).map_err(|error| Error::unwritable(folder, error))
 }

@@ -26,6 +26,13 @@ pub enum ShopField {
     Published,
 }
 
+impl ShopField {
+    /// Whether it is the cost or one of the prices.
+    pub fn is_amount(self) -> bool {
+        !matches!(self, ShopField::Stock | ShopField::Published)
+    }
+}
+
 /// The content of a field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]

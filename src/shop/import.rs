@@ -1,10 +1,11 @@
 //! New products as a file to import. Values stay exact: these files are for a program, not for a spreadsheet.
 
 use super::{
-    platform::{LARGEST_FILE, Platform, SHOPIFY_OPTIONS, part_path, split_into_files},
+    platform::{LARGEST_FILE, SHOPIFY_OPTIONS, part_path, split_into_files},
     products::{NewProduct, NewVariant},
 };
 use crate::{
+    config::Platform,
     error::{Error, Result},
     output::{Destination, Staged, csv_lines, refuse_to_overwrite},
 };

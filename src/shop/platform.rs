@@ -1,18 +1,7 @@
 //! The platforms, and what each of them refuses.
 
+use crate::config::Platform;
 use std::path::{Path, PathBuf};
-
-/// A shop platform that takes new products.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display, serde::Deserialize)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-#[serde(rename_all = "lowercase")]
-pub enum Platform {
-    /// Shopify. Its product CSV is written with the classic headers.
-    #[default]
-    Shopify,
-    /// WooCommerce.
-    WooCommerce,
-}
 
 /// A limit that a product is past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]

@@ -56,6 +56,16 @@ impl<'a> NewProduct<'a> {
         self.variants.iter().take(1).flat_map(|variant| variant.settings).map(|setting| setting.axis.as_str()).collect()
     }
 
+    pub fn tag_list(&self) -> Vec<&'a str> {
+        self.tags.split(',').map(str::trim).filter(|tag| !tag.is_empty()).collect()
+    }
+
+    /// The addresses of its variants' images, each once.
+    pub fn images(&self) -> Vec<&'a str> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.variants.iter().filter_map(NewVariant::image_address).filter(|address| seen.insert(*address)).collect()
+    }
+
     /// The values on one axis, each once.
     pub fn values(&self, axis: usize) -> Vec<&'a str> {
         let mut seen = rustc_hash::FxHashSet::default();

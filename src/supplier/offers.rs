@@ -63,6 +63,11 @@ impl Supplier {
         if self.doubts_stock(at) { Offer { stock: None, ..offer } } else { offer }
     }
 
+    /// The batch in which a person marked the row at a position new.
+    pub(crate) fn marked_new_in(&self, at: usize) -> Option<i64> {
+        Some(self.states[at].settled.as_ref().filter(|settled| settled.status == Status::New)?.batch.id)
+    }
+
     fn offer_as_listed(&self, terms: &SupplierTerms, row: &Record, item: Option<ItemNo>, pack: Option<Pack>) -> Offer {
         let offered = item.map(|number| {
             let (title, item) = (self.index().title(number), self.index().item(number));

@@ -245,6 +245,23 @@ impl Plan {
         &self.fingerprint
     }
 
+    /// Refuses unless it is still the plan with this fingerprint, which a person has seen.
+    pub fn require_as_seen(&self, fingerprint: &str) -> Result<()> {
+        if self.fingerprint == fingerprint {
+            return Ok(());
+        }
+        Err(Error::refused("the update has changed since you saw it, so nothing was written", "Look at it again"))
+    }
+
+    /// The SKU and the name of a line's item.
+    pub fn label(&self, line: &Line) -> String {
+        format!("{} {}", self.item(line).sku, self.item(line).name).trim_start().to_owned()
+    }
+
+    pub(super) fn follows_rollback(&self) -> bool {
+        self.state.follows_rollback
+    }
+
     /// The counts.
     pub fn figures(&self) -> Figures {
         let count = |passes: fn(&Line) -> bool| self.lines.iter().filter(|line| passes(line)).count();

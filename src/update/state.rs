@@ -7,8 +7,9 @@ use super::{
     history::{Fate, PastUpdate},
     line::Line,
     plan::Plan,
+    push::{ItemChange, Rollback},
 };
-use crate::shop::{Change, ShopField, ShopItems};
+use crate::shop::{Change, Outcome, ShopField, ShopItems};
 use jiff::Timestamp;
 use rust_decimal::Decimal;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,6 +26,8 @@ pub(crate) struct ShopState {
     /// Where the last plan went.
     pub folder: PathBuf,
     pub fingerprint: String,
+    /// Nothing has been pushed since a rollback.
+    pub(super) follows_rollback: bool,
     /// The updates that the export is too old to show, the oldest first.
     updates: Vec<SentUpdate>,
     /// The oldest first. While one is among `updates`, its fate is only what is known so far.
@@ -176,6 +179,50 @@ impl ShopState {
         self.history.push(PastUpdate { made_at, folder: folder.to_owned(), items, push, fate: Fate::Pending });
         self.history.drain(..self.history.len().saturating_sub(LISTED));
         self.updates.push(update);
+    }
+
+    /// A push with no changes has no id.
+    pub fn note_push(&mut self, plan: &Plan, made_at: Timestamp, folder: &Path, push: Option<i64>) {
+        self.follows_rollback = false;
+        self.note_update(plan, made_at, folder, push);
+    }
+
+    pub fn pending_pushes(&self) -> Vec<i64> {
+        self.updates.iter().filter_map(|update| update.push).collect()
+    }
+
+    /// Settles the changes of a push, but for those that got no answer.
+    pub fn note_outcomes(&mut self, push: i64, results: &[(ItemChange, Outcome)]) {
+        let mut updates = std::mem::take(&mut self.updates);
+        for update in updates.iter_mut().filter(|update| update.push == Some(push)) {
+            for (ItemChange { id, change, .. }, outcome) in results {
+                let Some(changes) = update.changes.get_mut(id) else { continue };
+                if *outcome != Outcome::Unanswered && changes.contains(change) {
+                    changes.retain(|own| own != change);
+                    self.settle(update, id, change.field, *outcome == Outcome::Done);
+                    if *outcome == Outcome::Done && change.field == ShopField::Price {
+                        self.spend_release(id);
+                    }
+                }
+            }
+            update.changes.retain(|_, changes| !changes.is_empty());
+        }
+        updates.retain(|update| !update.changes.is_empty());
+        self.updates = updates;
+    }
+
+    /// The counts that it restores are no longer applied.
+    pub fn note_rollback(&mut self, rollback: &Rollback) {
+        self.follows_rollback = true;
+        self.updates.retain(|update| update.push != Some(rollback.push));
+        for (ItemChange { id, change, .. }, outcome) in &rollback.changes {
+            if change.field == ShopField::Stock && *outcome == Outcome::Unsent {
+                self.counts.remove(id);
+            }
+        }
+        if let Some(past) = self.history.iter_mut().rfind(|past| past.push == Some(rollback.push)) {
+            past.fate = Fate::RolledBack;
+        }
     }
 
     /// Notes that the files in a folder have gone to another.
