@@ -6,7 +6,7 @@ use super::{
 use indicatif::ProgressBar;
 use skumatch::{
     Creation, DraftChoice, Project, Result, ShopProgress,
-    update::{ItemChange, Outcome, Plan, Pushed},
+    update::{Outcome, Plan, Pushed},
 };
 use std::process::ExitCode;
 
@@ -103,19 +103,15 @@ pub fn say_some(mut lines: impl Iterator<Item = String>) -> Result<()> {
     Ok(())
 }
 
-pub fn describe(ItemChange { label, change, .. }: &ItemChange) -> String {
-    format!("{label}: {change}")
-}
-
 pub fn report_pushed(pushed: &Pushed) -> Result<()> {
     let left = pushed.results.iter().filter(|(_, outcome)| *outcome == Outcome::Outdated);
     if pushed.count(&Outcome::Outdated) > 0 {
         say!("Left, since they have changed in the shop meanwhile:");
     }
-    say_some(left.map(|(change, _)| describe(change)))?;
+    say_some(left.map(|(change, _)| change.to_string()))?;
     say!("Wrote {} of {} to the shop.", pushed.count(&Outcome::Done), counted(pushed.results.len(), "change"));
     for (change, why) in pushed.refusals() {
-        tell!("error: the shop refused {}. {why}", describe(change));
+        tell!("error: the shop refused {change}. {why}");
     }
     let unanswered = pushed.count(&Outcome::Unanswered);
     if unanswered > 0 {

@@ -1,5 +1,5 @@
 use super::{
-    push::{describe, report_pushed, say_some, with_bar},
+    push::{report_pushed, say_some, with_bar},
     terminal::{confirm, counted},
 };
 use skumatch::{
@@ -39,5 +39,5 @@ fn show(rollback: &Rollback) -> Result<()> {
     let restored = || rollback.changes.iter().filter(|(_, outcome)| *outcome == Outcome::Unsent);
     let time = rollback.pushed_at.to_zoned_datetime(jiff::tz::TimeZone::system());
     say!("Taking back the push of {}: {}.", time.strftime("%Y-%m-%d %H:%M"), counted(restored().count(), "change"));
-    say_some(restored().map(|(change, _)| describe(change)))
+    say_some(restored().map(|(change, _)| change.to_string()))
 }

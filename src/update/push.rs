@@ -7,7 +7,7 @@ use crate::{
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use std::hash::Hash;
+use std::{fmt, hash::Hash};
 use xxhash_rust::xxh3::Xxh3;
 
 /// One change of one item.
@@ -20,6 +20,12 @@ pub struct ItemChange {
     pub label: String,
     /// What changes.
     pub change: Change,
+}
+
+impl fmt::Display for ItemChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.label, self.change)
+    }
 }
 
 /// What came of a push or a rollback.
@@ -41,6 +47,11 @@ impl Pushed {
     /// The number of changes with this outcome.
     pub fn count(&self, outcome: &Outcome) -> usize {
         self.results.iter().filter(|(_, own)| own == outcome).count()
+    }
+
+    /// The number of changes of this field that the shop has taken.
+    pub fn done(&self, field: ShopField) -> usize {
+        self.results.iter().filter(|(own, outcome)| own.change.field == field && *outcome == Outcome::Done).count()
     }
 
     /// The changes that the shop refused, each with its reason.

@@ -1,9 +1,10 @@
 //! Sends changes to a shop. Each is noted before it is sent, and its outcome after.
 
-use super::{Edit, LANES, LiveShop, at_once};
+use super::{Edit, LANES, LiveShop};
 use crate::{
     error::{Error, Result},
     index::ItemNo,
+    network::each_at_once,
     shop::{
         change::{Change, ShopField, Value},
         progress::{ShopProgress, ShopStage},
@@ -100,7 +101,8 @@ impl Delivery<'_> {
     fn send(&mut self, requests: &[Vec<usize>]) -> Result<()> {
         self.note(requests.iter().flatten().map(|at| (*at, Outcome::Unanswered)).collect())?;
         let (api, edits) = (&self.shop.api, &self.edits);
-        let replies = at_once(requests, |places| api.send(&places.iter().map(|at| edits[*at]).collect::<Vec<_>>()));
+        let replies =
+            each_at_once(requests, LANES, |places| api.send(&places.iter().map(|at| edits[*at]).collect::<Vec<_>>()));
         let (mut results, mut failure) = (Vec::new(), Ok(()));
         for (places, reply) in requests.iter().zip(replies) {
             match reply {

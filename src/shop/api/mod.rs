@@ -94,17 +94,6 @@ pub(crate) fn connect(address: &ShopAddress, secrets: &Secrets) -> Result<Box<dy
     })
 }
 
-/// Does each job on a thread of its own.
-fn at_once<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> T + Sync) -> Vec<T> {
-    std::thread::scope(|scope| {
-        let threads: Vec<_> = jobs.iter().map(|job| scope.spawn(|| work(job))).collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    })
-}
-
 /// Reads a part of a reply.
 fn parse<T: DeserializeOwned>(reply: &Reply, json: &[u8]) -> Result<T> {
     // A byte order mark from one of the shop's PHP files is common, and harmless.

@@ -4,6 +4,7 @@ mod importers;
 mod item_states;
 mod lists;
 mod pending;
+mod random_weeks;
 mod rules;
 mod running;
 mod settings;

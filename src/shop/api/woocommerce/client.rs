@@ -3,8 +3,8 @@
 use super::MOST_AT_ONCE;
 use crate::{
     error::{Error, Result},
-    network::{Client, Limits, Reply, Request, Secret, SecretName, Secrets},
-    shop::api::{LANES, at_once, parse, random_name, unexpected},
+    network::{Client, Limits, Reply, Request, Secret, SecretName, Secrets, each_at_once},
+    shop::api::{LANES, parse, random_name, unexpected},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -73,7 +73,7 @@ impl Rest {
     }
 
     /// All that a path lists, or `None` if the shop has no such path. `progress` gets the numbers read and in all.
-    pub fn list<T: DeserializeOwned + Send>(
+    pub fn list<T: DeserializeOwned>(
         &self,
         path: &str,
         fields: &str,
@@ -97,7 +97,7 @@ impl Rest {
             progress(all.len(), total);
             let (before, next) = (all.len(), all.len() / MOST_AT_ONCE + 1);
             let numbers: Vec<usize> = (next..=total.div_ceil(MOST_AT_ONCE)).take(LANES).collect();
-            for reply in at_once(&numbers, page) {
+            for reply in each_at_once(&numbers, LANES, page) {
                 let reply = reply?;
                 all.extend(self.read::<Vec<T>>(&reply)?);
                 if total_of(&reply) != Some(total) {

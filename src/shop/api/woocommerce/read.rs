@@ -6,8 +6,9 @@ use super::{
 };
 use crate::{
     error::Result,
+    network::each_at_once,
     shop::{
-        api::{Catalog, LANES, at_once, catalog::price_cell, unexpected},
+        api::{Catalog, LANES, catalog::price_cell, unexpected},
         item::{ShopItem, ShopStock},
         progress::{ShopProgress, ShopStage},
     },
@@ -53,7 +54,7 @@ impl WooCommerce {
         Ok(Catalog::new(HEADERS, rows, read_at))
     }
 
-    pub(super) fn listed<T: serde::de::DeserializeOwned + Send>(
+    pub(super) fn listed<T: serde::de::DeserializeOwned>(
         &self,
         path: &str,
         fields: &str,
@@ -74,8 +75,9 @@ impl WooCommerce {
         }
         let mut all = Vec::new();
         for parents in parents.chunks(LANES) {
-            let lists =
-                at_once(parents, |id| self.listed::<Product>(&format!("products/{id}/variations"), FIELDS, &|_, _| {}));
+            let lists = each_at_once(parents, LANES, |id| {
+                self.listed::<Product>(&format!("products/{id}/variations"), FIELDS, &|_, _| {})
+            });
             for (parent, list) in parents.iter().zip(lists) {
                 for mut variation in list? {
                     variation.parent_id = *parent;
