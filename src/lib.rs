@@ -61,9 +61,9 @@ pub use product::{
 };
 pub use project::{
     Asked, Decided, DraftImport, DuplicateGroup, Event, Export, Feed, Fetched, ItemQuestion, LikelyRow, ListOptions,
-    Project, RecentFile, Update, UpdateOptions, Week,
+    Project, PushedDrafts, RecentFile, Update, UpdateOptions, Week,
 };
-pub use shop::{Platform, ShopProgress, ShopReading, ShopStage};
+pub use shop::{Connection, Creation, Platform, ShopProgress, ShopReading, ShopStage};
 pub use store::{Batch, Cause, Doubt, Grounds, ItemRule, Term};
 pub use supplier::{
     Blockers, CategoryMapping, Change, ChangeKind, CheckedGroup, Choice, DoubtedRow, Estimate, Extent, Learned,

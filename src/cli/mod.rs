@@ -24,10 +24,12 @@ mod inspect;
 mod item;
 mod r#match;
 mod merge;
+mod push;
 mod queue;
 mod reading;
 mod retire;
 mod review;
+mod rollback;
 mod run;
 mod search;
 mod spot_check;
@@ -59,6 +61,8 @@ enum Command {
     Run(run::Args),
     Fetch(fetch::Args),
     Update(update::Args),
+    Push(push::Args),
+    Rollback(rollback::Args),
     Imported(imported::Args),
     Item(item::Args),
     Index(index::Args),
@@ -95,6 +99,8 @@ impl Cli {
             Command::Run(args) => return args.run(project),
             Command::Fetch(args) => return args.run(project),
             Command::Update(args) => return args.run(project),
+            Command::Push(args) => return args.run(project),
+            Command::Rollback(args) => return args.run(project),
             Command::Imported(args) => args.run(project),
             Command::Item(args) => args.run(project),
             Command::Index(args) => args.run(project),

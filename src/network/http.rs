@@ -3,7 +3,7 @@
 use super::{Cause, Failure, Request, Secret, host_and_port, is_private, is_this_computer, request::remove_user};
 use jiff::Timestamp;
 use rustls::crypto::CryptoProvider;
-use std::{io::Read, sync::Arc, time::Duration};
+use std::{borrow::Borrow, io::Read, sync::Arc, time::Duration};
 use ureq::{
     Agent,
     http::{self, HeaderMap, Method, StatusCode},
@@ -76,21 +76,27 @@ impl Client {
 
     /// Tries again, after the wait that the server asks for, while that may help and can do no harm.
     pub fn send(&self, request: &Request) -> Result<Reply, Failure> {
-        if !request.secrets.is_empty() && !is_private(&request.url) {
-            return Err(Failure::new(&request.url, Cause::NotEncrypted));
-        }
+        self.send_each(|| request)
+    }
+
+    /// The same, with a request that is made anew for each attempt.
+    pub fn send_each<R: Borrow<Request>>(&self, make: impl Fn() -> R) -> Result<Reply, Failure> {
         for attempt in 1..self.limits.attempts {
-            let outcome = self.follow(request);
+            let request = make();
+            let outcome = self.follow(request.borrow());
             let asked = outcome.as_ref().ok().and_then(Reply::retry_after);
-            if !is_worth_repeating(request, &outcome) || asked > Some(LONGEST_WAIT) {
+            if !is_worth_repeating(request.borrow(), &outcome) || asked > Some(LONGEST_WAIT) {
                 return outcome;
             }
             std::thread::sleep(asked.unwrap_or((FIRST_WAIT * 2u32.saturating_pow(attempt - 1)).min(LONGEST_WAIT)));
         }
-        self.follow(request)
+        self.follow(make().borrow())
     }
 
     fn follow(&self, request: &Request) -> Result<Reply, Failure> {
+        if !request.secrets.is_empty() && !is_private(&request.url) {
+            return Err(Failure::new(&request.url, Cause::NotEncrypted));
+        }
         let mut url = request.url.clone();
         for _ in 0..=REDIRECTS {
             let reply = self.exchange(request, &url).map_err(|cause| Failure::new(&url, cause))?;

@@ -36,6 +36,9 @@ impl Project {
         options: &ReadOptions,
         replace: bool,
     ) -> Result<Option<IndexChanges>> {
+        if files.is_empty() && self.config.connected_platform().is_some() {
+            self.download_catalog(&|_| {})?;
+        }
         let files = if files.is_empty() { self.catalog_files()? } else { files.to_vec() };
         Ok(self.refresh(&files, options, replace, false)?.0)
     }
@@ -80,6 +83,9 @@ impl Project {
 
     /// The catalog's files by the settings. Those last indexed stand in where these name none, or for a newer upload.
     pub(crate) fn catalog_files(&self) -> Result<Vec<PathBuf>> {
+        if self.config.connected_platform().is_some() {
+            return Ok(vec![self.live_catalog_file()]);
+        }
         let (indexed, named) = (self.catalog_origin().files, self.named_catalog());
         if !indexed.is_empty() && (self.config.shop.catalog.is_empty() || self.is_newer_upload(&indexed, &named)) {
             return Ok(indexed);

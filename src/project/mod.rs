@@ -1,6 +1,7 @@
 //! One shop's index, store and settings, and every operation on them. The command line and the page both call these.
 
 mod catalog;
+mod connection;
 mod decisions;
 mod downloads;
 mod duplicates;
@@ -13,6 +14,7 @@ mod lists;
 mod notify;
 mod opinions;
 mod plans;
+mod pushes;
 mod reading;
 mod search;
 mod secrets;
@@ -30,6 +32,7 @@ pub(crate) use history::Undo;
 pub use items::{ItemQuestion, LikelyRow};
 pub use lists::{ListOptions, RecentFile};
 pub use opinions::Asked;
+pub use pushes::PushedDrafts;
 pub use week::{Update, UpdateOptions, Week};
 
 use crate::{

@@ -6,6 +6,7 @@ use crate::{
     error::{Error, Fix, Result},
     network::{Client, Limits, Request, SecretName},
     product::Status,
+    shop::ShopField,
     store::Fact,
 };
 use serde::Serialize;
@@ -31,6 +32,19 @@ struct Changed {
     prices: usize,
     costs: usize,
     stock: usize,
+}
+
+impl Changed {
+    /// What the shop took, where the update was pushed.
+    fn of(week: &Week) -> Changed {
+        let Some(pushed) = &week.pushed else {
+            let figures = week.update.plan.figures();
+            return Changed { prices: figures.prices, costs: figures.costs, stock: figures.stock };
+        };
+        let [prices, costs, stock] =
+            [ShopField::Price, ShopField::Cost, ShopField::Stock].map(|field| pushed.done(field));
+        Changed { prices, costs, stock }
+    }
 }
 
 /// The hashes of all that waits, so that the next run can tell what is new.
@@ -60,15 +74,16 @@ impl Project {
         };
         let store = self.store()?;
         let mut waiting = Waiting { before: store.fact(Fact::Notified)?.unwrap_or_default(), now: BTreeSet::new() };
-        let figures = week.update.plan.figures();
+        let of_supplier = |(name, error): &(String, Error)| format!("{name}: {}", error.with_advice(&advice));
+        let mut failed: Vec<String> = week.failures.iter().map(of_supplier).collect();
+        if let Some(pushed) = &week.pushed {
+            failed.extend(pushed.failure.iter().map(|error| error.with_advice(&advice)));
+            failed.extend(pushed.refusals().map(|(item, why)| format!("the shop refused {item}. {why}")));
+        }
         let report = Report {
-            failed: week
-                .failures
-                .iter()
-                .map(|(name, error)| format!("{name}: {}", error.with_advice(&advice)))
-                .collect(),
+            failed,
             waiting: self.newly_waiting(week, &mut waiting, &advice)?,
-            changed: Some(Changed { prices: figures.prices, costs: figures.costs, stock: figures.stock }),
+            changed: Some(Changed::of(week)),
         };
         let is_sent = !(report.failed.is_empty() && report.waiting.is_empty()) && post(&hook, &report)?;
         store.set_fact(Fact::Notified, &waiting.now).map(|()| is_sent)

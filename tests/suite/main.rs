@@ -17,6 +17,7 @@ mod opinions;
 mod page;
 mod project;
 mod properties;
+mod push;
 mod questions;
 mod reading;
 mod server;
