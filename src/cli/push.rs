@@ -115,7 +115,10 @@ pub fn report_pushed(pushed: &Pushed) -> Result<()> {
     }
     let unanswered = pushed.count(&Outcome::Unanswered);
     if unanswered > 0 {
-        tell!("error: {} got no answer. The same command will finish them.", counted(unanswered, "change"));
+        tell!(
+            "error: the shop has not confirmed {}. Run the same command again to finish.",
+            counted(unanswered, "change")
+        );
     }
     pushed.failure.iter().for_each(|error| tell!("error: {}", explain(error)));
     Ok(())

@@ -1,6 +1,6 @@
 //! Reading a shop through its connection.
 
-use super::Project;
+use super::{Event, Project};
 use crate::{
     error::{Error, Fix, Result},
     input::{ReadOptions, Warning},
@@ -33,7 +33,14 @@ impl Project {
 
     pub(super) fn read_live_shop(&self, progress: &dyn Fn(ShopProgress)) -> Result<LiveShop> {
         let (api, catalog) = self.download_catalog(progress)?;
-        let (_, sources) = self.refresh(&[self.live_catalog_file()], &ReadOptions::default(), false, true)?;
+        // How skumatch's own file is read is no news.
+        let on_event = self.on_event.clone();
+        let quiet = self.clone().with_events(move |event| {
+            if !matches!(event, Event::Read(_)) {
+                on_event(event);
+            }
+        });
+        let (_, sources) = quiet.refresh(&[self.live_catalog_file()], &ReadOptions::default(), false, true)?;
         LiveShop::new(api, catalog, &sources[0], self.index()?)
     }
 
@@ -47,7 +54,7 @@ impl Project {
             return Err(Error::file(&self.config.path, cause, "Correct currency under [shop]"));
         }
         if let Some(warning) = self.tax_warning(api.connection()) {
-            (self.on_event)(super::Event::Warning(&warning));
+            (self.on_event)(Event::Warning(&warning));
         }
         let (catalog, file) = (api.read(&self.config, progress)?, self.live_catalog_file());
         let content = catalog.to_csv().map_err(|error| Error::unwritable(&file, error))?;

@@ -310,6 +310,7 @@ fn woocommerce_item(row: Row, plain: ShopItem) -> ShopItem {
         stock,
         is_published: row.cell(Published).map(|published| published == "1"),
         tax: Tax::of(status, class),
+        may_add_parents_cost: row.of_parent(Cost).contains(|digit| matches!(digit, '1'..='9')),
         unreachable: if row.text(Id).is_empty() { Some(Unreachable::Id) } else { None },
         ..plain
     }

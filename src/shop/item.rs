@@ -53,6 +53,8 @@ pub(crate) struct ShopItem {
     pub tax: Tax,
     pub shows_price: bool,
     pub takes_cost: bool,
+    /// Its product has a cost, and the shop has not shown whether it adds that to this variant's own.
+    pub may_add_parents_cost: bool,
     pub takes_backorders: bool,
     /// The shop works its price out from its parts.
     pub is_priced_by_parts: bool,

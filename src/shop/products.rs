@@ -56,8 +56,10 @@ impl<'a> NewProduct<'a> {
         self.variants.iter().take(1).flat_map(|variant| variant.settings).map(|setting| setting.axis.as_str()).collect()
     }
 
+    /// Without the category that stands in for them in a file.
     pub fn tag_list(&self) -> Vec<&'a str> {
-        self.tags.split(',').map(str::trim).filter(|tag| !tag.is_empty()).collect()
+        let tags = if self.tags == self.category { "" } else { self.tags };
+        tags.split(',').map(str::trim).filter(|tag| !tag.is_empty()).collect()
     }
 
     /// The addresses of its variants' images, each once.

@@ -172,13 +172,16 @@ impl Situation<'_> {
         holds
     }
 
-    fn cost_change(&self, line: &Line, selling: &Selling) -> Option<Change> {
+    fn cost_change(&self, line: &mut Line, selling: &Selling) -> Option<Change> {
         let cost = in_currency(line.new.cost?, selling.currency);
-        if self.config.writes_costs() && self.now.takes_cost && !cost.is_zero() {
-            self.change(ShopField::Cost, Value::Amount(cost))
-        } else {
-            None
+        if !self.config.writes_costs() || !self.now.takes_cost || cost.is_zero() {
+            return None;
         }
+        if self.now.may_add_parents_cost {
+            line.notes.push("its cost is not written, since the shop may add its product's cost to it".to_owned());
+            return None;
+        }
+        self.change(ShopField::Cost, Value::Amount(cost))
     }
 
     /// A spent release moves no price again. It still answers the holds on the price that it brought about.

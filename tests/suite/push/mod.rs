@@ -206,6 +206,8 @@ fn an_unattended_push_stops_short_of_emptying_the_shop_and_after_a_rollback() {
     shop.refuses("run", "the last push was rolled back");
     shop.ok("push --yes");
     shop.write("acme.csv", list(&["11,9,", "11,9,", "11,9,", "11,0,"]));
+    shop.expect(3, "run --exit-code");
+    shop.ok("trust --supplier Acme");
     hook.requests();
     shop.refuses("run", "5 of the 8 supplied items would go off sale");
     assert!(mock.state().items == updated() && hook.requests()[0].body.contains("would go off sale"));
@@ -213,7 +215,7 @@ fn an_unattended_push_stops_short_of_emptying_the_shop_and_after_a_rollback() {
 
 /// Unpublishes the second product, takes that back, and creates a simple and a variable draft.
 fn unpublish_and_create(shop: &Shop, mock: &Mock) {
-    let new = "N1,Kelo Sauna Ladle Black,,4,2,\nN2,Kelo Sauna Ladle Mint,,4,0,\nN3,Corda Desk Lamp,,15,1,\nN4,Oak Tray,,3,1,\n";
+    let new = "N1,Kelo Sauna Ladle Black,,4,2,\nN2,Kelo Sauna Ladle Red,,4,0,\nN3,Corda Desk Lamp,,15,1,\nN4,Oak Tray,,3,1,\n";
     shop.write("acme.csv", list(&["11,9,", "11,9,", "11,0,EOL", "11,0,EOL", "11,9,"]) + new).ok("run");
     shop.ok("push --yes");
     assert_eq!(mock.state().items.iter().filter(|item| !item.is_published).count(), 2);
@@ -229,7 +231,8 @@ fn unpublish_and_create(shop: &Shop, mock: &Mock) {
     });
     shop.expect(1, "push --drafts --yes");
     mock.mend();
-    assert!(shop.ok("push --drafts --yes").contains("2 products"));
+    let said = shop.ok("push --drafts --yes");
+    assert!(said.contains("2 products"), "{said}");
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub fn answer(state: &mut State, request: &Request) -> Reply {
         assert!(!request.headers.contains_key("x-shopify-access-token"));
         return Reply::new(200, (0..ITEMS).rev().map(|at| format!("{}\n", variant(state, at))).collect::<String>());
     }
-    let body: Value = serde_json::from_str(&request.body).unwrap();
+    let Ok(body) = serde_json::from_str::<Value>(&request.body) else { return Reply::new(400, "") };
     if request.path == "/admin/oauth/access_token" {
         let is_right = body["client_id"] == KEY && body["client_secret"] == SECRET;
         return if is_right { json(200, &json!({ "access_token": TOKEN })) } else { json(400, &json!({})) };

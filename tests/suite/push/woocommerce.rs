@@ -31,7 +31,7 @@ fn listed(values: Vec<Value>) -> Reply {
 }
 
 pub fn answer(state: &mut State, request: &Request) -> Reply {
-    let signed = &request.headers["authorization"];
+    let signed = &request.headers.get("authorization").cloned().unwrap_or_default();
     if !signed.contains(KEY) || state.seen.iter().any(|(known, _)| known == signed) {
         return json(401, &json!({ "code": "woocommerce_rest_authentication_error", "message": "Invalid nonce." }));
     }

@@ -62,17 +62,17 @@ fn a_discontinued_item_is_unpublished_and_backorders_are_named() {
 }
 
 #[test]
-fn woocommerce_gets_no_sku_to_rewrite_and_no_count_to_ignore() {
+fn woocommerce_gets_no_sku_to_rewrite_no_count_to_ignore_and_no_cost_to_add_to() {
     let shop = Shop::with_catalog(
-        "ID,Type,SKU,Name,In stock?,Stock,Regular price,Parent,Attribute 1 name,Attribute 1 value(s)
-1,variable,P,Brio Kettle,1,9,,,Color,\"Red, Blue\"
-2,variation,B&Q-1,Brio Kettle - Red,1,,20,P,Color,Red
+        "ID,Type,SKU,Name,In stock?,Stock,Regular price,Parent,Attribute 1 name,Attribute 1 value(s),Cost of goods
+1,variable,P,Brio Kettle,1,9,,,Color,\"Red, Blue\",4
+2,variation,B&Q-1,Brio Kettle - Red,1,,20,P,Color,Red,6
 ",
     );
     shop.write("skumatch.toml", SETTINGS).list("sku,name,cost,stock\nA,Brio Kettle Red,11,4\n");
     shop.ok("approve --supplier Acme --yes");
     assert_eq!(shop.file("update-prices", &["ID", "Regular price"]), ["2 22.00"]);
-    assert!(!shop.read("out/update-prices.csv").contains("B&Q"));
+    assert!(shop.read("out/update-prices.csv").starts_with("ID,Regular price\n"));
     assert_eq!(shop.path("out").read_dir().unwrap().count(), 3);
     assert!(shop.note("B&Q-1").contains("one count for all its variants"));
 }
