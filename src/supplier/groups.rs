@@ -2,7 +2,7 @@
 
 use super::{Choice, Supplier};
 use crate::{
-    error::{Error, Result, excerpt},
+    error::{Error, Result},
     product::Status,
     store::Batch,
 };
@@ -102,7 +102,7 @@ impl Supplier {
             _ if ticked.is_empty() => Err(Error::refused("no row is ticked", "Tick the rows that this is for")),
             ForMany::Accept => match ticked.iter().find(|at| self.run.verdicts[**at].suggestion().is_none()) {
                 Some(at) => Err(Error::refused(
-                    format!("{} has no item to accept, so nothing was saved", excerpt(&self.run.rows[*at].full_name())),
+                    format!("the row {} has no item to accept, so nothing was saved", self.run.keys[*at]),
                     "Untick it",
                 )),
                 None => self.approve(ticked, &[], by),

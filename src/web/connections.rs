@@ -1,13 +1,15 @@
 //! What skumatch may call: the shop, suppliers' addresses, the hook and the model. Each can be tested.
 
 use super::{
-    failure::sentence,
+    failure::{advice, sentence},
     form::{Changes, Faults, Fields, Filled, Group, Key, Kind},
     frame::{Frame, fingerprint, render},
-    session::{Done, Session, Shared},
+    session::{Done, Job, Session, Shared},
 };
 use crate::{
+    config::Edit,
     error::{Error, Fix, Result},
+    input::Source,
     network::SecretName,
     project::Project,
 };
@@ -15,6 +17,16 @@ use askama::Template;
 use axum::{Json, extract::State, response::Response};
 use serde::{Deserialize, Serialize};
 
+const SHOP: [Key; 3] = [
+    Key(
+        "platform",
+        "Platform",
+        "",
+        Kind::Choice(&[("", "None: files"), ("shopify", "Shopify"), ("woocommerce", "WooCommerce")]),
+    ),
+    Key("url", "Address", "https://acme.myshopify.com", Kind::Places),
+    Key("push", "Scheduled runs write to it", "", Kind::Flag),
+];
 const SUPPLIER: [Key; 6] = [
     Key("list", "Its list: an address or a path", "https://me@acme.example/prices.csv", Kind::Places),
     Key("stock", "Its stock file, if it has one", "", Kind::Places),
@@ -55,6 +67,7 @@ struct Connection {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) enum Test {
+    Shop,
     Supplier(String),
     Hook,
     Rates,
@@ -70,7 +83,13 @@ fn connections(project: &Project) -> Result<Vec<Connection>> {
         );
         Ok(Connection { title: title.to_owned(), about, group, secrets, test })
     };
-    let mut all = Vec::new();
+    let secrets = vec![
+        (SecretName::ShopKey, "Client id or consumer key"),
+        (SecretName::ShopSecret, "Its secret"),
+        (SecretName::ShopToken, "or a Shopify access token"),
+    ];
+    let about = "A connected shop is read live, in place of its exports. Nothing is written until you push.";
+    let mut all = vec![connection(("The shop", about), fields.group(&["shop"], &SHOP), secrets, Some(Test::Shop))];
     for (name, group) in fields.suppliers(project, &SUPPLIER)? {
         let secrets =
             vec![(SecretName::Password(name.clone()), "Password"), (SecretName::Token(name.clone()), "Token")];
@@ -96,7 +115,20 @@ fn connections(project: &Project) -> Result<Vec<Connection>> {
 }
 
 fn changes(project: &Project, filled: &Filled) -> Result<Changes> {
-    filled.changes(project, connections(project)?.iter().map(|connection| &connection.group), &[])
+    let (typed, mut further) = (|name| filled.get(name).unwrap_or_default(), Changes::default());
+    if !typed("shop.url").is_empty() && project.config().connected_platform().is_none() {
+        further.edits.extend(
+            ["catalog", "inventory"].map(|key| Edit { path: vec!["shop".to_owned(), key.to_owned()], value: None }),
+        );
+    }
+    match [typed("new.name"), typed("new.list")] {
+        ["", ""] => {}
+        ["", _] | [_, ""] => drop(further.faults.insert("new.list".to_owned(), "Fill in both, or neither".to_owned())),
+        [name, list] => {
+            further.add(["suppliers", name, "list"].map(str::to_owned).into(), "new.list", Ok(Some(list.into())))
+        }
+    }
+    filled.changes(project, connections(project)?.iter().map(|connection| &connection.group), &[], further)
 }
 
 #[derive(Template)]
@@ -146,12 +178,26 @@ struct Outcome {
 }
 
 impl Test {
-    fn run(&self, project: &Project) -> Result<String> {
+    fn run(&self, session: &Session, job: &Job) -> Result<String> {
+        let project = &session.project;
         match self {
+            Test::Shop => {
+                let shop = project.test_connection()?;
+                let mut said =
+                    format!("It works: {} has {} items.", shop.name, session.last_reading(job)?.index().len());
+                for (what, names) in [
+                    ("Its locations", shop.locations.join(", ")),
+                    ("Not permitted yet", shop.missing_permissions.join(", ")),
+                ] {
+                    said += &if names.is_empty() { String::new() } else { format!(" {what}: {names}.") };
+                }
+                Ok(project
+                    .tax_warning(&shop)
+                    .map_or(said.clone(), |warning| format!("{said} Note: {}.", warning.with_advice(advice))))
+            }
             Test::Supplier(name) => {
                 let found = project.try_addresses(name)?;
-                let describe =
-                    |source: &crate::Source| format!("{} has {} products", source.path().display(), source.len());
+                let describe = |source: &Source| format!("{} has {} products", source.path().display(), source.len());
                 Ok(format!("It works: {}.", found.iter().map(describe).collect::<Vec<_>>().join(", and ")))
             }
             Test::Hook => project.try_hook().map(|()| "It works: a test message was sent.".to_owned()),
@@ -164,8 +210,8 @@ impl Test {
 }
 
 pub(super) async fn test(State(shared): State<Shared>, Json(test): Json<Test>) -> Response {
-    let run = move |session: &Session, _: &_| {
-        let outcome = test.run(&session.project);
+    let run = move |session: &Session, job: &Job| {
+        let outcome = test.run(session, job);
         Ok(Json(Outcome { works: outcome.is_ok(), message: outcome.unwrap_or_else(|error| sentence(&error)) }))
     };
     shared.serve_long("Connecting", run).await

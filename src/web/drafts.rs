@@ -2,11 +2,11 @@
 
 use super::{
     downloads::{dated, download as attachment, read, zipped},
-    frame::{Frame, encoded, render},
+    frame::{Frame, encoded, fingerprint, render},
     session::{Session, Shared, lock},
 };
 use crate::{
-    drafts::DraftChoice,
+    drafts::{Draft, DraftChoice},
     error::{Error, Result},
     output::Destination,
     project::{DraftImport, Project},
@@ -35,6 +35,12 @@ impl Chosen {
         self.platform.parse().unwrap_or(Platform::Shopify)
     }
 
+    pub fn of(&self, supplier: &str) -> DraftChoice {
+        let given = |text: &str| (!text.trim().is_empty()).then(|| text.trim().to_owned());
+        let (supplier, category, brand) = (given(supplier), given(&self.category), given(&self.brand));
+        DraftChoice { supplier, category, brand, in_stock: self.in_stock, marked: self.marked }
+    }
+
     fn query(&self) -> String {
         let Chosen { category, brand, in_stock, marked, .. } = self;
         let (platform, category, brand) = (self.platform(), encoded(category), encoded(brand));
@@ -49,10 +55,7 @@ impl Chosen {
     ) -> Result<T> {
         let folder = tempfile::tempdir().map_err(|error| Error::unwritable(&std::env::temp_dir(), error))?;
         let first = folder.path().join(format!("{}.csv", self.platform()));
-        let given = |text: &str| (!text.trim().is_empty()).then(|| text.trim().to_owned());
-        let (supplier, category, brand) = (given(supplier), given(&self.category), given(&self.brand));
-        let choice = DraftChoice { supplier, category, brand, in_stock: self.in_stock, marked: self.marked };
-        let import = project.write_drafts(choice, self.platform(), &Destination::file(&first, &[])?)?;
+        let import = project.write_drafts(self.of(supplier), self.platform(), &Destination::file(&first, &[])?)?;
         let files = if import.files == 1 {
             vec![first]
         } else {
@@ -70,6 +73,8 @@ struct Page {
     chosen: Chosen,
     import: DraftImport,
     notes: Vec<String>,
+    /// For a connected shop.
+    to_push: Vec<Draft>,
 }
 
 pub(super) async fn page(
@@ -81,7 +86,8 @@ pub(super) async fn page(
         let (project, heard) = session.listening();
         let import = chosen.write(&project, &supplier, |import, _| Ok(import))?;
         let notes = lock(&heard).clone();
-        render(&Page { frame: session.frame("drafts"), supplier, chosen, import, notes })
+        let to_push = if session.is_connected() { project.drafts_to_push(chosen.of(&supplier))? } else { Vec::new() };
+        render(&Page { frame: session.frame("drafts"), supplier, chosen, import, notes, to_push })
     };
     shared.serve_long("Making the drafts", show).await
 }

@@ -28,6 +28,7 @@ struct Page {
     frame: Frame,
     /// The names of the shop's exports.
     exports: Vec<String>,
+    is_connected: bool,
     has_named_files: bool,
     suppliers: Vec<RecentFiles>,
 }
@@ -40,6 +41,7 @@ pub(super) async fn page(State(shared): State<Shared>) -> Response {
             project.supplier_names()?.iter().map(|name| RecentFiles::of(project, name)).collect::<Result<_>>()?;
         let has_named_files = project.config().suppliers.values().any(|supplier| !supplier.list.is_empty());
         render(&Page {
+            is_connected: session.is_connected(),
             has_named_files,
             frame: session.frame("files"),
             exports: exports.map(|file| file_name(&[file])).collect(),

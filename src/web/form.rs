@@ -181,16 +181,17 @@ impl Filled {
         group.inputs.iter().all(|input| self.get(&input.name).unwrap_or(&input.value).is_empty())
     }
 
+    /// Adds to `changes` what the groups and the pairs change, and checks them all.
     pub fn changes<'a>(
         &self,
         project: &Project,
         groups: impl Iterator<Item = &'a Group>,
         pairs: &[&Pairs],
+        mut changes: Changes,
     ) -> Result<Changes> {
         if self.fingerprint != fingerprint(&project.config().text) {
             return Err(changed_meanwhile("the settings file"));
         }
-        let mut changes = Changes::default();
         groups.for_each(|group| self.add_group(group, &mut changes));
         pairs.iter().for_each(|pairs| self.add_pairs(pairs, &mut changes));
         if changes.faults.is_empty()
@@ -238,7 +239,7 @@ impl Filled {
 }
 
 impl Changes {
-    fn add(&mut self, path: Vec<String>, field: &str, value: Result<Option<Value>, String>) {
+    pub fn add(&mut self, path: Vec<String>, field: &str, value: Result<Option<Value>, String>) {
         self.fields.insert(path.clone(), field.to_owned());
         match value {
             Ok(value) => self.edits.push(Edit { path, value }),

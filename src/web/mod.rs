@@ -20,6 +20,7 @@ mod items;
 mod paging;
 mod plan;
 mod preview;
+mod push;
 mod queue;
 mod session;
 mod settings;
@@ -100,9 +101,13 @@ impl Server {
             .route("/update", get(update::page).post(update::write))
             .route("/update/plan", get(plan::part))
             .route("/update/written", get(update::written))
+            .route("/update/read", post(push::read_again))
+            .route("/push", get(push::results).post(push::push))
+            .route("/rollback", get(push::rollback_page).post(push::rollback))
+            .route("/rollback/plan", get(push::rollback_plan))
             .route("/update/past", get(update::past))
             .route("/update/imported", post(update::imported))
-            .route("/drafts/{supplier}", get(drafts::page))
+            .route("/drafts/{supplier}", get(drafts::page).post(push::drafts))
             .route("/drafts/{supplier}/download", get(drafts::download))
             .route("/update/items", post(plan::set_rule))
             .route("/updates/{folder}/{file}", get(downloads::update))

@@ -5,13 +5,13 @@ use super::{
     form::{Kind, number},
     frame::{fingerprint, local_time, render},
     paging::Paging,
-    session::{Session, Shared, changed_meanwhile},
+    session::{Job, Session, Shared, changed_meanwhile},
 };
 use crate::{
     error::{Error, Result},
     index::Index,
     product::Record,
-    store::ItemRule,
+    store::{Batch, ItemRule},
     update::{Figures, Line, Plan},
 };
 use askama::Template;
@@ -46,6 +46,7 @@ struct Preview<'a> {
     plan: &'a Plan,
     index: Arc<Index>,
     asks_for_updates: bool,
+    is_connected: bool,
     figures: Figures,
     bars: Vec<Bar>,
     sections: Vec<Section<'a>>,
@@ -165,12 +166,13 @@ fn sections<'a>(plan: &'a Plan, place: &Place) -> Vec<Section<'a>> {
 }
 
 pub(super) async fn part(State(shared): State<Shared>, Query(place): Query<Place>) -> Response {
-    let show = move |session: &Session, _: &_| {
-        let (project, plan) = (&session.project, session.plan()?);
+    let show = move |session: &Session, job: &Job| {
+        let (project, plan) = (&session.project, session.plan(job)?);
         let mut page = Preview {
             plan: &plan,
             index: project.index()?,
             asks_for_updates: project.config().asks_for_updates(),
+            is_connected: session.is_connected(),
             figures: plan.figures(),
             bars: bars(&plan),
             sections: sections(&plan, &place),
@@ -194,8 +196,8 @@ pub(super) async fn part(State(shared): State<Shared>, Query(place): Query<Place
 }
 
 impl Instruction {
-    fn release(&self, session: &Session) -> Result<crate::store::Batch> {
-        let plan = session.plan()?;
+    fn release(&self, session: &Session, job: &Job) -> Result<Batch> {
+        let plan = session.plan(job)?;
         let line = |(id, seen): &(String, String)| {
             plan.line(&format!("id:{id}")).ok().filter(|line| line_fingerprint(&plan, line) == *seen)
         };
@@ -203,7 +205,7 @@ impl Instruction {
         session.project.release(&plan, lines.ok_or_else(|| changed_meanwhile("the update"))?, session.reviewer())
     }
 
-    fn set(&self, session: &Session, rule: ItemRule) -> Result<crate::store::Batch> {
+    fn set(&self, session: &Session, rule: ItemRule) -> Result<Batch> {
         let index = session.project.index()?;
         let as_seen = |(id, seen): &(String, String)| {
             (item_fingerprint(&index, index.with_id(id)?) == *seen).then(|| format!("id:{id}"))
@@ -221,9 +223,9 @@ impl Instruction {
 }
 
 pub(super) async fn set_rule(State(shared): State<Shared>, Json(request): Json<Instruction>) -> Response {
-    let set = move |session: &Session, _: &_| {
+    let set = move |session: &Session, job: &Job| {
         session.saved(match request.action {
-            Action::Release => request.release(session),
+            Action::Release => request.release(session, job),
             Action::Pin => request.set(session, ItemRule::Pin(request.price()?)),
             Action::PriceOnly => request.set(session, ItemRule::PriceOnly),
             Action::LeaveAlone => request.set(session, ItemRule::LeaveAlone),

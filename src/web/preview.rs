@@ -219,7 +219,7 @@ impl Upload {
     /// Returns what became of its rows, in words.
     fn record(&self, project: &Project, job: &Job) -> Result<String> {
         let feed = project.read_file(&self.files[0], &self.supplier, &self.options, self.kind == Kind::Stock)?;
-        job.total.store(feed.source().len(), Ordering::Relaxed);
+        job.count(0, feed.source().len());
         let on_progress = |stage, rows| {
             if stage == Stage::Candidates {
                 job.done.fetch_add(rows, Ordering::Relaxed);

@@ -31,6 +31,7 @@ struct Page<'a> {
     filter: &'a Filter,
     categories: BTreeSet<&'a str>,
     row: RowView<'a>,
+    has_model: bool,
 }
 
 #[derive(Template)]
@@ -116,8 +117,15 @@ pub(super) async fn page(
         if supplier.has_new_answers() || supplier.has_new_loans() {
             session.learn_behind(supplier.name());
         }
+        let has_model = session.project.config().second_opinion.is_some();
         let (frame, categories) = (session.supplier_frame("review", supplier)?, supplier.category_paths());
-        render(&Page { frame, filter: &filter, categories, row: RowView::of(supplier, &filter, &Passed::default()) })
+        render(&Page {
+            frame,
+            filter: &filter,
+            categories,
+            row: RowView::of(supplier, &filter, &Passed::default()),
+            has_model,
+        })
     };
     shared.serve_supplier(name, show).await
 }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     project::{DuplicateGroup, Event, ItemQuestion, Project, Undo},
-    shop::ShopReading,
+    shop::{ShopProgress, ShopReading},
     store::Batch,
     supplier::Supplier,
     update::Plan,
@@ -26,10 +26,14 @@ use std::{
         Arc, Mutex, MutexGuard, PoisonError, Weak,
         atomic::{AtomicBool, AtomicUsize, Ordering},
     },
+    time::{Duration, Instant},
 };
 
 /// So many suppliers stay loaded, so that a decision does not load a whole list again.
 const SUPPLIERS_KEPT: usize = 3;
+
+/// A connected shop is slow to read, so a plan that is only shown may rest on a reading this old. A push reads anew.
+const READING_KEPT: Duration = Duration::from_secs(600);
 
 type Slot = Arc<Mutex<Option<Supplier>>>;
 
@@ -43,7 +47,8 @@ struct Kept {
     suppliers: Mutex<VecDeque<(String, Slot)>>,
     duplicates: Mutex<Option<FoundDuplicates>>,
     items: Mutex<Option<FoundItems>>,
-    reading: Mutex<Option<Arc<ShopReading>>>,
+    reading: Mutex<Option<KeptReading>>,
+    report: Mutex<Arc<Report>>,
     jobs: Mutex<Vec<Weak<Job>>>,
     /// The matcher is learning from a supplier's answers.
     is_learning: AtomicBool,
@@ -60,9 +65,44 @@ pub(super) type FoundItems = ((String, i64), Arc<Vec<ItemQuestion>>);
 /// Long work under way.
 #[derive(Default)]
 pub(super) struct Job {
-    doing: &'static str,
+    doing: Mutex<&'static str>,
     pub done: AtomicUsize,
     pub total: AtomicUsize,
+}
+
+impl Job {
+    pub fn follow(&self, ShopProgress { stage, done, total }: ShopProgress) {
+        *lock(&self.doing) = stage.into();
+        self.count(done, total.unwrap_or(0));
+    }
+
+    pub fn count(&self, done: usize, total: usize) {
+        self.done.store(done, Ordering::Relaxed);
+        self.total.store(total, Ordering::Relaxed);
+    }
+}
+
+#[derive(Clone)]
+struct KeptReading {
+    reading: Arc<ShopReading>,
+    read_at: Instant,
+    /// The settings that it was read under.
+    settings: String,
+}
+
+/// What came of the last writing to the shop.
+#[derive(Default)]
+pub(super) struct Report {
+    pub heading: String,
+    pub lines: Vec<ReportLine>,
+    pub failure: Option<String>,
+}
+
+pub(super) struct ReportLine {
+    pub item: String,
+    pub change: String,
+    pub outcome: String,
+    pub is_done: bool,
 }
 
 /// One request's view of the project, with the settings as they are now.
@@ -80,7 +120,7 @@ impl Shared {
         let long_work = rayon::ThreadPoolBuilder::new()
             .build()
             .map_err(|error| Error::refused(format!("no thread can be started ({error})"), "Try again"))?;
-        let ((suppliers, duplicates, items, reading, jobs, is_learning), reviewer) =
+        let ((suppliers, duplicates, items, reading, report, jobs, is_learning), reviewer) =
             (Default::default(), reviewer.to_owned());
         Ok(Shared(Arc::new(Kept {
             project,
@@ -89,6 +129,7 @@ impl Shared {
             duplicates,
             items,
             reading,
+            report,
             jobs,
             is_learning,
             long_work,
@@ -120,7 +161,7 @@ impl Shared {
         doing: &'static str,
         work: impl FnOnce(&Session, &Job) -> Result<T> + Send + 'static,
     ) -> Response {
-        let job = Arc::new(Job { doing, ..Job::default() });
+        let job = Arc::new(Job { doing: Mutex::new(doing), ..Job::default() });
         lock(&self.0.jobs).retain(|job| job.strong_count() > 0);
         lock(&self.0.jobs).push(Arc::downgrade(&job));
         self.serve(move |session| session.shared.0.long_work.install(|| work(session, &job))).await
@@ -160,22 +201,39 @@ impl Session {
         lock(&self.shared.0.duplicates)
     }
 
-    /// The shop as it was last read, unless the catalog has changed since.
-    pub fn last_reading(&self) -> Result<Arc<ShopReading>> {
-        let (kept, index) = (lock(&self.shared.0.reading).clone(), self.project.index().ok());
-        match kept.zip(index) {
-            Some((reading, index)) if reading.index().build_id() == index.build_id() => Ok(reading),
-            _ => self.read_shop(),
+    pub fn report(&self) -> MutexGuard<'_, Arc<Report>> {
+        lock(&self.shared.0.report)
+    }
+
+    /// The shop as it was read a short while ago, unless the catalog or the settings have changed since.
+    pub fn last_reading(&self, job: &Job) -> Result<Arc<ShopReading>> {
+        let (project, kept) = (&self.project, lock(&self.shared.0.reading).clone());
+        if let Some(KeptReading { reading, read_at, settings }) = kept
+            && read_at.elapsed() < READING_KEPT
+            && settings == project.config().text
+            && project.index().is_ok_and(|index| index.build_id() == reading.index().build_id())
+        {
+            return Ok(reading);
         }
+        let (reading, settings) = (Arc::new(project.read_shop(&|now| job.follow(now))?), project.config().text.clone());
+        *lock(&self.shared.0.reading) =
+            Some(KeptReading { reading: reading.clone(), read_at: Instant::now(), settings });
+        Ok(reading)
     }
 
-    fn read_shop(&self) -> Result<Arc<ShopReading>> {
-        let reading = Arc::new(self.project.read_shop(&|_| {})?);
-        Ok(lock(&self.shared.0.reading).insert(reading).clone())
+    pub fn forget_reading(&self) {
+        *lock(&self.shared.0.reading) = None;
     }
 
-    pub fn plan(&self) -> Result<Plan> {
-        self.project.plan_from(&*self.read_shop()?)
+    pub fn is_connected(&self) -> bool {
+        self.project.config().connected_platform().is_some()
+    }
+
+    pub fn plan(&self, job: &Job) -> Result<Plan> {
+        if !self.is_connected() {
+            self.forget_reading();
+        }
+        self.project.plan_from(&*self.last_reading(job)?)
     }
 
     fn slot(&self, name: &str) -> Slot {
@@ -263,6 +321,6 @@ pub(super) async fn refuse_other_project(State(shared): State<Shared>, request: 
 
 pub(super) async fn progress(State(shared): State<Shared>) -> Response {
     let job = lock(&shared.0.jobs).iter().rev().find_map(Weak::upgrade);
-    let state = job.map(|job| (job.doing, job.done.load(Ordering::Relaxed), job.total.load(Ordering::Relaxed)));
+    let state = job.map(|job| (*lock(&job.doing), job.done.load(Ordering::Relaxed), job.total.load(Ordering::Relaxed)));
     Json(state).into_response()
 }

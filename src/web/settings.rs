@@ -5,11 +5,12 @@ use super::{
     filter::Filter,
     form::{Changes, Faults, Fields, Filled, Group, Key, Kind, Pairs},
     frame::{Frame, fingerprint, render},
-    session::{Done, Session, Shared},
+    session::{Done, Job, Session, Shared},
 };
 use crate::{
     config::Config,
     error::Result,
+    product::Stock,
     project::Project,
     supplier::{Rows, Supplier, shop_categories},
     update::{Line, Plan},
@@ -126,7 +127,7 @@ impl Form {
             .chain(&self.pricing_rules)
             .chain(&self.stock_rules)
             .chain(self.suppliers.iter().map(|(_, group)| group));
-        filled.changes(project, groups, &[&self.rates, &self.tax_classes])
+        filled.changes(project, groups, &[&self.rates, &self.tax_classes], Changes::default())
     }
 }
 
@@ -183,24 +184,28 @@ struct Example {
 
 /// What the update would make of a real row, by the settings as the form has them.
 pub(super) async fn example(State(shared): State<Shared>, Json(filled): Json<Filled>) -> Response {
-    let example = move |session: &Session| {
+    let example = move |session: &Session, job: &Job| {
         let (project, typed) = (&session.project, |name| filled.get(name).unwrap_or_default());
         let config = unsaved(project, &Form::of(project)?, &filled)?;
-        let reading = session.last_reading()?;
+        let reading = session.last_reading(job)?;
         session.with_supplier(typed("example.supplier"), |supplier: &mut Supplier| {
             let with_text = |kind| Filter::with_text(kind, typed("example.text")).rows(supplier);
-            let mut rows = [Rows::Confirmed, Rows::Matched, Rows::Review].into_iter().flat_map(with_text);
-            let Some(at) = rows.find(|at| supplier.run().verdicts[*at].suggestion().is_some()) else { return Ok(None) };
+            let mut rows: Vec<usize> =
+                [Rows::Confirmed, Rows::Matched, Rows::Review].into_iter().flat_map(with_text).collect();
+            rows.retain(|at| supplier.run().verdicts[*at].suggestion().is_some());
+            // A row that is sold out gives no price.
+            let is_in_stock = |at: &&usize| supplier.run().rows[**at].stock != Some(Stock::Count(0));
+            let Some(&at) = rows.iter().find(is_in_stock).or(rows.first()) else { return Ok(None) };
             let row = supplier.run().rows[at].full_name().into_owned();
             project.line_under(config, &reading, supplier, at)?.map(|line| render(&Example { row, line })).transpose()
         })
     };
-    let html = move |session: &Session| match example(session) {
+    let html = move |session: &Session, job: &Job| match example(session, job) {
         Ok(Some(html)) => Ok(html),
         Ok(None) => render(&Plain("No row of this supplier has these words and an item.".to_owned())),
         Err(error) => render(&Plain(sentence(&error))),
     };
-    shared.serve(html).await
+    shared.serve_long("Pricing the example", html).await
 }
 
 #[derive(Template)]
@@ -212,9 +217,9 @@ struct Fits(BTreeMap<String, usize>);
 
 /// How many of the items with a confirmed offer each rule is the first to fit.
 pub(super) async fn fits(State(shared): State<Shared>, Json(filled): Json<Filled>) -> Response {
-    let count = move |session: &Session, _: &_| {
+    let count = move |session: &Session, job: &Job| {
         let (project, form) = (&session.project, Form::of(&session.project)?);
-        let plan = project.plan_under(unsaved(project, &form, &filled)?, &*session.last_reading()?)?;
+        let plan = project.plan_under(unsaved(project, &form, &filled)?, &*session.last_reading(job)?)?;
         let of = |rules: &[Group], count: fn(&Plan, Option<usize>) -> usize| -> Vec<(String, usize)> {
             let rules = rules.iter().filter(|rule| !filled.is_blank(rule)).zip(0..);
             rules.map(|(rule, place)| (rule.name.clone(), count(&plan, Some(place)))).collect()

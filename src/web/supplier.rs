@@ -3,10 +3,11 @@
 use super::{
     frame::{Frame, encoded, fingerprint, local_time, render},
     paging::{Paging, Place},
-    session::{Done, Session, Shared, changed_meanwhile},
+    session::{Done, Job, Session, Shared, changed_meanwhile},
 };
 use crate::{
     error::Result,
+    opinion::Exam,
     project::{Project, RecentFile},
     store::{Cause, Doubt},
     supplier::{DoubtedRow, Supplier},
@@ -32,6 +33,8 @@ struct Page {
     rows: Vec<DoubtedRow>,
     files: RecentFiles,
     seen: String,
+    /// The model of the settings, with its exam so far.
+    model: Option<(String, Option<Exam>)>,
 }
 
 #[derive(Template)]
@@ -63,6 +66,8 @@ pub(super) enum Request {
     Trust(String),
     Retire,
     TakeBack(i64),
+    Ask,
+    DropOpinions,
 }
 
 impl Page {
@@ -95,6 +100,13 @@ pub(super) async fn page(
             rows: paging.of(&rows).to_vec(),
             files: RecentFiles::of(&session.project, supplier.name())?,
             seen: seen(&session.project, supplier)?,
+            model: session
+                .project
+                .config()
+                .second_opinion
+                .as_ref()
+                .map(|settings| settings.model.clone())
+                .zip(Some(session.project.exam()?)),
         })
     };
     shared.serve_supplier(name, show).await
@@ -105,12 +117,21 @@ pub(super) async fn change(
     Path(name): Path<String>,
     Json(request): Json<Request>,
 ) -> Response {
-    let change = move |session: &Session, _: &_| {
+    let doing = if matches!(request, Request::Ask) { "Asking the model" } else { "Saving" };
+    let change = move |session: &Session, job: &Job| {
         let (project, by) = (&session.project, session.reviewer());
         match request {
             Request::TakeBack(file) => {
                 let message = format!("Took back {}.", project.undo_file(&name, file, by)?);
                 Ok(Json(Done { message, undo: None, go_to: Some("/files".to_owned()) }))
+            }
+            Request::Ask => {
+                let asked = project.ask(&name, &|asking| job.count(asking.answered, asking.questions))?;
+                let done = Done::saying(asked.to_string());
+                asked.failure.map_or(Ok(done), Err)
+            }
+            Request::DropOpinions => {
+                Ok(Done::saying(format!("Dropped {} opinions.", project.drop_opinions(Some(&name))?)))
             }
             Request::Retire => session.saved(project.supplier(&name)?.retire(by)?),
             Request::Trust(shown) => {
@@ -122,5 +143,5 @@ pub(super) async fn change(
             }
         }
     };
-    shared.serve_long("Saving", change).await
+    shared.serve_long(doing, change).await
 }

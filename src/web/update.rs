@@ -3,7 +3,7 @@
 use super::{
     frame::{Frame, encoded, local_time, render},
     paging::Paging,
-    session::{Done, Session, Shared, changed_meanwhile},
+    session::{Done, Job, Session, Shared, changed_meanwhile},
 };
 use crate::{
     error::Result,
@@ -57,11 +57,11 @@ struct Written {
 }
 
 pub(super) async fn written(State(shared): State<Shared>, Query(place): Query<Place>) -> Response {
-    let show = move |session: &Session, _: &_| {
+    let show = move |session: &Session, job: &Job| {
         let (project, folder) = (&session.project, place.written.unwrap_or_default());
         let files = project.update_files(&folder)?;
         let files = files.iter().filter_map(|file| Some(file.file_name()?.to_str()?.to_owned())).collect();
-        let plan = session.plan().ok();
+        let plan = session.plan(job).ok();
         let updates = plan.as_ref().map_or_else(|| project.updates(), |plan| Ok(plan.past_updates()))?;
         let update = updates.into_iter().find(|update| folder_name(update, std::slice::from_ref(&folder)).is_some());
         let is_pending = update.as_ref().is_some_and(|update| update.fate == Fate::Pending);

@@ -102,9 +102,12 @@ struct UpdateTasks(Result<(Figures, Option<jiff::Timestamp>), String>);
 /// A part of its own, since it has to load every list.
 pub(super) async fn update_tasks(State(shared): State<Shared>) -> Response {
     shared
-        .serve_long("Working out the update", |session, _| {
+        .serve_long("Working out the update", |session, job| {
             render(&UpdateTasks(
-                session.plan().map(|plan| (plan.figures(), plan.pending_since())).map_err(|error| sentence(&error)),
+                session
+                    .plan(job)
+                    .map(|plan| (plan.figures(), if session.is_connected() { None } else { plan.pending_since() }))
+                    .map_err(|error| sentence(&error)),
             ))
         })
         .await

@@ -48,7 +48,7 @@ fn questions(request: &Request) -> Vec<Value> {
 }
 
 /// Is sure of the item whose name but for the size starts the row's, or else of none.
-fn rightly(question: &Value) -> Value {
+pub fn rightly(question: &Value) -> Value {
     let start = |named: &Value| named["name"].as_str().unwrap().split(' ').take(3).collect::<String>();
     let item = question["items"].as_array().unwrap().iter().find(|item| start(item) == start(&question["row"]));
     json!({ "id": question["id"], "item": item.map(|item| &item["id"]), "sure": true, "why": "<b>alike</b>" })
@@ -67,12 +67,12 @@ fn saying(content: &str) -> Reply {
     Reply::new(200, json!({ "choices": [{ "message": { "content": content } }], "usage": usage }).to_string())
 }
 
-fn model(answer: fn(&Value) -> Value) -> Server {
+pub fn model(answer: fn(&Value) -> Value) -> Server {
     Server::new(move |request| saying(&content(request, answer)))
 }
 
 impl Shop {
-    fn asking(model: &Server, settings: &str) -> Shop {
+    pub fn asking(model: &Server, settings: &str) -> Shop {
         let shop = Shop::new();
         let items = (0..KNOWN + OPEN).map(|at| format!("ITEM{at},{},{},19.37\n", item(at), barcode(at)));
         shop.write("catalog.csv", format!("sku,name,barcode,price\n{}", String::from_iter(items)));

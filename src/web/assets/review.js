@@ -84,6 +84,7 @@ Object.assign(actions, {
   pack: () => (one("#pack").focus(), one("#pack").select()),
   next: () => rowKey() && showRow({ keys: [...passed(), rowKey()] }, "pushState"),
   previous: () => one("#state").dataset.previous && showRow({ key: one("#state").dataset.previous }, "pushState"),
+  ask: ({ dataset: { address } }) => save(address, "ask").finally(() => showRow({})),
   restart: () => showRow({ keys: [] }, "pushState"),
   image: (button) => button.replaceWith(Object.assign(new Image(), { src: button.dataset.address, alt: "The supplier's image" })),
 });

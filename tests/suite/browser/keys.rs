@@ -43,7 +43,7 @@ fn after_a_key_that_came_too_early_none_counts_until_the_typing_pauses() {
 #[test]
 #[ignore = "needs a browser"]
 fn a_row_is_not_marked_new_once_the_catalog_has_its_product() {
-    let visit = at_row("N-190");
+    let visit = at_row("N-180");
     let name = visit.browser.text("#row-name");
     visit
         .shop
@@ -124,13 +124,13 @@ fn a_second_key_approves_no_second_page() {
 #[ignore = "needs a browser"]
 fn doubtful_rows_start_unticked_and_one_without_an_item_is_named() {
     let shop = Shop::demo();
-    shop.write("feed.csv", shop.read("feed.csv") + "N-999,Zzz\n").ok("match feed.csv --supplier Northline");
+    shop.write("feed.csv", shop.read("feed.csv") + "N-999,,Fees,1.00,1,\n").ok("match feed.csv --supplier Northline");
     let visit = Visit::to(shop, "/approve/Northline?status=waiting");
     assert!(!visit.browser.has("tbody :checked"));
     visit.browser.click("input[value=N-152]");
     visit.browser.click("input[value=N-999]");
     visit.browser.click("#accept");
-    visit.expect_notice("\"Zzz\" has no item");
+    visit.expect_notice("N-999 has no item");
     visit.browser.click("input[value=N-999]");
     visit.browser.click("#accept");
     assert_eq!(columns(&visit.shop.rows("export offers"), &["key"]), ["N-152"]);

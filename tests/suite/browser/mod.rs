@@ -1,5 +1,6 @@
 //! The page in a real browser. These tests need chromium and chromedriver, and so run only when asked for.
 
+mod connections;
 mod deciding;
 mod driver;
 mod files;

@@ -135,7 +135,7 @@ fn an_item_is_answered_with_a_row_of_any_supplier() {
 #[ignore = "needs a browser"]
 fn every_page_fits_a_laptop_and_a_phone() {
     let shop = Shop::demo();
-    shop.write("skumatch.toml", "[pricing]\nmarkup = 65\ntax = 0\n[stock]\nupdate = true\n");
+    shop.write("skumatch.toml", "[shop]\ncurrency = 'EUR'\n[pricing]\nmarkup = 65\ntax = 0\n[stock]\nupdate = true\n");
     shop.ok("approve --supplier Northline --yes");
     shop.ok("match feed.csv --supplier Southline");
     shop.ok("update");

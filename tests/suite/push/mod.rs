@@ -24,14 +24,14 @@ pub fn give_keys(project: &Project) {
 }
 
 /// A list whose rows have these costs, counts and statuses. The last stands for all further rows.
-fn list(cells: &[&str]) -> String {
+pub fn list(cells: &[&str]) -> String {
     let row =
         |at: usize| format!("A{at},{} {},{},{}\n", title(at), size(at), barcode(at), cells[at.min(cells.len() - 1)]);
     format!("sku,name,ean,cost,stock,status\n{}", (0..ITEMS).map(row).collect::<String>())
 }
 
 /// A shop that has recorded a list by which every price becomes 22 and every count 9.
-fn connected(platform: Platform) -> (Shop, Mock) {
+pub fn connected(platform: Platform) -> (Shop, Mock) {
     let (shop, mock) = (Shop::new(), Mock::new(platform));
     shop.write("skumatch.toml", format!("[shop]\n{}{RULES}", mock.settings())).write("acme.csv", list(&["11,9,"]));
     give_keys(&Project::in_folder(shop.path("")).unwrap());
