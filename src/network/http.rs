@@ -194,3 +194,25 @@ impl Reply {
         super::secrets::quote(words, &self.secrets)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_redirect_keeps_its_encryption_and_does_not_lead_here() {
+        let leads = |from: &str, to| redirected(&from.parse().unwrap(), to).ok().map(String::from);
+        assert_eq!(leads("https://a.example/x/1", "2").unwrap(), "https://a.example/x/2");
+        assert_eq!(leads("http://a.example/", "https://me:pw@b.example/").unwrap(), "https://b.example/");
+        assert_eq!(leads("https://a.example/", "http://a.example/"), None);
+        assert_eq!(leads("https://a.example/", "https://localhost/"), None);
+    }
+
+    #[test]
+    fn plain_http_is_private_only_on_this_computer() {
+        let private = ["https://a.example", "http://localhost:1", "http://127.0.0.2", "http://[::1]"];
+        assert!(private.iter().all(|url| is_private(&url.parse().unwrap())));
+        let open = ["http://a.example", "http://localhost.example", "http://localhost@a.example", "ftp://localhost"];
+        assert!(!open.iter().any(|url| is_private(&url.parse().unwrap())));
+    }
+}

@@ -52,7 +52,10 @@ impl Supplier {
             Some(item) if counts && self.may_be(at, item, (&verdict, state)) => {
                 let place = verdict.candidates.iter().position(|candidate| candidate.id == item.id);
                 verdict.candidates[..=place.unwrap_or_default()].rotate_right(1);
-                let reason = format!("{} is sure that it is this item{words}", model.name);
+                let mut reason = format!("{} is sure that it is this item{words}", model.name);
+                if place == Some(0) && verdict.vetoes.contains(&Veto::Price) {
+                    reason += ". It has not seen the price, which is unusual for this supplier";
+                }
                 let (match_type, candidates) = (Some(MatchType::Opinion), verdict.candidates);
                 Verdict { match_type, candidates, ..Verdict::new(Status::Matched, reason) }
             }
@@ -75,8 +78,8 @@ impl Supplier {
         if !state.rejected.is_empty() || verdict.candidates.iter().any(is_twin) {
             return false;
         }
-        // Vetoes are those of the first candidate. A tie is between it and another.
-        let is_lifted = |veto: &Veto| *veto == Veto::Word || (place > 0 && *veto != Veto::Tie);
+        // Vetoes are those of the first candidate.
+        let is_lifted = |veto: &Veto| place > 0 || matches!(veto, Veto::Word | Veto::Tie | Veto::Price);
         let identity = || Description::of(&self.run.rows[at]).identity(&Description::of(&item.to_record()));
         // A barcode that the matcher did not trust must not confirm the row by way of an opinion.
         verdict.vetoes.iter().all(is_lifted)

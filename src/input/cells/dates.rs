@@ -4,7 +4,7 @@ use super::label::meanings;
 use crate::product::title::squash;
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use std::sync::LazyLock;
 
 static MONTHS: LazyLock<FxHashMap<String, i16>> =
@@ -34,6 +34,9 @@ enum Part {
 impl WrittenDate {
     /// A cell's one date, or the two of a range. Times of day are passed over.
     pub fn all_in(cell: &str) -> Option<SmallVec<[WrittenDate; 2]>> {
+        if let Some(date) = serial(cell) {
+            return Some(smallvec![WrittenDate { day_first: Some(date), month_first: Some(date) }]);
+        }
         // Nobody writes the month first with points.
         let may_start_with_month = cell.contains(['/', '-']) && cell.matches('.').count() < 2;
         let parts = parts(cell)?;
@@ -86,6 +89,17 @@ impl DateOrder {
         }
         order
     }
+}
+
+/// A spreadsheet's count of days, which shows where a cell has lost its format. It may have a time of day.
+pub fn serial(cell: &str) -> Option<Date> {
+    const DAY_ZERO: Date = jiff::civil::date(1899, 12, 30);
+    /// The years 2000 to 2099, and the last day of 9999.
+    const USUAL: std::ops::RangeInclusive<i32> = 36_526..=73_050;
+    const NEVER: i32 = 2_958_465;
+    let (days, time) = cell.split_once(['.', ',']).unwrap_or((cell, ""));
+    let days = days.parse().ok().filter(|days| USUAL.contains(days) || *days == NEVER)?;
+    time.bytes().all(|byte| byte.is_ascii_digit()).then(|| DAY_ZERO.checked_add(jiff::Span::new().days(days)).ok())?
 }
 
 /// A cell that sets no limit: "until further notice", or a database's "0000-00-00".

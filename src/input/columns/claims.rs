@@ -4,7 +4,7 @@ use super::sample::Sample;
 use crate::input::{
     Field,
     cells::{
-        dates::WrittenDate,
+        dates::{self, WrittenDate},
         label::{Label, Qualifier},
         looks,
         terms::{Packaging, Word, min_order, percent, tax_rate, word},
@@ -55,7 +55,7 @@ pub fn claims(labels: &[Label], sample: &Sample, is_export: bool) -> Vec<Claim> 
                 Field::Discount => holds_percents(label, sample, column),
                 Field::TaxRate => holds_tax_rates(label, rank, sample, column),
                 // A header that may be a date or an amount is no date for having nothing under it.
-                Field::ValidFrom | Field::ValidTo | Field::PromoFrom | Field::PromoTo => share > Some(0.0),
+                Field::ValidFrom | Field::ValidTo | Field::PromoFrom | Field::PromoTo => holds_dates(sample, column),
                 Field::PromoCost | Field::MinPrice if sample.holds_flags(column) => false,
                 // One known word shows what the column is, and its other words get reported.
                 Field::Status | Field::Condition | Field::Unit => share != Some(0.0),
@@ -118,6 +118,14 @@ fn suits(cell: &str, field: Field, rank: usize) -> bool {
     }
 }
 
+/// One written date shows what a column is. Counts of days do so only if it has nothing else: "To" may be a quantity.
+fn holds_dates(sample: &Sample, column: usize) -> bool {
+    let is_serial = |cell: &str| dates::serial(cell).is_some();
+    let is_written = |cell: &str| !is_serial(cell) && WrittenDate::all_in(&values::plain(cell)).is_some();
+    let limits = || sample.cells(column).filter(|cell| !dates::is_open(cell));
+    limits().any(is_written) || (limits().next().is_some() && limits().all(is_serial))
+}
+
 /// Under a bare "Discount", 2.50 may as well be money.
 fn holds_percents(label: &Label, sample: &Sample, column: usize) -> bool {
     let is_percent = |cell: &str| {
@@ -158,9 +166,6 @@ fn suits_term(cell: &str, field: Field) -> bool {
         Field::PromoCost | Field::MinPrice => looks::is_amount(cell),
         // The Russian no is folded to "net".
         Field::TaxIncluded => matches!(word(cell), Some(Word::Yes | Word::No | Word::Net)),
-        _ if Field::VALIDITY.contains(&field) || Field::PROMOTION.contains(&field) => {
-            WrittenDate::all_in(&values::plain(cell)).is_some()
-        }
         Field::Condition => matches!(word(cell), Some(Word::New | Word::Used | Word::Refurbished)),
         Field::Status => matches!(word(cell), Some(Word::Active | Word::Discontinued)),
         _ => true,

@@ -101,6 +101,11 @@ impl Table {
         // Stock is added over warehouses, so the cost is that of the dearest one that has any.
         let mut charged: Vec<&Record> =
             lines.iter().filter(|line| line.charged().is_some_and(|cost| !cost.amount.is_zero())).collect();
+        // A larger order's cost does not stand in for one that cannot be read.
+        let unread = rows.iter().zip(&lines).filter(|(_, line)| line.charged().is_none());
+        let smallest_unread =
+            unread.filter_map(|(product, _)| self.order_of_unread_cost(self.rows_of(*product).0)).min();
+        charged.retain(|line| smallest_unread.is_none_or(|order| line.terms.min_order.map_or(1, u32::from) <= order));
         charged.sort_by_key(|line| {
             let is_sold_out = line.stock.and_then(Stock::count).is_some_and(|count| count <= 0);
             (occasion(line), line.terms.min_order, is_sold_out, Reverse(line.charged().map(|cost| cost.amount)))
@@ -108,6 +113,10 @@ impl Table {
         charged.dedup_by_key(|line| occasion(line));
         charged.sort_by_key(|line| (!line.terms.valid.contains(self.terms.today), line.terms.precedence(), line.row));
         let mut record = Record { stock: self.stock_of_rows(rows, &lines), ..lines[0].clone() };
+        if charged.is_empty() && smallest_unread.is_some() {
+            (record.price, record.price_is_retail) = (record.selling_price(), record.selling_price().is_some());
+            (record.cost, record.other_costs, record.terms.min_order) = (None, Vec::new(), None);
+        }
         if let Some(best) = charged.first() {
             let first = lines[0].terms;
             (record.cost, record.terms) = (best.cost, best.terms);

@@ -133,6 +133,13 @@ impl Table {
         }
     }
 
+    /// The smallest order of a row that gave no cost, unless its cell for one is empty.
+    pub fn order_of_unread_cost(&self, row: Row) -> Option<u32> {
+        let field = self.price_and_cost_in(row)[1].unwrap_or(Field::Price);
+        let order = self.term(row, Field::MinQuantity, min_order).ok().flatten().unwrap_or(1).max(1);
+        if self.cell(row, field).is_empty() { None } else { Some(order) }
+    }
+
     /// An amount above zero, which is in the currency of its `neighbour` unless it says otherwise.
     fn amount_beside(&self, row: Row, field: Field, neighbour: Option<Money>) -> Option<Money> {
         let money = self.money(row, field).ok()?.filter(|money| !money.amount.is_zero())?;

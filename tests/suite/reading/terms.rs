@@ -118,6 +118,22 @@ fn the_smallest_order_counts_in_rows() {
 }
 
 #[test]
+fn a_larger_order_does_not_stand_in_for_a_cost_that_cannot_be_read() {
+    for (header, cell) in [("cost", "#REF!"), ("cost", "n/a"), ("price", "about four")] {
+        let file =
+            format!("sku,name,moq,{header}\nH,Hinge,50,3.10\nH,Hinge,1,{cell}\nL,Latch,1,1.60\nL,Latch,50,{cell}\n");
+        assert_eq!(charged(&file), ["-", "1.60"], "{cell}");
+    }
+}
+
+#[test]
+fn a_date_may_be_a_spreadsheets_count_of_days() {
+    let file = "name,cost,valid to\nHinge,4.20,40178\nLatch,1.60,73050.5\nBolt,2,\n";
+    assert_eq!(charged(file), ["4.20 until 2009-12-31", "1.60 until 2099-12-31", "2"]);
+    assert_eq!(charged("name,cost,to\nHinge,4.20,99\nLatch,1.60,50000\n"), ["4.20", "1.60"]);
+}
+
+#[test]
 fn a_row_keeps_its_costs_of_other_days() {
     let file = "sku;name;EK;gültig ab;gültig bis\nH;Hinge;5,00;1.7.2090;\nH;Hinge;4,20;1.1.2010;auf Widerruf\nH;Hinge;3,00;;31.12.2009";
     assert_eq!(
