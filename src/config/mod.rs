@@ -11,7 +11,7 @@ mod stock;
 
 pub(crate) use bank_rates::BankRates;
 pub(crate) use connections::{OpinionSettings, PrivateUrl};
-pub(crate) use edit::{Edit, edited, first_text};
+pub(crate) use edit::{Edit, edited, fault_in, first_text};
 pub(crate) use files::{Pattern, modified};
 pub(crate) use numbers::Freight;
 pub(crate) use places::{Address, Place, Protocol};

@@ -40,7 +40,7 @@ pub(super) fn content_hash(contents: &[Vec<u8>]) -> i64 {
     hasher.digest().cast_signed()
 }
 
-pub(super) fn file_name(paths: &[PathBuf]) -> String {
+pub(crate) fn file_name(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect::<Vec<_>>().join(" + ")
 }
 
@@ -84,6 +84,10 @@ impl Project {
         let content = Some(content_hash(&contents));
         let (sources, reading) = self.read_as_before((paths, contents), given, set_reading.over(remembered.clone()))?;
         let source = Source::joined(sources).ok_or_else(|| Error::refused("no file is named", Fix::WriteSettings))?;
+        if is_stock && ![Field::Stock, Field::Status, Field::Discontinued].into_iter().any(|field| source.has(field)) {
+            let fix = Fix::NameColumn { field: Field::Stock.to_string(), header: None };
+            return Err(Error::file(source.path(), "it is to give the stock, and no column is read as that", fix));
+        }
         let is_chosen = |field: Field| {
             let is_named = |(chosen, header): &(Field, String)| *chosen == field && !header.starts_with('#');
             let is_new = |choice: &(Field, String)| choice.0 == field && !remembered.columns.contains(choice);

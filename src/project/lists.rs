@@ -1,13 +1,15 @@
 //! A supplier's files: recording one, matching its list, and taking one back.
 
-use super::{Feed, Project};
+use super::{Feed, Project, feeds::content_hash, uploads::no_such_upload};
 use crate::{
     error::{Result, excerpt},
+    input::load,
     matching::Matcher,
     product::fold_name,
-    store::{Delivery, MatchChoices, Recent, Store},
+    store::{Delivery, MatchChoices, Recent, Store, Wording},
     supplier::{Change, Loans, Recorder, Run, Supplier},
 };
+use std::path::PathBuf;
 
 /// How a feed becomes its supplier's list.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,6 +32,9 @@ pub struct RecentFile {
     pub recorded_at: String,
     /// Whether it gave only stock.
     pub is_stock: bool,
+    /// Whether it held only changes.
+    pub is_partial: bool,
+    pub(super) path: Option<PathBuf>,
 }
 
 impl Project {
@@ -63,7 +68,8 @@ impl Project {
         by_hand: MatchChoices,
     ) -> Result<Supplier> {
         let (mut supplier, wording) = recorder.finish()?;
-        self.propose(&mut supplier, store, matcher, (by_hand, wording))?;
+        let wording = self.propose(&mut supplier, store, matcher, (by_hand, wording))?;
+        supplier.save_proposals(store, &wording)?;
         self.note_terms(&supplier, store)?;
         self.keep_origin(store).map(|()| supplier)
     }
@@ -71,7 +77,21 @@ impl Project {
     /// Matches a supplier's list again, with today's catalog, settings and decisions.
     pub(super) fn match_again(&self, supplier: &mut Supplier, store: &Store) -> Result<()> {
         let known = (supplier.choices_by_hand(), supplier.earlier_wording(store)?);
-        self.propose(supplier, store, None, known)
+        let wording = self.propose(supplier, store, None, known)?;
+        supplier.save_proposals(store, &wording)
+    }
+
+    /// Matches a list again on a copy of its supplier, so that decisions can go on meanwhile.
+    pub(crate) fn learn(&self, name: &str) -> Result<(Supplier, Wording)> {
+        let (mut copy, store) = (self.supplier(name)?, self.store()?);
+        let known = (copy.choices_by_hand(), copy.earlier_wording(&store)?);
+        let wording = self.propose(&mut copy, &store, None, known)?;
+        Ok((copy, wording))
+    }
+
+    /// Gives a supplier what [`Project::learn`] found, and stores it.
+    pub(crate) fn adopt(&self, supplier: &mut Supplier, (copy, wording): (Supplier, Wording)) -> Result<()> {
+        if supplier.adopt_proposals(copy) { supplier.save_proposals(&self.store()?, &wording) } else { Ok(()) }
     }
 
     /// Every list is matched here.
@@ -81,11 +101,10 @@ impl Project {
         store: &Store,
         matcher: Option<Matcher>,
         (by_hand, wording): (MatchChoices, Vec<u8>),
-    ) -> Result<()> {
+    ) -> Result<Wording> {
         let index = supplier.shared_index();
         let loans = if supplier.has_unsettled_rows() { supplier.loans(store)? } else { Loans::default() };
-        let wording = supplier.propose(matcher.unwrap_or_else(|| Matcher::new(&index)), by_hand, wording, &loans.all());
-        supplier.save_proposals(store, &wording)
+        Ok(supplier.propose(matcher.unwrap_or_else(|| Matcher::new(&index)), by_hand, wording, &loans.all()))
     }
 
     /// Remembers whether the settings say what a supplier's amounts mean, so that their loss is noticed.
@@ -140,8 +159,24 @@ impl Project {
             name: delivery.file,
             recorded_at,
             is_stock: state.listed_by != id,
+            is_partial: delivery.is_partial,
+            path: delivery.path,
         };
         Ok(store.recent_deliveries(store.supplier(supplier)?.id)?.into_iter().map(describe).collect())
+    }
+
+    /// Where one of the [`Project::recent_files`] still lies, as it was recorded.
+    pub(crate) fn path_of_recent(&self, supplier: &str, id: i64) -> Result<PathBuf> {
+        let store = self.store()?;
+        let recent = store.recent_deliveries(store.supplier(supplier)?.id)?.into_iter().find(|recent| recent.id == id);
+        let Some(Delivery { path: Some(path), content, .. }) = recent.map(|recent| recent.delivery) else {
+            return Err(no_such_upload());
+        };
+        if load(&path).is_ok_and(|bytes| Some(content_hash(&[bytes])) == content) {
+            Ok(path)
+        } else {
+            Err(no_such_upload())
+        }
     }
 
     /// Takes back a supplier's newest file, so that its list is as it was before. Returns the file's name.

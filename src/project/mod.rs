@@ -6,10 +6,12 @@ mod downloads;
 mod duplicates;
 mod exports;
 mod feeds;
+mod history;
 mod inbox;
 mod items;
 mod lists;
 mod notify;
+mod opinions;
 mod plans;
 mod reading;
 mod search;
@@ -22,8 +24,12 @@ pub use downloads::Fetched;
 pub use duplicates::DuplicateGroup;
 pub use exports::{DraftImport, Export};
 pub use feeds::Feed;
+pub(crate) use feeds::file_name;
+pub use history::Decided;
+pub(crate) use history::Undo;
 pub use items::{ItemQuestion, LikelyRow};
 pub use lists::{ListOptions, RecentFile};
+pub use opinions::Asked;
 pub use week::{Update, UpdateOptions, Week};
 
 use crate::{
@@ -49,6 +55,8 @@ pub enum Event<'a> {
     Read(&'a Source),
     /// The index was built.
     Indexed(IndexChanges),
+    /// A run has asked for second opinions.
+    Asked(&'a Asked),
     /// Something was left out, or may be a slip.
     Warning(&'a Warning),
 }
@@ -170,6 +178,14 @@ impl Project {
             self.match_again(&mut supplier, &store)?;
         }
         Ok(supplier)
+    }
+
+    /// The supplier that was `kept`, unless anything has changed since it was loaded.
+    pub(crate) fn current(&self, kept: Option<Supplier>, name: &str) -> Result<Supplier> {
+        match kept {
+            Some(supplier) if !supplier.is_stale(&self.shop()?, &self.store()?)? => Ok(supplier),
+            _ => self.supplier(name),
+        }
     }
 
     fn load_supplier(&self, name: &str, store: &Store, learns: bool) -> Result<Supplier> {

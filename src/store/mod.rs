@@ -6,6 +6,7 @@ mod doubt;
 mod history;
 mod lists;
 mod loans;
+mod opinions;
 mod parts;
 mod proposals;
 mod schema;
@@ -18,6 +19,7 @@ pub(crate) use deliveries::{Column, Columns, Delivery, KnownBy, RECENT, Recent};
 pub use doubt::{Cause, Doubt, Term};
 pub use history::Batch;
 pub(crate) use lists::{FormerKeys, List, ListState, RowSource};
+pub(crate) use opinions::{ModelInfo, Opinions};
 pub(crate) use proposals::{MatchChoices, Matched, Proposal, Wording};
 pub use spot_checks::Grounds;
 pub(crate) use spot_checks::UnderCheck;
@@ -44,6 +46,8 @@ pub(crate) enum Fact {
     /// A random name, which tells this store from any other.
     Id,
     Catalog,
+    /// The path of the inventory export that was last uploaded.
+    Inventory,
     LastUpdate,
     /// What waited for a person after the last run.
     Notified,
