@@ -67,7 +67,7 @@ impl Args {
             ));
         }
         let batch = project.release(&plan, lines.iter().copied(), &self.author.name())?;
-        lines.iter().for_each(|line| tell!("{}", super::update::held(&plan, line)));
+        lines.iter().for_each(|line| tell!("{}", super::update_report::held(&plan, line)));
         Ok(batch)
     }
 }

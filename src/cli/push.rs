@@ -1,17 +1,14 @@
 use super::{
     advice::explain,
     terminal::{confirm, counted, progress},
-    update::{report_plan, say_totals},
+    update_report::{report_plan, report_pushed, say_some, say_totals},
 };
 use indicatif::ProgressBar;
 use skumatch::{
     Creation, DraftChoice, Project, Result, ShopProgress,
-    update::{Outcome, Plan, Pushed},
+    update::{Line, Plan},
 };
 use std::process::ExitCode;
-
-/// So many changes or drafts are shown.
-const SHOWN: usize = 20;
 
 /// Make the update from the connected shop as it is now, show it, and write it to the shop
 #[derive(clap::Args)]
@@ -82,7 +79,7 @@ fn show_plan(plan: &Plan) -> Result<()> {
     super::terminal::BARS.clear().ok();
     report_plan(plan)?;
     let changed = plan.lines().iter().filter(|line| !line.changes.is_empty());
-    let describe = |line: &skumatch::update::Line| {
+    let describe = |line: &Line| {
         format!("{}: {}", plan.label(line), line.changes.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
     };
     if plan.figures().changed > 0 {
@@ -90,36 +87,4 @@ fn show_plan(plan: &Plan) -> Result<()> {
     }
     say_some(changed.map(describe))?;
     say_totals(plan)
-}
-
-pub fn say_some(mut lines: impl Iterator<Item = String>) -> Result<()> {
-    for line in lines.by_ref().take(SHOWN) {
-        say!("  {line}");
-    }
-    match lines.count() {
-        0 => {}
-        more => say!("  and {more} more"),
-    }
-    Ok(())
-}
-
-pub fn report_pushed(pushed: &Pushed) -> Result<()> {
-    let left = pushed.results.iter().filter(|(_, outcome)| *outcome == Outcome::Outdated);
-    if pushed.count(&Outcome::Outdated) > 0 {
-        say!("Left, since they have changed in the shop meanwhile:");
-    }
-    say_some(left.map(|(change, _)| change.to_string()))?;
-    say!("Wrote {} of {} to the shop.", pushed.count(&Outcome::Done), counted(pushed.results.len(), "change"));
-    for (change, why) in pushed.refusals() {
-        tell!("error: the shop refused {change}. {why}");
-    }
-    let unanswered = pushed.count(&Outcome::Unanswered);
-    if unanswered > 0 {
-        tell!(
-            "error: the shop has not confirmed {}. Run the same command again to finish.",
-            counted(unanswered, "change")
-        );
-    }
-    pushed.failure.iter().for_each(|error| tell!("error: {}", explain(error)));
-    Ok(())
 }

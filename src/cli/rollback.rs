@@ -1,6 +1,7 @@
 use super::{
-    push::{report_pushed, say_some, with_bar},
+    push::with_bar,
     terminal::{confirm, counted},
+    update_report::{report_pushed, say_some},
 };
 use skumatch::{
     Project, Result,

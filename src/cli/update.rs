@@ -1,15 +1,10 @@
 use super::{
     advice::{advice, explain},
-    terminal::{counted, progress},
+    terminal::progress,
+    update_report::{report_plan, report_pushed, say_totals},
 };
-use skumatch::{
-    Format, Project, Result, Update, UpdateOptions, Week,
-    update::{Line, Plan},
-};
+use skumatch::{Format, Project, Result, Update, UpdateOptions, Week};
 use std::{path::PathBuf, process::ExitCode};
-
-/// So many items of each kind are named.
-const SHOWN: usize = 5;
 
 /// Write the shop's price and stock update, with its plan and its rollback, from what is recorded
 #[derive(clap::Args)]
@@ -67,7 +62,7 @@ impl UpdateFlags {
         match &week.pushed {
             Some(pushed) => {
                 say!("The plan is {}.", self.plan_file(&week.update).display());
-                super::push::report_pushed(pushed)?
+                report_pushed(pushed)?
             }
             None => self.say_next(project, &week.update)?,
         }
@@ -109,55 +104,8 @@ impl UpdateFlags {
                 say!("There is nothing to push. {} says why.", plan.display())
             }
             [] => say!("There is nothing to import. {} says why.", plan.display()),
-            files => say!("Next: read {}, then import {}.", plan.display(), files.join(" and ")),
+            files => say!("Next: read {}, then import {}.", plan.display(), files.join(", ")),
         }
         Ok(())
     }
-}
-
-/// What hurts comes first.
-pub fn report_plan(plan: &Plan) -> Result<()> {
-    let those = |passes: fn(&Line) -> bool| plan.lines().iter().filter(|line| passes(line)).collect::<Vec<_>>();
-    let named = |line: &Line| plan.label(line);
-    let mut fallen = those(|line| line.margin_lost().is_some());
-    fallen.sort_by_key(|line| std::cmp::Reverse(line.margin_lost()));
-    list("Margins fell", fallen, |line| {
-        let [old, new] = line.margins.map(Option::unwrap_or_default);
-        format!("{}: from {old}% to {new}%", named(line))
-    })?;
-    list("Sold out", those(|line| line.sells_out() && !line.is_gone), named)?;
-    list("Gone from every list", those(|line| line.sells_out() && line.is_gone), named)?;
-    list("No supplier has them, and the shop takes backorders", those(|line| line.is_on_backorder), named)?;
-    list("Discontinued and unpublished", those(Line::unpublishes), named)?;
-    let above_price = plan.figures().above_price;
-    if above_price > 0 {
-        say!("Cost above the shop's price: {}. Each is a wrong pack or a real loss.", counted(above_price, "item"));
-    }
-    list("Held", those(Line::waits), |line| held(plan, line))?;
-    list("Held for a sale or a pin", those(|line| !line.holds.is_empty() && !line.waits()), |line| held(plan, line))
-}
-
-pub fn say_totals(plan: &Plan) -> Result<()> {
-    let figures = plan.figures();
-    let (prices, costs, stock) =
-        (counted(figures.prices, "price"), counted(figures.costs, "cost"), counted(figures.stock, "stock level"));
-    say!("{} with offers: {prices}, {costs} and {stock} to change.", counted(figures.items, "item"));
-    Ok(())
-}
-
-fn list(heading: &str, lines: Vec<&Line>, describe: impl Fn(&Line) -> String) -> Result<()> {
-    if !lines.is_empty() {
-        say!("{heading}: {}", counted(lines.len(), "item"));
-    }
-    for line in lines.into_iter().take(SHOWN) {
-        say!("  {}", describe(line));
-    }
-    Ok(())
-}
-
-pub fn held(plan: &Plan, line: &Line) -> String {
-    let holds: Vec<String> = line.holds.iter().map(ToString::to_string).collect();
-    let prices = line.old.price.zip(line.held.price);
-    let prices = prices.map(|(old, new)| format!(" ({old} to {new})")).unwrap_or_default();
-    format!("{}{prices}: {}", plan.label(line), holds.join("; "))
 }

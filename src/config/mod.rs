@@ -289,7 +289,7 @@ impl SupplierSettings {
     pub fn reading(&self, of_stock: bool) -> ReadOptions {
         ReadOptions {
             encoding: self.encoding.clone(),
-            sheet: self.sheet.clone().filter(|_| !of_stock),
+            sheet: if of_stock { None } else { self.sheet.clone() },
             columns: if of_stock { &self.stock_columns } else { &self.columns }.clone(),
             decimal_mark: self.decimal_mark,
         }

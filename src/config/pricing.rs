@@ -39,8 +39,13 @@ impl TryFrom<String> for Ending {
         let (whole, cents) = text.split_once('.').unwrap_or((&text, ""));
         let is_digits =
             whole.len() <= 4 && cents.len() <= 2 && whole.bytes().chain(cents.bytes()).all(|c| c.is_ascii_digit());
-        let ending = format!("0{text}").parse().ok().filter(|_| is_digits && whole.len() + cents.len() > 0);
-        Ok(Ending { ending: ending.ok_or(WANTED)?, step: 10_u32.pow(whole.len() as u32).into() })
+        if !is_digits || whole.len() + cents.len() == 0 {
+            return Err(WANTED);
+        }
+        Ok(Ending {
+            ending: format!("0{text}").parse().map_err(|_| WANTED)?,
+            step: 10_u32.pow(whole.len() as u32).into(),
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use super::Draft;
 use crate::{
     config::Config,
     error::Result,
-    identity::Description,
+    identity::{Description, Groups, TitleWords},
     index::Index,
     matching::{Matcher, group_duplicates},
     product::{Record, Status, fold_sku},
@@ -19,15 +19,13 @@ use smallvec::SmallVec;
 pub(crate) struct Drafts {
     drafts: Vec<Draft>,
     /// The drafts under each barcode, name and set of words.
-    by_clue: FxHashMap<u64, SmallVec<[usize; 1]>>,
+    groups: Groups<usize>,
     /// Pairs of a supplier's folded keys that a person has called different products.
     apart: FxHashSet<(String, [String; 2])>,
 }
 
 impl Drafts {
     pub fn add(&mut self, supplier: &Supplier, config: &Config) {
-        /// A row is compared with at most so many drafts that share a clue.
-        const MOST_COMPARED: usize = 8;
         let (run, name) = (supplier.run(), supplier.name());
         let both_ways = supplier.kept_apart().iter().flat_map(|[a, b]| [[a, b], [b, a]]);
         self.apart.extend(both_ways.map(|keys| (name.to_owned(), keys.map(|key| fold_sku(key)))));
@@ -37,15 +35,18 @@ impl Drafts {
         };
         let describe = |at: usize| {
             let description = Description::of(&run.rows[at]);
-            (at, clues(&description), description, Draft::of(supplier, at, config))
+            (at, clues(&description, &run.rows[at].full_name()), description, Draft::of(supplier, at, config))
         };
         let rows: Vec<_> = (0..run.rows.len()).into_par_iter().filter(is_new).map(describe).collect();
+        let is_apart = |known: &Draft, key: &str| {
+            !self.apart.is_empty() && self.apart.contains(&(known.supplier.clone(), [&*known.key, key].map(fold_sku)))
+        };
         for (at, clues, description, draft) in rows {
             let row = &run.rows[at];
-            let is_same = |known: &&usize| {
-                let known = &self.drafts[**known];
-                let is_apart = known.supplier == name
-                    && (draft.is_marked() && known.is_marked() || self.is_apart(known, &draft.key));
+            let is_same = |known: usize| {
+                let known = &self.drafts[known];
+                let is_apart =
+                    known.supplier == name && (draft.is_marked() && known.is_marked() || is_apart(known, &draft.key));
                 let Record { name, options, barcode, brand, mpn, .. } = &known.record;
                 let is_copy = (name, options, barcode, brand, mpn)
                     == (&row.name, &row.options, &row.barcode, &row.brand, &row.mpn);
@@ -53,18 +54,11 @@ impl Drafts {
                     && !known.is_in_other_category(&draft)
                     && (is_copy || description.identity(&Description::of(&known.record)).is_same())
             };
-            let sharing = clues.iter().filter_map(|clue| self.by_clue.get(clue));
-            if let Some(&known) = sharing.flat_map(|known| known.iter().take(MOST_COMPARED)).find(is_same) {
-                self.drafts[known].join(draft);
-            } else {
-                clues.into_iter().for_each(|clue| self.by_clue.entry(clue).or_default().push(self.drafts.len()));
-                self.drafts.push(draft);
+            match self.groups.join(&clues, self.drafts.len(), is_same) {
+                Some(known) => self.drafts[known].join(draft),
+                None => self.drafts.push(draft),
             }
         }
-    }
-
-    fn is_apart(&self, draft: &Draft, key: &str) -> bool {
-        !self.apart.is_empty() && self.apart.contains(&(draft.supplier.clone(), [&*draft.key, key].map(fold_sku)))
     }
 
     /// Prices the drafts. Of near duplicates the best offer stays, and each that a person marked new.
@@ -103,13 +97,11 @@ impl Drafts {
 }
 
 /// What two descriptions of one product would share.
-fn clues(description: &Description) -> SmallVec<[u64; 3]> {
+fn clues(description: &Description, name: &str) -> SmallVec<[u64; 3]> {
     let title = description.title.view();
-    let words = title.tokens.iter().filter(|token| !token.kind().is_connective());
-    let words = words.fold(0_u64, |sum, token| sum.wrapping_add(u64::from(token.id).pow(2)));
     let mut clues: SmallVec<[u64; 3]> = description.barcodes.iter().map(|gtin| gtin.number()).collect();
     if title.name_key != 0 {
-        clues.extend([title.name_key, words]);
+        clues.extend([title.name_key, TitleWords::of(title, name, &FxHashSet::default()).clue()]);
     }
     clues
 }

@@ -60,8 +60,8 @@ impl Pieces {
                     && axis_of(&tokens).is_some()
                     && words[at..at + 2].iter().all(|word| word.contains(char::is_alphanumeric))
             });
-            at += 1 + usize::from(pair.is_some());
-            let text = pair.unwrap_or_else(|| words[at - 1].to_owned());
+            let (text, length) = pair.map_or_else(|| (words[at].to_owned(), 1), |pair| (pair, 2));
+            at += length;
             let tokens = Title::of_text(&text).tokens;
             let axis = axis_of(&tokens);
             rest.extend(

@@ -2,67 +2,25 @@
 
 use super::Listing;
 use crate::{
-    identity::{Comparison, Identity},
-    product::{
-        lexicon::Kind,
-        title::{Title, Token, squash, text_id},
-    },
+    identity::{Comparison, Groups, Identity, TitleWords},
+    product::title::{Title, squash},
 };
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use std::{collections::BTreeMap, hash::BuildHasher};
-
-/// What a merge may set aside in a title, and what it never does.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Wording {
-    /// The words in order of their ids, and then the numbers in the title's order.
-    meaning: Vec<u32>,
-    fillers: Vec<u32>,
-    order: Vec<u32>,
-    /// The plain words as they are spelt, which shows their plurals.
-    spellings: Vec<u32>,
-}
-
-impl Wording {
-    fn of(name: &str, fillers: &FxHashSet<u32>) -> Wording {
-        let title = Title::of_text(name);
-        let view = title.view();
-        let (mut wording, mut numbers) = (Wording::default(), Vec::new());
-        for run in view.tokens.chunk_by(|_, next| next.is_attached() && next.has(Token::CODE)) {
-            let (token, spelling) = (run[0], text_id(view.run(run)));
-            let id = if run.len() > 1 { spelling } else { token.id };
-            if fillers.contains(&id) {
-                wording.fillers.push(id);
-            } else if !matches!(token.kind(), Kind::Stop | Kind::Company) {
-                let keeps_its_place = run.len() == 1 && (token.kind() == Kind::Number || token.has(Token::DIMENSION));
-                if keeps_its_place { &mut numbers } else { &mut wording.meaning }.push(id);
-                wording.order.push(id);
-                wording
-                    .spellings
-                    .extend((token.kind() == Kind::Word && view.word(token).ends_with('s')).then_some(spelling));
-            }
-        }
-        [&mut wording.meaning, &mut wording.fillers, &mut wording.spellings]
-            .into_iter()
-            .for_each(|ids| ids.sort_unstable());
-        wording.meaning.extend(numbers);
-        if view.is_cut || wording.meaning.is_empty() {
-            wording.meaning = vec![text_id(name.to_lowercase().as_bytes())];
-        }
-        wording
-    }
-}
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
 /// The listings of each product, in order.
 pub(super) fn group(listings: &[Listing], fillers: &[String]) -> Vec<Vec<usize>> {
     let fillers: FxHashSet<u32> =
         fillers.iter().flat_map(|word| Title::of_text(word).tokens).map(|token| token.id).collect();
-    let wordings: Vec<Wording> =
-        listings.par_iter().map(|listing| Wording::of(&listing.record.name, &fillers)).collect();
+    let wordings: Vec<TitleWords> = listings
+        .par_iter()
+        .map(|listing| TitleWords::of(Title::of_text(&listing.record.name).view(), &listing.record.name, &fillers))
+        .collect();
     let grouping = Grouping { listings, wordings: &wordings, shop_names: shop_names(listings) };
     let mut order: Vec<usize> = (0..listings.len()).collect();
     // By a hash first, which spares most comparisons a look at the words.
-    let hashes: Vec<u64> = wordings.par_iter().map(|wording| FxBuildHasher.hash_one(&wording.meaning)).collect();
+    let hashes: Vec<u64> = wordings.par_iter().map(TitleWords::clue).collect();
     order.par_sort_unstable_by_key(|at| (hashes[*at], &wordings[*at].meaning, *at));
     let alike =
         order.par_chunk_by(|a, b| wordings[*a].meaning == wordings[*b].meaning && !listings[*a].record.name.is_empty());
@@ -84,7 +42,7 @@ fn shop_names(listings: &[Listing]) -> FxHashSet<(usize, &str)> {
 
 struct Grouping<'a> {
     listings: &'a [Listing],
-    wordings: &'a [Wording],
+    wordings: &'a [TitleWords],
     shop_names: FxHashSet<(usize, &'a str)>,
 }
 
@@ -134,7 +92,7 @@ impl Grouping<'_> {
             }
         }
         split_by(listings, |at| {
-            let Wording { fillers, order, spellings, .. } = &self.wordings[at];
+            let TitleWords { fillers, order, spellings, .. } = &self.wordings[at];
             let fillers: Vec<&u32> = fillers.iter().filter(|filler| telling_fillers.contains(*filler)).collect();
             (fillers, order_tells.then_some(order), plurals_tell.then_some(spellings))
         })
@@ -150,15 +108,14 @@ impl Grouping<'_> {
     }
 
     fn by_veto(&self, listings: Vec<usize>) -> Vec<Vec<usize>> {
-        const MOST_TRIED: usize = 8;
-        let mut parts: Vec<(Title, Vec<usize>)> = Vec::new();
+        let (mut groups, mut parts) = (Groups::default(), Vec::<(Title, Vec<usize>)>::new());
         for same_order in split_by(listings, |at| &self.wordings[at].order) {
             let title = Title::of_text(&self.listings[same_order[0]].record.name);
-            let fits = |(other, _): &&mut (Title, _)| {
-                !Identity::of(&Comparison::of(title.view(), other.view()), [&[], &[]]).is_different()
+            let fits = |part: usize| {
+                !Identity::of(&Comparison::of(title.view(), parts[part].0.view()), [&[], &[]]).is_different()
             };
-            match parts.iter_mut().take(MOST_TRIED).find(fits) {
-                Some((_, part)) => part.extend(same_order),
+            match groups.join(&[self.wordings[same_order[0]].clue()], parts.len(), fits) {
+                Some(part) => parts[part].1.extend(same_order),
                 None => parts.push((title, same_order)),
             }
         }

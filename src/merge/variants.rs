@@ -2,7 +2,7 @@
 
 use super::{Hold, Listing, Product, Variant};
 use crate::{
-    identity::{ConflictKind, Description},
+    identity::{ConflictKind, Description, Groups},
     product::{Gtin, title::Title},
     shop::{Setting, settle},
 };
@@ -104,23 +104,16 @@ fn join_by_barcode(products: &mut [Product], listings: &[Listing]) {
     }
     let repeated: FxHashSet<Gtin> =
         uses.into_iter().filter(|(_, count)| *count > 1).map(|((gtin, _), _)| gtin).collect();
-    let mut holders: FxHashMap<Gtin, Vec<(usize, usize)>> = FxHashMap::default();
+    let mut groups = Groups::default();
     for product in 0..products.len() {
         for variant in 0..products[product].variants.len() {
             let ours = gtins(&products[product].variants[variant]);
-            let mut earlier = ours
-                .iter()
-                .filter(|gtin| !repeated.contains(gtin))
-                .filter_map(|gtin| holders.get(gtin))
-                .flatten()
-                .copied();
-            let joins = |&(p, v): &(usize, usize)| {
+            let clues: Vec<u64> =
+                ours.iter().filter(|gtin| !repeated.contains(gtin)).map(|gtin| gtin.number()).collect();
+            let fits = |(p, v): (usize, usize)| {
                 may_join(&products[p].variants[v], &products[product].variants[variant], listings)
             };
-            let Some((p, v)) = earlier.find(joins) else {
-                ours.iter().for_each(|gtin| holders.entry(*gtin).or_default().push((product, variant)));
-                continue;
-            };
+            let Some((p, v)) = groups.join(&clues, (product, variant), fits) else { continue };
             let joining = &mut products[product].variants[variant];
             let (members, settings) = (std::mem::take(&mut joining.listings), std::mem::take(&mut joining.settings));
             let host = &mut products[p].variants[v];

@@ -1,22 +1,13 @@
-//! Which rule an item falls under, and the price that it gives.
+//! The price that a rule gives.
 
-use super::Offer;
+use super::{Offer, Priced};
 use crate::{
-    config::{Conditions, Config, Ending, Method, Pricing, Rule, StockRule},
-    product::{Currency, Money, Record, fold_name},
+    config::{Ending, Method, Pricing, Rule},
+    product::{Currency, Money, Record},
 };
 use rust_decimal::{Decimal, RoundingStrategy};
 use smallvec::SmallVec;
 use std::fmt;
-
-/// What the rules may ask about.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Priced<'a> {
-    pub supplier: &'a str,
-    pub category: &'a str,
-    pub brand: &'a str,
-    pub cost: Option<Decimal>,
-}
 
 /// What a price is made from.
 #[derive(Clone, Copy)]
@@ -79,32 +70,7 @@ impl Basis {
     }
 }
 
-impl Config {
-    pub(crate) fn stock_rule(&self, item: Priced) -> &StockRule {
-        self.place_of_stock_rule(item).map_or(&self.stock.usual, |place| &self.stock.rules[place])
-    }
-
-    pub(crate) fn place_of_stock_rule(&self, item: Priced) -> Option<usize> {
-        self.stock.rules.iter().position(|rule| rule.conditions.fit(item))
-    }
-}
-
 impl Pricing {
-    /// The first rule that fits.
-    pub fn rule(&self, item: Priced) -> Option<&Rule> {
-        self.0.iter().find(|rule| rule.conditions.fit(item))
-    }
-
-    /// `[pricing]` itself.
-    pub fn usual(&self) -> &Rule {
-        &self.0[self.0.len() - 1]
-    }
-
-    /// The place of the first `[[pricing.rule]]` that fits.
-    pub fn place_of_rule(&self, item: Priced) -> Option<usize> {
-        self.0.split_last()?.1.iter().position(|rule| rule.conditions.fit(item))
-    }
-
     /// The price of a product that the shop does not have yet. `record` is in the shop's category.
     pub fn price(&self, offer: &Offer, supplier: &str, record: &Record) -> Option<Money> {
         if !offer.has_usable_amounts() {
@@ -113,21 +79,6 @@ impl Pricing {
         let (cost, currency) = (offer.cost.map(|cost| cost.amount), offer.cost.or(offer.retail)?.currency);
         let rule = self.rule(Priced { supplier, category: &record.category, brand: &record.brand, cost })?;
         Some(Money { amount: rule.price(Basis::of(offer, rule.tax.0, currency))?.amount, currency })
-    }
-}
-
-impl Conditions {
-    pub fn fit(&self, item: Priced) -> bool {
-        let is =
-            |wanted: &Option<String>, name| wanted.as_ref().is_none_or(|wanted| fold_name(wanted) == fold_name(name));
-        let levels = |path: &str| path.split('>').map(fold_name).collect::<Vec<_>>();
-        // "Jackets" fits "Men > Jackets > Rain".
-        let is_within = |wanted: Vec<String>| levels(item.category).windows(wanted.len()).any(|part| part == wanted);
-        self.cost_from.is_none_or(|from| item.cost.is_some_and(|cost| cost >= from))
-            && self.cost_below.is_none_or(|below| item.cost.is_some_and(|cost| cost < below))
-            && is(&self.supplier, item.supplier)
-            && is(&self.brand, item.brand)
-            && self.category.as_deref().map(levels).is_none_or(is_within)
     }
 }
 

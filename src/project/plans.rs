@@ -4,6 +4,7 @@ use super::{Project, inbox::Standings};
 use crate::{
     config::Config,
     error::{Error, Result},
+    index::Index,
     input::{ReadOptions, Source},
     shop::{Access, ShopExport, ShopProgress, ShopReading},
     store::{Fact, Store},
@@ -90,7 +91,7 @@ pub(super) fn shop_state(store: &Store) -> Result<ShopState> {
     })
 }
 
-fn require_same_catalog(index: &crate::Index, reading: &ShopReading) -> Result<()> {
+fn require_same_catalog(index: &Index, reading: &ShopReading) -> Result<()> {
     if index.build_id() == reading.index().build_id() {
         return Ok(());
     }

@@ -1,6 +1,6 @@
 //! Writing to a connected shop: a push, its rollback, and drafts.
 
-use super::{Project, Update, UpdateOptions, Week, plans::shop_state};
+use super::{Project, Update, UpdateOptions, Week, plans::shop_state, updates::absolute};
 use crate::{
     drafts::{Draft, DraftChoice},
     error::{Error, Result},
@@ -129,13 +129,13 @@ fn push_update(
     progress: &dyn Fn(ShopProgress),
 ) -> Result<Option<Pushed>> {
     let Access::Api(shop) = &reading.0 else { return Ok(None) };
-    let (changes, now, folder) =
-        (update.plan.unsent_changes(), Timestamp::now(), super::week::absolute(&update.folder)?);
+    let (changes, now, folder) = (update.plan.unsent_changes(), Timestamp::now(), absolute(&update.folder)?);
     let id = store.write(|| {
         let results = changes.iter().map(|(change, outcome)| (change, outcome));
         let id = if changes.is_empty() { None } else { Some(store.add_push(now, None, results)?) };
         let mut state = shop_state(store)?;
-        state.note_push(&update.plan, now, &folder, id);
+        state.follows_rollback = false;
+        update.plan.note_in(&mut state, now, &folder, id);
         store.set_fact(Fact::LastUpdate, &state).map(|()| id)
     })?;
     Ok(Some(id.map_or_else(Pushed::default, |id| deliver(store, shop, (id, changes), progress))))

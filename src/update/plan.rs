@@ -4,6 +4,7 @@ use super::{
     history::PastUpdate,
     hold::Hold,
     line::{Line, StockStays},
+    push::ItemChange,
     situation::{ProductLimits, Situation, label},
     state::ShopState,
     supplies::Supplies,
@@ -12,7 +13,7 @@ use crate::{
     error::{Error, Result, excerpt},
     index::{Item, ItemNo},
     output::{Cell, Table},
-    shop::{Change, ShopField, ShopItem, ShopItems},
+    shop::{Change, Outcome, ShopField, ShopItem, ShopItems},
     store::Snapshot,
     supplier::{ItemRules, Shop, find_item},
 };
@@ -20,7 +21,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 use smallvec::SmallVec;
-use std::hash::Hash;
+use std::{hash::Hash, path::Path};
 use xxhash_rust::xxh3::Xxh3;
 
 /// What an update would do.
@@ -177,7 +178,12 @@ impl Plan {
         state
     }
 
-    pub(super) fn lines_by_id(&self) -> impl Iterator<Item = (&str, &Line)> {
+    /// Notes its changes as pending.
+    pub(crate) fn note_in(&self, state: &mut ShopState, made_at: Timestamp, folder: &Path, push: Option<i64>) {
+        state.note_update(self.lines_by_id(), (made_at, self.shop.dates), folder, push);
+    }
+
+    fn lines_by_id(&self) -> impl Iterator<Item = (&str, &Line)> {
         self.lines.iter().map(|line| (self.item(line).id, line))
     }
 
@@ -258,8 +264,30 @@ impl Plan {
         format!("{} {}", self.item(line).sku, self.item(line).name).trim_start().to_owned()
     }
 
-    pub(super) fn follows_rollback(&self) -> bool {
-        self.state.follows_rollback
+    pub(crate) fn unsent_changes(&self) -> Vec<(ItemChange, Outcome)> {
+        let mut changes = Vec::new();
+        for line in self.lines().iter().filter(|line| !line.changes.is_empty()) {
+            let (id, label) = (self.item(line).id, self.label(line));
+            let unsent = |&change| (ItemChange { id: id.to_owned(), label: label.clone(), change }, Outcome::Unsent);
+            changes.extend(line.changes.iter().map(unsent));
+        }
+        changes
+    }
+
+    /// A bad file can empty a shop, so a push that nobody watches takes no more than half of it off sale.
+    pub(crate) fn require_fit_to_push_unattended(&self) -> Result<()> {
+        let off_sale = self.lines().iter().filter(|line| line.sells_out() || line.unpublishes()).count();
+        let cause = if self.state.follows_rollback {
+            "nothing was pushed, since the last push was rolled back".to_owned()
+        } else if off_sale * 2 > self.lines().len() {
+            format!(
+                "nothing was pushed, since {off_sale} of the {} supplied items would go off sale",
+                self.lines().len()
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::refused(cause, "Read the plan, and push it yourself if it is right"))
     }
 
     /// The counts.

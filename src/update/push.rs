@@ -1,6 +1,5 @@
 //! A plan's changes on their way through a connection, and the changes that take them back.
 
-use super::plan::Plan;
 use crate::{
     error::{Error, Result},
     shop::{Change, Outcome, ShopField, ShopItem, ShopItems},
@@ -66,34 +65,6 @@ impl Pushed {
     pub fn is_whole(&self) -> bool {
         self.failure.is_none()
             && self.results.iter().all(|(_, outcome)| matches!(outcome, Outcome::Done | Outcome::Outdated))
-    }
-}
-
-impl Plan {
-    pub(crate) fn unsent_changes(&self) -> Vec<(ItemChange, Outcome)> {
-        let mut changes = Vec::new();
-        for line in self.lines().iter().filter(|line| !line.changes.is_empty()) {
-            let (id, label) = (self.item(line).id, self.label(line));
-            let unsent = |&change| (ItemChange { id: id.to_owned(), label: label.clone(), change }, Outcome::Unsent);
-            changes.extend(line.changes.iter().map(unsent));
-        }
-        changes
-    }
-
-    /// A bad file can empty a shop, so a push that nobody watches takes no more than half of it off sale.
-    pub(crate) fn require_fit_to_push_unattended(&self) -> Result<()> {
-        let off_sale = self.lines().iter().filter(|line| line.sells_out() || line.unpublishes()).count();
-        let cause = if self.follows_rollback() {
-            "nothing was pushed, since the last push was rolled back".to_owned()
-        } else if off_sale * 2 > self.lines().len() {
-            format!(
-                "nothing was pushed, since {off_sale} of the {} supplied items would go off sale",
-                self.lines().len()
-            )
-        } else {
-            return Ok(());
-        };
-        Err(Error::refused(cause, "Read the plan, and push it yourself if it is right"))
     }
 }
 

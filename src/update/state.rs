@@ -6,7 +6,6 @@
 use super::{
     history::{Fate, PastUpdate},
     line::Line,
-    plan::Plan,
     push::{ItemChange, Rollback},
 };
 use crate::shop::{Change, Outcome, ShopField, ShopItems};
@@ -27,7 +26,7 @@ pub(crate) struct ShopState {
     pub folder: PathBuf,
     pub fingerprint: String,
     /// Nothing has been pushed since a rollback.
-    pub(super) follows_rollback: bool,
+    pub follows_rollback: bool,
     /// The updates that the export is too old to show, the oldest first.
     updates: Vec<SentUpdate>,
     /// The oldest first. While one is among `updates`, its fate is only what is known so far.
@@ -152,9 +151,15 @@ impl ShopState {
     }
 
     /// Notes a plan's changes as pending, unless they are just those of the last update, which still is.
-    pub fn note_update(&mut self, plan: &Plan, made_at: Timestamp, folder: &Path, push: Option<i64>) {
-        let mut update = SentUpdate { made_at, made_from: plan.shop.dates, push, ..SentUpdate::default() };
-        for (id, line) in plan.lines_by_id().filter(|(_, line)| !line.changes.is_empty()) {
+    pub(super) fn note_update<'a>(
+        &mut self,
+        lines: impl Iterator<Item = (&'a str, &'a Line)>,
+        (made_at, made_from): (Timestamp, [Timestamp; 2]),
+        folder: &Path,
+        push: Option<i64>,
+    ) {
+        let mut update = SentUpdate { made_at, made_from, push, ..SentUpdate::default() };
+        for (id, line) in lines.filter(|(_, line)| !line.changes.is_empty()) {
             update.changes.insert(id.to_owned(), line.changes.clone());
             if let (Some(count), Some(_)) = (line.count, line.written.stock) {
                 update.counts.insert(id.to_owned(), count);
@@ -179,12 +184,6 @@ impl ShopState {
         self.history.push(PastUpdate { made_at, folder: folder.to_owned(), items, push, fate: Fate::Pending });
         self.history.drain(..self.history.len().saturating_sub(LISTED));
         self.updates.push(update);
-    }
-
-    /// A push with no changes has no id.
-    pub fn note_push(&mut self, plan: &Plan, made_at: Timestamp, folder: &Path, push: Option<i64>) {
-        self.follows_rollback = false;
-        self.note_update(plan, made_at, folder, push);
     }
 
     pub fn pending_pushes(&self) -> Vec<i64> {
@@ -237,7 +236,9 @@ impl ShopState {
 
     /// Takes the last update to be in the shop. Returns the number of its items.
     pub fn note_imported(&mut self, now: Timestamp) -> usize {
-        let Some(mut last) = self.updates.pop_if(|update| !update.is_imported()) else { return 0 };
+        let Some(mut last) = self.updates.pop_if(|update| !update.is_imported() && update.push.is_none()) else {
+            return 0;
+        };
         for earlier in self.updates.iter_mut().filter(|earlier| !earlier.is_imported()) {
             earlier.give_way_to(&last, |old, new| old.field == new.field);
         }
@@ -255,7 +256,7 @@ impl ShopState {
 
     /// Takes the shop to be as its export shows it. Returns the number of updates that are not in it.
     pub fn note_not_imported(&mut self) -> usize {
-        let updates = std::mem::take(&mut self.updates);
+        let updates: Vec<SentUpdate> = self.updates.extract_if(.., |update| update.push.is_none()).collect();
         for update in &updates {
             if update.is_imported() {
                 let counted = update.changes.iter().filter(|(_, changes)| stock_change(changes).is_some());
@@ -316,7 +317,7 @@ impl SentUpdate {
         self.changes.retain(|id, changes| {
             let item = shop.index.with_id(id).map(|item| shop.get(item));
             let is_shown = |change: &mut Change| {
-                let at = usize::from(change.field == ShopField::Stock);
+                let at = if change.field == ShopField::Stock { 1 } else { 0 };
                 // An export from between an update and the word of its import may still show the old value.
                 let may_be_early = self.imported_at > Some(shop.dates[at]);
                 item.is_none_or(|item| is_newer[at] && !(may_be_early && item.get(change.field) == change.old))
