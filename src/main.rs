@@ -2,14 +2,13 @@
 
 mod cli;
 
-use clap::Parser;
 use std::process::ExitCode;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    match cli::Cli::parse().run() {
+    match cli::Cli::from_arguments().run() {
         Ok(code) => code,
         Err(skumatch::Error::OutputClosed) => ExitCode::SUCCESS,
         Err(error) => {

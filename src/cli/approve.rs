@@ -44,7 +44,7 @@ impl Args {
             tell!("{} has no {kind} rows that are not confirmed yet.", supplier.name());
             return Ok(());
         }
-        rows.iter().take(SHOWN).filter_map(|at| proposal(&supplier, *at)).for_each(|line| tell!("{line}"));
+        rows.iter().take(SHOWN).filter_map(|key| proposal(&supplier, key)).for_each(|line| tell!("{line}"));
         if rows.len() > SHOWN {
             tell!(
                 "... and {} more, none less sure than these. --sample has you check some at random.",
@@ -58,20 +58,13 @@ impl Args {
 }
 
 /// A row beside its item, and its cost beside the shop's price.
-fn proposal(supplier: &Supplier, at: usize) -> Option<String> {
-    let (run, offer) = (supplier.run(), supplier.offer(at)?);
-    let item = run.verdicts[at].candidates.first()?;
+fn proposal(supplier: &Supplier, key: &str) -> Option<String> {
+    let (row, offer) = (supplier.row(key)?, supplier.offer(key)?);
+    let item = supplier.verdict(key)?.candidates.first()?;
     let amounts = [("cost", offer.cost), ("shop's price", supplier.index().get(&item.id)?.price())];
     let amounts = amounts.into_iter().filter_map(|(what, money)| Some(format!("{what} {}", money?)));
     let blocker = if offer.cost.is_some() || offer.pack.is_none() { offer.blocker } else { None };
     let notes: Vec<String> = amounts.chain(blocker.map(|blocker| blocker.to_string())).collect();
     let notes = if notes.is_empty() { String::new() } else { format!("  ({})", notes.join(", ")) };
-    Some(format!(
-        "{:.2}  {} {}  ->  {} {}{notes}",
-        item.score,
-        run.keys[at],
-        run.rows[at].full_name(),
-        item.sku,
-        item.name
-    ))
+    Some(format!("{:.2}  {} {}  ->  {} {}{notes}", item.score, key, row.full_name(), item.sku, item.name))
 }

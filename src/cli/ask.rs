@@ -1,7 +1,7 @@
 use super::terminal::{counted, progress};
 use skumatch::{Project, Result};
 
-/// Ask a language model about the rows that are left to review. `run` does this where the settings name one
+/// Ask a language model about the open rows
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  skumatch ask --supplier Acme\n  skumatch ask --drop")]
 pub struct Args {

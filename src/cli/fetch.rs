@@ -2,7 +2,7 @@ use super::{advice::explain, terminal::progress};
 use skumatch::{Project, Result};
 use std::process::ExitCode;
 
-/// Download the lists that have an address. `run` does this first, and records them
+/// Download the lists that have an address, as `run` does first
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  skumatch fetch\n  skumatch fetch --supplier Acme")]
 pub struct Args {

@@ -1,7 +1,7 @@
 use super::terminal::counted;
 use skumatch::{Project, Result};
 
-/// Say whether the last update is in the shop, where no newer export shows it
+/// Say whether the last update is in the shop
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  skumatch imported yes\n  skumatch imported no")]
 pub struct Args {

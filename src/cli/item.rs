@@ -6,7 +6,7 @@ use clap::ArgGroup;
 use rust_decimal::Decimal;
 use skumatch::{Batch, ItemRule, Project, Result, update::Line};
 
-/// Release an item's hold, pin its price, or have updates leave it or its stock alone
+/// Release an item's hold, pin its price, or leave it alone
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("rule").required(true)))]
 #[command(

@@ -7,7 +7,7 @@ use super::{
 use skumatch::{Feed, ListOptions, Project, Result, Run, Stage, Status};
 use std::path::{Path, PathBuf};
 
-/// Say which rows of a feed the shop sells, which are new, and which need a person
+/// Say which rows of a list are known, new, or need a person
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  skumatch match prices.xlsx --catalog shop.csv --out result.xlsx\n  skumatch match week-2.csv --supplier Acme --out result.csv"

@@ -16,6 +16,7 @@ mod evaluate;
 mod export;
 mod fetch;
 mod flags;
+mod help;
 mod history;
 mod imported;
 mod index;
@@ -40,7 +41,7 @@ mod trust;
 mod undo;
 mod update;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use flags::ProjectFlags;
 use skumatch::Result;
 use std::process::ExitCode;
@@ -92,6 +93,11 @@ enum Command {
 }
 
 impl Cli {
+    /// Ends the process if the arguments are wrong, or ask for help.
+    pub fn from_arguments() -> Cli {
+        Cli::from_arg_matches(&help::with_groups(Cli::command()).get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
     pub fn run(self) -> Result<ExitCode> {
         let project = &self.project.open(matches!(self.command, Command::Init(_) | Command::Review(_)))?;
         match self.command {

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 /// So many changes or drafts are shown.
 const SHOWN: usize = 20;
 
-/// Make the update from the connected shop as it is now, show it, and write it to the shop
+/// Show the update of a connected shop, and write it there
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  skumatch push\n  skumatch push --yes\n  skumatch push --drafts")]
 pub struct Args {

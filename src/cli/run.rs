@@ -2,7 +2,7 @@ use super::{advice::advice, push::with_bar, terminal::progress, update::UpdateFl
 use skumatch::{Project, Result};
 use std::process::ExitCode;
 
-/// The whole week: index the catalog, record each supplier's newest files, and update
+/// Read the shop, record each supplier's newest files, and update
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  skumatch run\n  skumatch run --config /srv/shop/skumatch.toml --out import --exit-code"

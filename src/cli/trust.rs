@@ -1,7 +1,7 @@
 use super::{flags::Author, terminal::report_batch};
 use skumatch::{Project, Result};
 
-/// Say that a supplier's newest files are right, which clears the doubts about them
+/// Clear the doubts about a supplier's newest files
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  skumatch trust --supplier Acme")]
 pub struct Args {

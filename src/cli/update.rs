@@ -11,7 +11,7 @@ use std::{path::PathBuf, process::ExitCode};
 /// So many items of each kind are named.
 const SHOWN: usize = 5;
 
-/// Write the shop's price and stock update, with its plan and its rollback, from what is recorded
+/// Write the shop's update, with its plan and its rollback
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  skumatch update\n  skumatch update --out import --plan xlsx")]
 pub struct Args {

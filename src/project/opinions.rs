@@ -118,7 +118,7 @@ impl Project {
         *most -= open.len();
         let has_use = !open.is_empty()
             || (model.exam.standing == Standing::Unproven
-                && (0..was_open.len()).any(|at| supplier.opinion(at).is_some()));
+                && (0..was_open.len()).any(|at| supplier.opinion_at(at).is_some()));
         let needed =
             if has_use && model.exam.standing != Standing::Failed { Session::known_needed(open.len()) } else { 0 };
         let known = supplier.exam_questions(needed, &store.examined(model.id)?);

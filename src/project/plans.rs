@@ -37,16 +37,17 @@ impl Project {
         Project { config: Arc::new(config), ..self.clone() }.plan_from(reading)
     }
 
-    /// The line that the row at a position would give its item or its first candidate, as the only offer and under
+    /// The line that the row with this key would give its item or its first candidate, as the only offer and under
     /// settings that are not saved. `None` if it has neither.
     pub fn line_under(
         &self,
         config: Config,
         reading: &ShopReading,
         supplier: &Supplier,
-        at: usize,
+        key: &str,
     ) -> Result<Option<Line>> {
         require_same_catalog(supplier.index(), reading)?;
+        let at = supplier.find(key)?;
         let Some((item, offer)) = supplier.offer_under(at, &config) else { return Ok(None) };
         let (mut supplies, key) = (Supplies::default(), supplier.run().keys[at].as_str());
         let supply = Supply::Offer { offer, counted_at: Default::default(), trusted: None };

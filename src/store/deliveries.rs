@@ -1,6 +1,6 @@
 //! The files that a supplier has sent. All are known again by their content, and the recent ones can be taken back.
 
-use super::{ListState, Store, from_json, now, to_json};
+use super::{Columns, ListState, Store, from_json, now, to_json};
 use crate::{
     error::Result,
     input::{Field, ReadOptions},
@@ -40,34 +40,6 @@ pub(crate) struct Delivery {
     pub set_reading: ReadOptions,
     /// `None` for a list from before store version 3.
     pub columns: Option<Columns>,
-}
-
-/// Which column gave each field.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Columns {
-    pub headers: Vec<String>,
-    pub read: Vec<Column>,
-    /// A header calls its amount a cost. Otherwise a plain price is taken for that.
-    pub has_named_cost: bool,
-    /// The stock may also be a yes or no in a shop's export.
-    pub has_stock: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Column {
-    pub field: Field,
-    pub header: String,
-    pub known_by: KnownBy,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum KnownBy {
-    Header,
-    Person,
-    /// Its cells or its place, which say little of its meaning.
-    Guess,
 }
 
 impl Delivery {

@@ -6,6 +6,14 @@ use super::{
 };
 use crate::error::Result;
 use rusqlite::{OptionalExtension, params};
+use serde::{Deserialize, Serialize};
+
+/// Where the other suppliers' decisions stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Lenders {
+    pub newest_batch: i64,
+    pub withdrawals: i64,
+}
 
 impl Store {
     /// What was kept for a supplier, if it was made from this `basis`.

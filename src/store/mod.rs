@@ -1,5 +1,6 @@
 //! Suppliers' lists and people's decisions, in one SQLite file. Unlike the index, it is never disposable.
 
+mod columns;
 mod decisions;
 mod deliveries;
 mod doubt;
@@ -14,18 +15,20 @@ mod schema;
 mod spot_checks;
 mod suppliers;
 
+pub(crate) use columns::{Column, Columns, KnownBy};
 pub use decisions::ItemRule;
 pub(crate) use decisions::{Decision, Logged, Outcome, Snapshot};
-pub(crate) use deliveries::{Column, Columns, Delivery, KnownBy, RECENT, Recent};
+pub(crate) use deliveries::{Delivery, RECENT, Recent};
 pub use doubt::{Cause, Doubt, Term};
 pub use history::Batch;
 pub(crate) use lists::{FormerKeys, List, ListState, RowSource};
+pub(crate) use loans::Lenders;
 pub(crate) use opinions::{ModelInfo, Opinions};
 pub(crate) use proposals::{MatchChoices, Matched, Proposal, Wording};
 pub(crate) use pushes::{Mark, PushedDraft};
 pub use spot_checks::Grounds;
 pub(crate) use spot_checks::UnderCheck;
-pub(crate) use suppliers::{Lenders, SupplierInfo};
+pub(crate) use suppliers::SupplierInfo;
 
 use crate::{
     error::{Error, Fix, Result},

@@ -42,7 +42,7 @@ impl Proposal {
 impl From<&Verdict> for Proposal {
     fn from(verdict: &Verdict) -> Proposal {
         let Verdict { status, match_type, pack, teaches, .. } = *verdict;
-        let first = verdict.candidates.first().filter(|_| status == Status::Matched || pack.is_some());
+        let first = if status == Status::Matched || pack.is_some() { verdict.candidates.first() } else { None };
         let items = verdict.candidates.iter().map(|candidate| (candidate.id.clone(), candidate.score)).collect();
         let name = first.map(|item| Proposal::name_hash(&item.name));
         Proposal {

@@ -1,12 +1,12 @@
 //! The suppliers, and what is remembered of each.
 
-use super::{Matched, Store, from_json, to_json};
+use super::{Lenders, Matched, Store, from_json, to_json};
 use crate::{
     error::{Error, Fix, Result, excerpt},
     product::fold_name,
 };
 use rusqlite::params;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 #[derive(Clone, Debug)]
 pub(crate) struct SupplierInfo {
@@ -24,13 +24,6 @@ pub(crate) struct SupplierInfo {
     /// Its last batch, or 0.
     pub newest_batch: i64,
     pub lenders: Lenders,
-}
-
-/// Where the other suppliers' decisions stand.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Lenders {
-    pub newest_batch: i64,
-    pub withdrawals: i64,
 }
 
 impl SupplierInfo {

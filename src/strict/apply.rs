@@ -58,15 +58,15 @@ impl<'a> Plan<'a> {
         let decisions = self.decisions(&supplier, supplier.index())?;
         let (proposed, sent_to_review) = (self.report.counts.proposed, decisions.len() - self.report.counts.proposed);
         let mut batch = None;
-        match save_by.filter(|_| !decisions.is_empty()) {
-            Some(by) => {
+        match save_by {
+            Some(by) if !decisions.is_empty() => {
                 batch = Some(supplier.commit(
                     by,
                     &format!("strict matches: {proposed}, sent to review: {sent_to_review}"),
                     decisions,
                 )?)
             }
-            None => supplier.pretend(decisions),
+            _ => supplier.pretend(decisions),
         }
         Ok(Applied { before, after: supplier.blockers(), sent_to_review, batch })
     }

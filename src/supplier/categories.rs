@@ -145,14 +145,10 @@ struct CategoryNames<'a> {
 fn word_keys(title: &Title) -> impl Iterator<Item = u32> {
     const START: usize = 3;
     let words = title.tokens.iter().filter(|token| !token.kind().is_connective());
-    words
-        .flat_map(|token| {
-            [
-                Some(token.id),
-                title.view().bytes(*token).get(..START).filter(|_| !token.kind().is_numeric()).map(text_id),
-            ]
-        })
-        .flatten()
+    words.flat_map(|token| {
+        let start = if token.kind().is_numeric() { None } else { title.view().bytes(*token).get(..START) };
+        start.map(text_id).into_iter().chain([token.id])
+    })
 }
 
 impl<'a> CategoryNames<'a> {

@@ -90,8 +90,7 @@ impl Supplier {
         self.commit(by, &summary, vec![self.on_row(at, outcome)])
     }
 
-    /// Makes one choice for the rows at these positions, as one batch. Only `New` and `Ignore` suit several rows.
-    pub fn decide_all(&mut self, rows: &[usize], choice: &Choice, by: &str) -> Result<Batch> {
+    pub(super) fn decide_rows(&mut self, rows: &[usize], choice: &Choice, by: &str) -> Result<Batch> {
         let summary = match choice {
             _ if rows.is_empty() || rows.iter().any(|at| *at >= self.run.rows.len()) => {
                 return Err(look_again("there are no such rows"));
@@ -144,8 +143,7 @@ impl Supplier {
         self.states[at].rejected.contains(&item)
     }
 
-    /// The positions of the rows that are matched and not yet confirmed, the least sure first.
-    pub fn awaiting_approval(&self) -> Vec<usize> {
+    pub(super) fn rows_to_approve(&self) -> Vec<usize> {
         let proposed = self.run.verdicts.iter().zip(0..).filter(|(verdict, _)| !verdict.confirmed);
         let mut rows: Vec<(f32, usize)> =
             proposed.filter_map(|(verdict, at)| Some((verdict.item()?.score, at))).collect();
@@ -153,13 +151,11 @@ impl Supplier {
         rows.into_iter().map(|(_, at)| at).collect()
     }
 
-    /// The positions of the rows that have only a new SKU, and wait to get their old item back.
-    pub fn renamed(&self) -> Vec<usize> {
+    pub(super) fn renamed_rows(&self) -> Vec<usize> {
         (0..self.states.len()).filter(|at| self.states[*at].earlier.is_some_and(|earlier| earlier.is_renamed)).collect()
     }
 
-    /// The positions of the rows that are offered their old item again, because they or it are worded differently.
-    pub fn reworded(&self) -> Vec<usize> {
+    pub(super) fn reworded_rows(&self) -> Vec<usize> {
         let is_offered = |at: &usize| {
             let earlier = self.states[*at].earlier.filter(|earlier| !earlier.is_renamed);
             earlier.is_some_and(|earlier| self.states[*at].offered.first() == Some(&earlier.item))
@@ -167,9 +163,7 @@ impl Supplier {
         (0..self.states.len()).filter(is_offered).collect()
     }
 
-    /// Confirms the first candidates of the open rows at these positions, each with the pack that its verdict shows,
-    /// and sends the `doubted` ones to review: all, or none.
-    pub fn approve(&mut self, rows: &[usize], doubted: &[usize], by: &str) -> Result<Batch> {
+    pub(super) fn approve_rows(&mut self, rows: &[usize], doubted: &[usize], by: &str) -> Result<Batch> {
         let confirm = |&at: &usize| {
             let verdict = self.run.verdicts.get(at).filter(|verdict| !verdict.confirmed)?;
             let (first, match_type) = (verdict.candidates.first()?, verdict.match_type.unwrap_or(MatchType::Manual));
@@ -193,9 +187,9 @@ impl Supplier {
             let item = self.run.verdicts[*at].item().and_then(|item| self.index().get(&item.id));
             item.is_some_and(|item| self.run.rows[*at].gtins().iter().any(|gtin| item.gtins().contains(gtin)))
         };
-        let mut rows = self.awaiting_approval();
+        let mut rows = self.rows_to_approve();
         rows.retain(|at| shares_barcode(at) && !undone.contains(&fold_sku(&self.run.keys[*at])));
-        (!rows.is_empty()).then(|| self.approve(&rows, &[], "confirm_barcodes")).transpose()
+        (!rows.is_empty()).then(|| self.approve_rows(&rows, &[], "confirm_barcodes")).transpose()
     }
 
     /// Stores a batch, unless a row that it is about has changed since this supplier was loaded.

@@ -74,10 +74,10 @@ impl Supplier {
         };
         let with = |status: Status| those(&|at| verdicts[at].status == status);
         match kind {
-            Rows::Waiting => self.questions(),
-            Rows::Approve => self.awaiting_approval(),
-            Rows::Renamed => self.renamed(),
-            Rows::Reworded => self.reworded(),
+            Rows::Waiting => self.open_rows_in_order(),
+            Rows::Approve => self.rows_to_approve(),
+            Rows::Renamed => self.renamed_rows(),
+            Rows::Reworded => self.reworded_rows(),
             Rows::Blocked => those(&|at| self.needs_a_look(at)),
             Rows::Review => with(Status::Review),
             Rows::Incomplete => with(Status::Incomplete),
@@ -98,17 +98,17 @@ impl Supplier {
                 "these rows can be accepted only as they are shown",
                 "Go through them a page at a time",
             )),
-            ForMany::Accept if *kind == Rows::Approve => self.approve(ticked, unticked, by),
+            ForMany::Accept if *kind == Rows::Approve => self.approve_rows(ticked, unticked, by),
             _ if ticked.is_empty() => Err(Error::refused("no row is ticked", "Tick the rows that this is for")),
             ForMany::Accept => match ticked.iter().find(|at| self.run.verdicts[**at].suggestion().is_none()) {
                 Some(at) => Err(Error::refused(
                     format!("the row {} has no item to accept, so nothing was saved", self.run.keys[*at]),
                     "Untick it",
                 )),
-                None => self.approve(ticked, &[], by),
+                None => self.approve_rows(ticked, &[], by),
             },
-            ForMany::New => self.decide_all(ticked, &Choice::New, by),
-            ForMany::Ignore => self.decide_all(ticked, &Choice::Ignore, by),
+            ForMany::New => self.decide_rows(ticked, &Choice::New, by),
+            ForMany::Ignore => self.decide_rows(ticked, &Choice::Ignore, by),
         }
     }
 }

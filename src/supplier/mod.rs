@@ -3,6 +3,7 @@
 //! The store keeps what the matcher proposed and, apart from that, a `log` of what people decided. A [`Supplier`]
 //! lays the decisions over the proposals each time it is loaded, and `recheck`s each against today's row and catalog.
 
+mod by_key;
 mod categories;
 mod changes;
 mod decide;
@@ -196,12 +197,12 @@ impl Supplier {
         RowCheck { index: self.index(), log: &self.log, row: &self.run.rows[at], key, twins, former_keys }
     }
 
-    fn verdict(&self, at: usize, state: &RowState) -> Verdict {
+    fn verdict_at(&self, at: usize, state: &RowState) -> Verdict {
         self.with_opinion(at, state, state.verdict(self.index(), || self.check(at).revive(&self.proposals[at])))
     }
 
     fn judge_all(&mut self) {
-        self.run.verdicts = self.positions().map(|at| self.verdict(at, &self.states[at])).collect();
+        self.run.verdicts = self.positions().map(|at| self.verdict_at(at, &self.states[at])).collect();
     }
 
     /// Judges again the rows whose folded keys have had a decision made or undone.
@@ -211,7 +212,7 @@ impl Supplier {
         let rows: Vec<usize> = keys.filter_map(|key| self.places().get(&key)).flatten().copied().collect();
         let judge = |&at: &usize| {
             let state = self.check(at).state();
-            (self.verdict(at, &state), state)
+            (self.verdict_at(at, &state), state)
         };
         for (judged, at) in rows.par_iter().map(judge).collect::<Vec<_>>().into_iter().zip(rows) {
             (self.run.verdicts[at], self.states[at]) = judged;
@@ -243,11 +244,6 @@ impl Supplier {
             }
             None => Ok(None),
         }
-    }
-
-    /// The row with this key, or with this SKU if only one has it.
-    pub fn row(&self, key: &str) -> Option<&Record> {
-        self.run.rows.get(self.position(key).ok()??)
     }
 
     pub(crate) fn find(&self, key: &str) -> Result<usize> {

@@ -30,7 +30,7 @@ pub(crate) enum Supply {
 
 impl Supplier {
     /// What the row at a position offers of its first candidate, or else of the product that it names.
-    pub fn offer(&self, at: usize) -> Option<Offer> {
+    pub(crate) fn offer_at(&self, at: usize) -> Option<Offer> {
         let (item, pack) = self.likeliest_item(at)?;
         Some(self.offer_of(at, item, pack))
     }

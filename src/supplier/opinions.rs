@@ -26,7 +26,7 @@ pub struct Opinion {
 
 impl Supplier {
     /// The opinion on the row at a position, if it was given on today's row and candidates and no person has decided.
-    pub fn opinion(&self, at: usize) -> Option<Opinion> {
+    pub(crate) fn opinion_at(&self, at: usize) -> Option<Opinion> {
         let verdict = self.run.verdicts.get(at).filter(|verdict| !verdict.confirmed)?;
         let (Answer { item, is_sure, why, .. }, model) = self.answer_on(at, verdict)?;
         Some(Opinion { model: model.name.clone(), item: item.clone(), is_sure: *is_sure, why: why.clone() })

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 
 impl Supplier {
     /// The positions of the open rows: first those whose answer teaches most, and of equals the likeliest match.
-    pub fn questions(&self) -> Vec<usize> {
+    pub(super) fn open_rows_in_order(&self) -> Vec<usize> {
         let open = self.run.verdicts.par_iter().enumerate().filter(|(_, verdict)| verdict.is_open());
         // Neither number is negative, so their bits sort as they do.
         let mut places: Vec<_> =
@@ -27,7 +27,7 @@ impl Supplier {
     }
 
     /// Writes the results of the rows at these positions, without the supplier's own columns.
-    pub fn write_rows(&self, positions: &[usize], destination: &Destination) -> Result<()> {
+    pub(super) fn write_rows_at(&self, positions: &[usize], destination: &Destination) -> Result<()> {
         let (rows, keys, verdicts): (Vec<_>, Vec<_>, Vec<_>) = positions
             .iter()
             .filter(|at| **at < self.run.rows.len())

@@ -132,7 +132,10 @@ impl Snapshot {
         };
         let the_one = |found: Items| {
             let mut found = found.into_iter().filter_map(fitting);
-            found.next().filter(|_| found.next().is_none())
+            match (found.next(), found.next()) {
+                (only, None) => only,
+                _ => None,
+            }
         };
         let by_sku = || the_one(index.with_sku(&self.sku));
         // An id that is only a position may now be that of an item with the same name.
@@ -143,7 +146,11 @@ impl Snapshot {
             .or(by_id)
             .or_else(|| the_one(index.with_barcodes(&Gtin::parse_all(&self.barcode))))
             .or_else(|| {
-                the_one(index.with_name(Title::of_text(&self.name).view().name_key)).filter(|_| !self.has_namesake)
+                if self.has_namesake {
+                    None
+                } else {
+                    the_one(index.with_name(Title::of_text(&self.name).view().name_key))
+                }
             })
     }
 }

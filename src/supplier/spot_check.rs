@@ -165,7 +165,7 @@ impl Supplier {
             let item = verdict.item()?;
             Some(UnderCheck { key, item: item.id.clone(), score: item.score, grounds: Grounds::of(verdict) })
         };
-        let mut proposals: Vec<UnderCheck> = self.awaiting_approval().into_iter().filter_map(proposal).collect();
+        let mut proposals: Vec<UnderCheck> = self.rows_to_approve().into_iter().filter_map(proposal).collect();
         if proposals.is_empty() {
             return Err(Error::refused(format!("{} has no rows to approve", self.name()), "Nothing was changed"));
         }
@@ -229,7 +229,7 @@ impl Supplier {
         }
         let chosen = check.groups.iter().flat_map(|group| group.to_confirm(extent));
         let rows: Vec<usize> = chosen.filter_map(|proposal| self.still_proposed(proposal)).collect();
-        let batch = if rows.is_empty() { None } else { Some(self.approve(&rows, &[], by)?) };
+        let batch = if rows.is_empty() { None } else { Some(self.approve_rows(&rows, &[], by)?) };
         self.drop_spot_check().map(|()| batch)
     }
 

@@ -231,7 +231,9 @@ impl<'a> RowCheck<'a> {
         });
         let found = decision.item().and_then(|item| item.find(self.index, None, Change::Unsure));
         state.earlier = found.map(|(item, _)| Earlier { item, is_renamed: false, pack: None });
-        state.offered.extend(found.filter(|_| change != Change::Other).map(|(item, _)| item));
+        if change != Change::Other {
+            state.offered.extend(found.map(|(item, _)| item));
+        }
     }
 
     fn accept(&self, mut state: RowState, decision: RowDecision, change: Change, is_renamed: bool) -> RowState {
@@ -264,7 +266,7 @@ impl<'a> RowCheck<'a> {
             return RowState { settled: Some(settled), ..RowState::default() };
         }
         let is_renamed = doubt.is_none() && state.doubt.is_none();
-        state.earlier = Some(Earlier { item, is_renamed, pack: pack.filter(|_| doubt.is_none()) });
+        state.earlier = Some(Earlier { item, is_renamed, pack: if doubt.is_none() { *pack } else { None } });
         state.doubt = doubt.or(state.doubt).or_else(|| {
             let was = excerpt(&decision.row.sku);
             Some(format!("the row that was {was} had this barcode or name, and was confirmed as this item"))

@@ -169,7 +169,7 @@ impl Supplier {
     pub fn progress(&self) -> Progress {
         let (file, recorded_at) =
             self.newest.as_ref().map(|newest| (self.state.file.clone(), newest.recorded_at.clone())).unzip();
-        let (supplier, rows, renamed) = (self.name().to_owned(), self.run.rows.len(), self.renamed().len());
+        let (supplier, rows, renamed) = (self.name().to_owned(), self.run.rows.len(), self.renamed_rows().len());
         let mut progress = Progress { supplier, file, recorded_at, rows, renamed, ..Progress::default() };
         for verdict in &self.run.verdicts {
             *match verdict.status {

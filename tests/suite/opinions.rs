@@ -112,7 +112,7 @@ fn a_sure_opinion_matches_a_row_but_does_not_confirm_it() {
     let acme = Project::in_folder(shop.path("")).unwrap().supplier("Acme").unwrap();
     let groups = acme.start_spot_check().unwrap().groups;
     assert!(groups.iter().any(|group| group.grounds == Grounds::Opinion && group.sample.len() == OPEN));
-    assert_eq!(acme.opinion(KNOWN).unwrap().why, "<b>alike</b>");
+    assert_eq!(acme.opinion(&format!("ROW{KNOWN}")).unwrap().why, "<b>alike</b>");
     assert_eq!(shop.ok("ask --drop"), "Dropped 30 opinions.\n");
     assert_eq!(shop.open_rows(), OPEN);
 }

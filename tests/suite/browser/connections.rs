@@ -28,10 +28,10 @@ fn a_shop_is_connected_and_its_secrets_are_never_shown() {
     let visit = Visit::to(shop, "/connections");
     visit.browser.click("[value=woocommerce]");
     visit.browser.fill("[name='shop.url']", &mock.server.url);
-    visit.browser.fill("[name=SKUMATCH_SHOP_KEY]", KEY);
-    visit.browser.fill("[name=SKUMATCH_SHOP_SECRET]", "mistyped");
-    assert!(!visit.test_connection("The shop").contains("It works"));
+    visit.browser.fill("[name=SKUMATCH_SHOP_KEY]", "mistyped");
     visit.browser.fill("[name=SKUMATCH_SHOP_SECRET]", SECRET);
+    assert!(!visit.test_connection("The shop").contains("It works"));
+    visit.browser.fill("[name=SKUMATCH_SHOP_KEY]", KEY);
     let said = visit.test_connection("The shop");
     assert!(said.contains(&format!("has {} items", items().len())), "{said}");
     assert!(![visit.page.get("/connections"), visit.shop.read("skumatch.toml")].concat().contains(SECRET));

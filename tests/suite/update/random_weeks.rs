@@ -231,7 +231,7 @@ impl World {
             }
             Step::Approve => {
                 let mut acme = project.supplier("Acme").unwrap();
-                let rows: BTreeSet<usize> = acme.awaiting_approval().into_iter().chain(acme.renamed()).collect();
+                let rows: BTreeSet<String> = acme.awaiting_approval().into_iter().chain(acme.renamed()).collect();
                 acme.approve(&Vec::from_iter(rows), &[], "tester").ok();
             }
             Step::Reject(at) => {

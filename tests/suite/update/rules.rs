@@ -66,7 +66,7 @@ fn settings_that_are_not_saved_price_a_row_as_the_update_would() {
     shop.write("tried.toml", priced("[[pricing.rule]]\ncategory = 'Cooking'\nmarkup = 120"));
     let (project, tried) = (Project::in_folder(shop.path("")).unwrap(), Config::read(shop.path("tried.toml")).unwrap());
     let (reading, acme) = (project.read_shop(&|_| {}).unwrap(), project.supplier("Acme").unwrap());
-    let line = project.line_under(tried.clone(), &reading, &acme, 2).unwrap().unwrap();
+    let line = project.line_under(tried.clone(), &reading, &acme, "3").unwrap().unwrap();
     let plan = project.plan_under(tried, &reading).unwrap();
     assert_eq!((line.written.price, line.pricing_rule), (Some(44.into()), Some(0)));
     assert_eq!(plan.line("STOVE").unwrap().changes, line.changes);

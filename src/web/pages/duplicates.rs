@@ -1,16 +1,16 @@
 //! The groups of duplicates in the catalog or in a list.
 
-use super::{
-    frame::{Frame, fingerprint, render},
-    paging::{PAGE, Paging},
-    session::{Session, Shared, changed_meanwhile},
-};
 use crate::{
     error::Result,
     product::Record,
     project::{DuplicateGroup, Project},
     store::Batch,
     supplier::Supplier,
+    web::{
+        frame::{Frame, fingerprint, render},
+        paging::{PAGE, Paging},
+        session::{Session, Shared, changed_meanwhile},
+    },
 };
 use askama::Template;
 use axum::{

@@ -1,14 +1,14 @@
 //! Who decided what, and taking it back.
 
-use super::{
-    frame::{Frame, local_time, render},
-    paging::{PAGE, Paging, Place},
-    session::{Done, Session, Shared},
-};
 use crate::{
     error::Result,
     project::{Decided, Undo},
     store::Batch,
+    web::{
+        frame::{Frame, local_time, render},
+        paging::{PAGE, Paging, Place},
+        session::{Done, Session, Shared},
+    },
 };
 use askama::Template;
 use axum::{

@@ -1,16 +1,16 @@
 //! A supplier as a whole: its recent files, the doubts about them, and retiring it.
 
-use super::{
-    frame::{Frame, encoded, fingerprint, local_time, render},
-    paging::{Paging, Place},
-    session::{Done, Job, Session, Shared, changed_meanwhile},
-};
 use crate::{
     error::Result,
     opinion::Exam,
     project::{Project, RecentFile},
     store::{Cause, Doubt},
     supplier::{DoubtedRow, Supplier},
+    web::{
+        frame::{Frame, encoded, fingerprint, local_time, render},
+        paging::{Paging, Place},
+        session::{Done, Job, Session, Shared, changed_meanwhile},
+    },
 };
 use askama::Template;
 use axum::{

@@ -1,12 +1,5 @@
 //! Prices, stock and suppliers' terms as a form, beside what they make of a real row.
 
-use super::{
-    failure::sentence,
-    filter::Filter,
-    form::{Changes, Faults, Fields, Filled, Group, Key, Kind, Pairs},
-    frame::{Frame, fingerprint, render},
-    session::{Done, Job, Session, Shared},
-};
 use crate::{
     config::Config,
     error::Result,
@@ -14,6 +7,13 @@ use crate::{
     project::Project,
     supplier::{Rows, Supplier, shop_categories},
     update::{Line, Plan},
+    web::{
+        failure::sentence,
+        filter::Filter,
+        form::{Changes, Faults, Fields, Filled, Group, Key, Kind, Pairs},
+        frame::{Frame, fingerprint, render},
+        session::{Done, Job, Session, Shared},
+    },
 };
 use askama::Template;
 use axum::{Json, extract::State, response::Response};
@@ -197,7 +197,10 @@ pub(super) async fn example(State(shared): State<Shared>, Json(filled): Json<Fil
             let is_in_stock = |at: &&usize| supplier.run().rows[**at].stock != Some(Stock::Count(0));
             let Some(&at) = rows.iter().find(is_in_stock).or(rows.first()) else { return Ok(None) };
             let row = supplier.run().rows[at].full_name().into_owned();
-            project.line_under(config, &reading, supplier, at)?.map(|line| render(&Example { row, line })).transpose()
+            project
+                .line_under(config, &reading, supplier, &supplier.run().keys[at])?
+                .map(|line| render(&Example { row, line }))
+                .transpose()
         })
     };
     let html = move |session: &Session, job: &Job| match example(session, job) {

@@ -1,17 +1,17 @@
 //! Writing to a connected shop: the push, its rollback and drafts, with each item's result.
 
-use super::{
-    drafts::Chosen,
-    failure::sentence,
-    frame::{Frame, fingerprint, local_time, render},
-    paging::{PAGE, Paging},
-    session::{Done, Job, Report, ReportLine, Session, Shared, changed_meanwhile},
-};
+use super::drafts::Chosen;
 use crate::{
     error::Result,
     project::PushedDrafts,
     shop::Creation,
     update::{ItemChange, Outcome, Pushed, Rollback},
+    web::{
+        failure::sentence,
+        frame::{Frame, fingerprint, local_time, render},
+        paging::{PAGE, Paging},
+        session::{Done, Job, Report, ReportLine, Session, Shared, changed_meanwhile},
+    },
 };
 use askama::Template;
 use axum::{

@@ -1,11 +1,5 @@
 //! A file before it is used: how it is read, a person's corrections, and then using it.
 
-use super::{
-    failure::{advice, sentence},
-    frame::{Frame, render},
-    paging::PAGE,
-    session::{Done, Job, Session, Shared, lock},
-};
 use crate::{
     error::{Error, Fix, Result},
     input::{Field, ReadOptions, Source},
@@ -13,6 +7,12 @@ use crate::{
     product::{DecimalMark, Record, Status},
     project::{ListOptions, Project},
     supplier::Run,
+    web::{
+        failure::{advice, sentence},
+        frame::{Frame, render},
+        paging::PAGE,
+        session::{Done, Job, Session, Shared, lock},
+    },
 };
 use askama::Template;
 use axum::{

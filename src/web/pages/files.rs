@@ -1,15 +1,15 @@
 //! Bringing files in, and the files that have come.
 
-use super::{
-    failure::Failure,
-    frame::{Frame, render},
-    session::{Session, Shared},
-    supplier::RecentFiles,
-};
+use super::supplier::RecentFiles;
 use crate::{
     error::{Error, Result},
     input::check_size,
     project::file_name,
+    web::{
+        failure::Failure,
+        frame::{Frame, render},
+        session::{Session, Shared},
+    },
 };
 use askama::Template;
 use axum::{

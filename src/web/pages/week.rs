@@ -1,11 +1,15 @@
 //! The first page: what needs a person this week, the most costly first.
 
-use super::{
-    failure::sentence,
-    frame::{Frame, local_time, render},
-    session::Shared,
+use crate::{
+    error::Error,
+    supplier::Summary,
+    update::Figures,
+    web::{
+        failure::sentence,
+        frame::{Frame, local_time, render},
+        session::Shared,
+    },
 };
-use crate::{error::Error, supplier::Summary, update::Figures};
 use askama::Template;
 use axum::{extract::State, response::Response};
 

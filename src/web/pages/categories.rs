@@ -1,10 +1,12 @@
 //! A supplier's categories beside the shop's.
 
-use super::{
-    frame::{Frame, render},
-    session::{Session, Shared, changed_meanwhile},
+use crate::{
+    supplier::{CategoryMapping, Supplier, shop_categories},
+    web::{
+        frame::{Frame, render},
+        session::{Session, Shared, changed_meanwhile},
+    },
 };
-use crate::supplier::{CategoryMapping, Supplier, shop_categories};
 use askama::Template;
 use axum::{
     Json,

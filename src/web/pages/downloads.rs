@@ -1,10 +1,10 @@
 //! Files to take away, named by their supplier or subject and their date.
 
-use super::{frame::encoded, session::Shared};
 use crate::{
     error::{Error, Result},
     output::Format,
     project::Export,
+    web::{frame::encoded, session::Shared},
 };
 use axum::{
     extract::{Path, State},

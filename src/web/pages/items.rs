@@ -1,16 +1,16 @@
 //! The queue by the shop's items.
 
-use super::{
-    candidates::{Marked, item_fingerprint},
-    frame::{Frame, encoded, render},
-    paging::{Paging, Place},
-    session::{Session, Shared},
-};
 use crate::{
     error::Result,
     index::Index,
     product::title::fold,
     project::{ItemQuestion, LikelyRow},
+    web::{
+        candidates::{Marked, item_fingerprint},
+        frame::{Frame, encoded, render},
+        paging::{Paging, Place},
+        session::{Session, Shared},
+    },
 };
 use askama::Template;
 use axum::{

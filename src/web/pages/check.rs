@@ -1,14 +1,14 @@
 //! Approval by a spot check: the sample one row at a time, and then what it found.
 
-use super::{
-    candidates::{Offered, item_fingerprint},
-    frame::{Frame, fingerprint, render},
-    session::{Done, Session, Shared, changed_meanwhile},
-};
 use crate::{
     error::Result,
     product::Record,
     supplier::{Extent, Sampled, SpotCheck, Supplier},
+    web::{
+        candidates::{Offered, item_fingerprint},
+        frame::{Frame, fingerprint, render},
+        session::{Done, Session, Shared, changed_meanwhile},
+    },
 };
 use askama::Template;
 use axum::{

@@ -1,18 +1,18 @@
 //! The update before it is written: before and after, the price moves, the holds, and any item's rule.
 
-use super::{
-    candidates::item_fingerprint,
-    form::{Kind, number},
-    frame::{fingerprint, local_time, render},
-    paging::Paging,
-    session::{Job, Session, Shared, changed_meanwhile},
-};
 use crate::{
     error::{Error, Result},
     index::Index,
     product::Record,
     store::{Batch, ItemRule},
     update::{Figures, Line, Plan},
+    web::{
+        candidates::item_fingerprint,
+        form::{Kind, number},
+        frame::{fingerprint, local_time, render},
+        paging::Paging,
+        session::{Job, Session, Shared, changed_meanwhile},
+    },
 };
 use askama::Template;
 use axum::{

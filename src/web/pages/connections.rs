@@ -1,17 +1,17 @@
 //! What skumatch may call: the shop, suppliers' addresses, the hook and the model. Each can be tested.
 
-use super::{
-    failure::{advice, sentence},
-    form::{Changes, Faults, Fields, Filled, Group, Key, Kind},
-    frame::{Frame, fingerprint, render},
-    session::{Done, Job, Session, Shared},
-};
 use crate::{
     config::Edit,
     error::{Error, Fix, Result},
     input::Source,
     network::SecretName,
     project::Project,
+    web::{
+        failure::{advice, sentence},
+        form::{Changes, Faults, Fields, Filled, Group, Key, Kind},
+        frame::{Frame, fingerprint, render},
+        session::{Done, Job, Session, Shared},
+    },
 };
 use askama::Template;
 use axum::{Json, extract::State, response::Response};

@@ -1,16 +1,16 @@
 //! Many like rows as a table, to be skimmed and decided at once.
 
-use super::{
-    candidates::Marked,
-    filter::{Filter, KINDS},
-    frame::{Frame, render},
-    paging::{PAGE, Paging},
-    session::{Session, Shared, changed_meanwhile},
-};
 use crate::{
     pricing::Offer,
     product::{Candidate, Money, Record, Verdict},
     supplier::{ForMany, Rows, Supplier, Ticked},
+    web::{
+        candidates::Marked,
+        filter::{Filter, KINDS},
+        frame::{Frame, render},
+        paging::{PAGE, Paging},
+        session::{Session, Shared, changed_meanwhile},
+    },
 };
 use askama::Template;
 use axum::{
@@ -45,7 +45,7 @@ struct Proposed<'a> {
 
 impl<'a> Proposed<'a> {
     fn of(supplier: &'a Supplier, at: usize) -> Proposed<'a> {
-        let (run, offer) = (supplier.run(), supplier.offer(at).unwrap_or_default());
+        let (run, offer) = (supplier.run(), supplier.offer_at(at).unwrap_or_default());
         let (row, verdict, item) = (&run.rows[at], &run.verdicts[at], run.verdicts[at].suggestion());
         let (ours, theirs) = (row.full_name(), item.map_or("", |item| &item.name));
         let price = item.and_then(|item| supplier.index().get(&item.id)?.price());

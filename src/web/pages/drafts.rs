@@ -1,16 +1,16 @@
 //! The new products as an import for the shop, with what it leaves out.
 
-use super::{
-    downloads::{dated, download as attachment, read, zipped},
-    frame::{Frame, encoded, fingerprint, render},
-    session::{Session, Shared, lock},
-};
+use super::downloads::{dated, download as attachment, read, zipped};
 use crate::{
     drafts::{Draft, DraftChoice},
     error::{Error, Result},
     output::Destination,
     project::{DraftImport, Project},
     shop::{Platform, part_path},
+    web::{
+        frame::{Frame, encoded, fingerprint, render},
+        session::{Session, Shared, lock},
+    },
 };
 use askama::Template;
 use axum::{

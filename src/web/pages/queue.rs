@@ -1,14 +1,14 @@
 //! The queue: one row beside its candidates.
 
-use super::{
-    candidates::{Candidates, Marked, Offered, item_fingerprint},
-    filter::{Filter, KINDS},
-    frame::{Frame, render},
-    session::{Session, Shared, changed_meanwhile},
-};
 use crate::{
     product::{Record, Verdict},
     supplier::{Choice, Learned, Progress, Rows, Supplier, find_item},
+    web::{
+        candidates::{Candidates, Marked, Offered, item_fingerprint},
+        filter::{Filter, KINDS},
+        frame::{Frame, render},
+        session::{Session, Shared, changed_meanwhile},
+    },
 };
 use askama::Template;
 use axum::{

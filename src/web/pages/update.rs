@@ -1,14 +1,14 @@
 //! Writing an update, saying whether it was imported, and the updates so far.
 
-use super::{
-    frame::{Frame, encoded, local_time, render},
-    paging::Paging,
-    session::{Done, Job, Session, Shared, changed_meanwhile},
-};
 use crate::{
     error::Result,
     project::{Project, UpdateOptions},
     update::{Fate, PastUpdate},
+    web::{
+        frame::{Frame, encoded, local_time, render},
+        paging::Paging,
+        session::{Done, Job, Session, Shared, changed_meanwhile},
+    },
 };
 use askama::Template;
 use axum::{
