@@ -94,7 +94,7 @@ pub enum Fix {
         /// The supplier.
         supplier: String,
         /// The field.
-        field: String,
+        field: Box<str>,
         /// A header that may be the one.
         header: String,
     },

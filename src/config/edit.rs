@@ -39,7 +39,11 @@ pub(crate) fn edited(text: &str, edits: &[Edit]) -> Result<String> {
             let header: Vec<String> = named.iter().map(|name| Key::new(name).to_string()).collect();
             document = parse(format!("{document}\n[{}]\n", header.join(".")).trim_start())?;
         }
-        let Some(table) = named.iter().try_fold(document.as_item_mut(), existing) else { continue };
+        let Some(table) =
+            named.iter().try_fold(document.as_item_mut(), |item, name| item.as_table_like_mut()?.get_mut(name))
+        else {
+            continue;
+        };
         match place {
             Some(place) => set_in_rule(table, place, key, value.clone()),
             None => set(table, key, value.clone()),
@@ -57,10 +61,6 @@ pub(crate) fn edited(text: &str, edits: &[Edit]) -> Result<String> {
 }
 
 const RULE: &str = "rule";
-
-fn existing<'a>(item: &'a mut Item, name: &String) -> Option<&'a mut Item> {
-    item.as_table_like_mut()?.get_mut(name)
-}
 
 fn set_in_rule(table: &mut Item, place: usize, key: &str, value: Option<Value>) {
     let Some(table) = table.as_table_like_mut() else { return };

@@ -96,7 +96,7 @@ impl Doubt {
         let supplier = supplier.to_owned();
         match &self.cause {
             Cause::Reading { term, candidate: Some(header), .. } => {
-                Fix::NameColumnOrTrust { supplier, field: term.fields()[0].to_string(), header: header.clone() }
+                Fix::NameColumnOrTrust { supplier, field: term.fields()[0].to_string().into(), header: header.clone() }
             }
             Cause::SeveralCosts(..) => Fix::IgnoreRowsOrTrust(supplier),
             Cause::SettingsGone => Fix::RestoreOrRetire(supplier),

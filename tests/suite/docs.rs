@@ -24,7 +24,17 @@ fn follow(page: &str) {
 
 #[test]
 fn the_manual_is_true() {
-    ["README.md", "docs/week.md", "docs/update.md", "docs/strict.md", "docs/merge.md"].into_iter().for_each(follow);
+    [
+        "README.md",
+        "docs/week.md",
+        "docs/lists.md",
+        "docs/decisions.md",
+        "docs/update.md",
+        "docs/strict.md",
+        "docs/merge.md",
+    ]
+    .into_iter()
+    .for_each(follow);
 }
 
 #[test]
@@ -38,14 +48,10 @@ fn the_manuals_settings_are_valid() {
 fn every_command_has_an_example_and_completions() {
     let shop = Shop::new();
     let (help, completions) = (shop.ok("--help"), shop.ok("completions bash"));
-    let commands = help
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap()
-        .lines()
-        .take_while(|line| !line.is_empty())
-        .filter(|line| !line.starts_with("   "));
-    for command in commands.map(|line| line.split_whitespace().next().unwrap()).filter(|command| *command != "help") {
+    let listed = help.split("\nOptions:").next().unwrap().lines().filter_map(|line| line.strip_prefix("  "));
+    let commands: Vec<&str> = listed.filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(commands[..2], ["review", "run"]);
+    for command in commands {
         assert!(
             shop.ok(&format!("{command} --help")).contains(&format!("\n  skumatch {command}"))
                 && completions.contains(command),

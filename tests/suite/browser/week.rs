@@ -84,7 +84,7 @@ fn from_an_empty_folder_to_a_downloaded_update() {
     // The corrected column is remembered, and any batch can be undone.
     visit.open("/files");
     browser.fill("[name=supplier]", "Acme");
-    visit.upload("#list", "desktop/acme-2.csv", &LIST.replace("11.00", "11.50"));
+    visit.upload("#list", "desktop/acme-2.csv", LIST.replace("11.00", "11.50"));
     assert!(browser.text("#records").contains("11.50"));
     visit.open("/history");
     browser.click("[aria-label='Undo batch 1']");
