@@ -6,7 +6,7 @@ use super::{
 use skumatch::{Format, Project, Result, Update, UpdateOptions, Week};
 use std::{path::PathBuf, process::ExitCode};
 
-/// Write the shop's price and stock update, with its plan and its rollback, from what is recorded
+/// Write the shop's update, with its plan and its rollback
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  skumatch update\n  skumatch update --out import --plan xlsx")]
 pub struct Args {

@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 /// Where one of the shop's items stands with a supplier.
+#[expect(clippy::large_enum_variant, reason = "nearly all are offers, so a box would only add an allocation")]
 pub(crate) enum Supply {
     Offer {
         offer: Offer,
@@ -30,7 +31,7 @@ pub(crate) enum Supply {
 
 impl Supplier {
     /// What the row at a position offers of its first candidate, or else of the product that it names.
-    pub fn offer(&self, at: usize) -> Option<Offer> {
+    pub(crate) fn offer_at(&self, at: usize) -> Option<Offer> {
         let (item, pack) = self.likeliest_item(at)?;
         Some(self.offer_of(at, item, pack))
     }
