@@ -22,8 +22,12 @@ fn every_line_that_init_leaves_in_a_comment_is_a_valid_setting() {
     shop.ok("init");
     let text = shop.read("skumatch.toml");
     let uncommented: Vec<&str> = text.lines().skip(2).map(|line| line.trim_start_matches("# ")).collect();
-    shop.write("skumatch.toml", uncommented.join("\n"));
-    assert!(skumatch::Config::read(shop.path("skumatch.toml")).unwrap().asks_for_updates());
+    // A shop is read from its files or through its connection.
+    for left_out in [&["catalog", "inventory"][..], &["url = \"https://acme.myshopify"]] {
+        let lines = uncommented.iter().filter(|line| !left_out.iter().any(|start| line.starts_with(start)));
+        shop.write("skumatch.toml", lines.copied().collect::<Vec<_>>().join("\n"));
+        assert!(skumatch::Config::read(shop.path("skumatch.toml")).unwrap().asks_for_updates());
+    }
 }
 
 #[test]
