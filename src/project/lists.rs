@@ -6,7 +6,7 @@ use crate::{
     input::load,
     matching::Matcher,
     product::fold_name,
-    store::{Delivery, MatchChoices, Recent, Store, Wording},
+    store::{Delivery, KeptWording, MatchChoices, Recent, Store},
     supplier::{Change, Loans, Recorder, Run, Supplier},
 };
 use std::path::PathBuf;
@@ -82,7 +82,7 @@ impl Project {
     }
 
     /// Matches a list again on a copy of its supplier, so that decisions can go on meanwhile.
-    pub(crate) fn learn(&self, name: &str) -> Result<(Supplier, Wording)> {
+    pub(crate) fn learn(&self, name: &str) -> Result<(Supplier, KeptWording)> {
         let (mut copy, store) = (self.supplier(name)?, self.store()?);
         let known = (copy.choices_by_hand(), copy.earlier_wording(&store)?);
         let wording = self.propose(&mut copy, &store, None, known)?;
@@ -90,7 +90,7 @@ impl Project {
     }
 
     /// Gives a supplier what [`Project::learn`] found, and stores it.
-    pub(crate) fn adopt(&self, supplier: &mut Supplier, (copy, wording): (Supplier, Wording)) -> Result<()> {
+    pub(crate) fn adopt(&self, supplier: &mut Supplier, (copy, wording): (Supplier, KeptWording)) -> Result<()> {
         if supplier.adopt_proposals(copy) { supplier.save_proposals(&self.store()?, &wording) } else { Ok(()) }
     }
 
@@ -101,7 +101,7 @@ impl Project {
         store: &Store,
         matcher: Option<Matcher>,
         (by_hand, wording): (MatchChoices, Vec<u8>),
-    ) -> Result<Wording> {
+    ) -> Result<KeptWording> {
         let index = supplier.shared_index();
         let loans = if supplier.has_unsettled_rows() { supplier.loans(store)? } else { Loans::default() };
         Ok(supplier.propose(matcher.unwrap_or_else(|| Matcher::new(&index)), by_hand, wording, &loans.all()))

@@ -24,7 +24,7 @@ pub use history::Batch;
 pub(crate) use lists::{FormerKeys, List, ListState, RowSource};
 pub(crate) use loans::Lenders;
 pub(crate) use opinions::{ModelInfo, Opinions};
-pub(crate) use proposals::{MatchChoices, Matched, Proposal, Wording};
+pub(crate) use proposals::{KeptWording, MatchChoices, Matched, Proposal};
 pub(crate) use pushes::{Mark, PushedDraft};
 pub use spot_checks::Grounds;
 pub(crate) use spot_checks::UnderCheck;

@@ -89,7 +89,7 @@ pub(crate) struct MatchChoices {
 }
 
 /// What the matcher knew of the supplier's wording before a list, and after it.
-pub(crate) type Wording = [Vec<u8>; 2];
+pub(crate) type KeptWording = [Vec<u8>; 2];
 
 impl Store {
     /// Only the newest delivery keeps its proposals. Its list has `rows` of them.
@@ -98,7 +98,7 @@ impl Store {
         if proposals.len() == rows { Ok(proposals) } else { Err(damaged("a list has lost proposals")) }
     }
 
-    pub fn wording(&self, delivery: i64) -> Result<Wording> {
+    pub fn wording(&self, delivery: i64) -> Result<KeptWording> {
         let parts = self.parts(delivery, "wording")?.iter().map(|part| decompress(part)).collect::<Result<Vec<_>>>()?;
         Ok(parts.try_into().unwrap_or_default())
     }
@@ -108,7 +108,7 @@ impl Store {
         &self,
         (supplier, delivery): (i64, i64),
         proposals: &[Proposal],
-        wording: &Wording,
+        wording: &KeptWording,
         matched: &Matched,
     ) -> Result<()> {
         self.0.execute(

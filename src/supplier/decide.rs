@@ -270,7 +270,7 @@ impl Supplier {
     /// Takes back the last decision on one row, even if it was part of a batch.
     pub fn undo_row(self, key: &str, by: &str) -> Result<Batch> {
         let last = match self.position(key)? {
-            Some(at) => self.check(at).decisions().first().map(|(decision, _)| *decision),
+            Some(at) => self.check(at).decisions().first().copied(),
             None => self.log.on(&fold_sku(key)).next(),
         };
         let last = last.ok_or_else(|| {

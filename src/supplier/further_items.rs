@@ -55,7 +55,7 @@ impl Supplier {
             is_confirmed && change <= Change::Reworded && !further.pack.is_some_and(is_outdated)
         };
         let decisions = if self.log.has_further_items { self.check(at).decisions() } else { SmallVec::new() };
-        let further = further_items(decisions.into_iter().map(|(decision, _)| decision), self.index());
+        let further = further_items(decisions.into_iter(), self.index());
         further.into_iter().map(move |further| (further, holds(&further)))
     }
 

@@ -23,6 +23,23 @@ impl<'a> RowDecision<'a> {
     }
 }
 
+/// Of a row's decisions, the newest first: the newest that says what the row is and still `fits` it, after all those
+/// that were made since. Older ones are overruled.
+pub(super) fn in_force<'a>(
+    decisions: impl IntoIterator<Item = RowDecision<'a>>,
+    fits: impl Fn(&RowDecision) -> bool,
+) -> (SmallVec<[RowDecision<'a>; 2]>, Option<RowDecision<'a>>) {
+    let mut since = SmallVec::new();
+    for decision in decisions {
+        if matches!(decision.outcome, Outcome::Accept { .. } | Outcome::New { .. } | Outcome::Ignore) && fits(&decision)
+        {
+            return (since, Some(decision));
+        }
+        since.push(decision);
+    }
+    (since, None)
+}
+
 #[derive(Default)]
 pub(super) struct Log {
     /// By folded key, the oldest first.
@@ -83,17 +100,11 @@ impl Log {
         })
     }
 
-    /// The acceptance under a folded key that no later decision overrules.
+    /// The acceptance under a folded key that no later decision overrules, whatever has become of its row.
     pub fn mapping(&self, key: &str) -> Option<RowDecision<'_>> {
-        let mut rejected = SmallVec::<[&str; 2]>::new();
-        let last = self.on(key).find(|decision| match decision.outcome {
-            Outcome::Reject { item } => {
-                rejected.push(&item.id);
-                false
-            }
-            outcome => !matches!(outcome, Outcome::Question { .. } | Outcome::Also { .. }),
-        });
-        last.filter(|last| last.item().is_some_and(|item| !rejected.contains(&item.id.as_str())))
+        let (since, ruling) = in_force(self.on(key), |_| true);
+        let rejects = |later: &RowDecision, accepted: &Snapshot| matches!(later.outcome, Outcome::Reject { item } if item.id == accepted.id);
+        ruling.filter(|ruling| ruling.item().is_some_and(|item| !since.iter().any(|later| rejects(later, item))))
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &String> {

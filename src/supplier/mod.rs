@@ -20,6 +20,7 @@ mod propose;
 mod queue;
 mod recheck;
 mod record;
+mod row_check;
 mod run;
 mod sheet;
 mod spot_check;
@@ -57,9 +58,10 @@ use crate::{
 };
 use log::Log;
 use rayon::prelude::*;
+use row_check::RowCheck;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use state::{RowCheck, RowState};
+use state::RowState;
 use std::{
     path::PathBuf,
     sync::{Arc, OnceLock},
@@ -259,7 +261,7 @@ impl Supplier {
     pub(crate) fn fingerprint(&self, rows: &[usize]) -> String {
         let of_row = |&at: &usize| {
             let (row, verdict) = (&self.run.rows[at], &self.run.verdicts[at]);
-            let last = self.check(at).decisions().first().map(|(decision, _)| decision.logged.id);
+            let last = self.check(at).decisions().first().map(|last| last.logged.id);
             let items: Vec<_> = verdict.candidates.iter().map(|item| (&item.id, &item.sku, &item.name)).collect();
             let seen = (&self.run.keys[at], row.full_name(), &row.barcode, row.price, row.cost, row.terms);
             xxh3_64(&serde_json::to_vec(&(seen, verdict.status, verdict.pack, items, last)).unwrap_or_default())
@@ -269,7 +271,7 @@ impl Supplier {
 
     /// The same for a decision on one row, which names its item itself: what the matcher has learned does not change it.
     pub(crate) fn row_fingerprint(&self, at: usize) -> String {
-        let (row, last) = (&self.run.rows[at], self.check(at).decisions().first().map(|(last, _)| last.logged.id));
+        let (row, last) = (&self.run.rows[at], self.check(at).decisions().first().map(|last| last.logged.id));
         let seen = (&self.run.keys[at], row.full_name(), &row.barcode, row.price, row.cost, row.terms, last);
         format!("{:016x}", xxh3_64(&serde_json::to_vec(&(seen, self.index().build_id())).unwrap_or_default()))
     }

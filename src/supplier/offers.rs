@@ -129,8 +129,8 @@ impl Supplier {
     fn replaced_item(&self, at: usize) -> Option<ItemNo> {
         self.states[at].settled.as_ref().filter(|settled| settled.status != Status::Ignored)?;
         let (row, decisions) = (&self.run.rows[at], self.check(at).decisions());
-        let own = decisions.iter().filter(|(decision, _)| !matches!(decision.outcome, Outcome::Also { .. }));
-        let (last, _) = own.skip(1).find(|(decision, _)| decision.row.change_to(row, None) > Change::Reworded)?;
+        let own = decisions.iter().filter(|decision| !matches!(decision.outcome, Outcome::Also { .. }));
+        let last = own.skip(1).find(|decision| decision.row.change_to(row, None) > Change::Reworded)?;
         let (item, _) = last.item()?.find(self.index(), None, Change::Reworded)?;
         (!self.has_ruled_out(at, item)).then_some(item)
     }
@@ -141,7 +141,7 @@ impl Supplier {
         self.check(at)
             .decisions()
             .iter()
-            .any(|(decision, _)| matches!(decision.outcome, Outcome::Reject { item } if item.id == id))
+            .any(|decision| matches!(decision.outcome, Outcome::Reject { item } if item.id == id))
     }
 
     fn vanished(&self) -> Vec<(ItemNo, &str, Supply)> {

@@ -6,7 +6,7 @@ use crate::{
     index::ItemNo,
     matching::{Experience, Lent, Matcher, Settings},
     product::{MatchType, Status, Verdict},
-    store::{MatchChoices, Matched, Outcome, Proposal, Store, Wording},
+    store::{KeptWording, MatchChoices, Matched, Outcome, Proposal, Store},
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -114,7 +114,7 @@ impl Supplier {
         by_hand: MatchChoices,
         earlier: Vec<u8>,
         lent: &[Lent],
-    ) -> Wording {
+    ) -> KeptWording {
         let by_settings = self.choices_of_settings();
         let matcher = matcher.with_settings(by_hand.over(by_settings.over(Settings::default())));
         // Settled rows still take part while any is open: they show the supplier's wording.
@@ -170,7 +170,7 @@ impl Supplier {
     }
 
     /// Stores the proposals, unless the list has changed while they were made. Decisions lie over any proposals.
-    pub(crate) fn save_proposals(&mut self, store: &Store, wording: &Wording) -> Result<()> {
+    pub(crate) fn save_proposals(&mut self, store: &Store, wording: &KeptWording) -> Result<()> {
         let Some(newest) = &self.newest else { return Ok(()) };
         self.info = store.write(|| {
             let is_current = store.supplier(self.name())?.revision == self.info.revision;

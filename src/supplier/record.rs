@@ -10,7 +10,7 @@ use crate::{
     input::Source,
     pricing::SupplierTerms,
     product::{Record, Status, Verdict, row_keys, twins},
-    store::{Delivery, List, ListState, RECENT, Recent, Store, SupplierInfo, Wording},
+    store::{Delivery, KeptWording, List, ListState, RECENT, Recent, Store, SupplierInfo},
 };
 use std::path::Path;
 
@@ -23,7 +23,7 @@ pub(crate) struct Recorder<'a> {
     terms: SupplierTerms,
     list: List,
     /// What the matcher knew of the supplier's wording before the last list that it matched, and after it.
-    wording: Wording,
+    wording: KeptWording,
     has_other_names: bool,
 }
 
@@ -121,9 +121,10 @@ impl<'a> Recorder<'a> {
     }
 }
 
-fn newest_wording(store: &Store, recent: &[Recent]) -> Result<Wording> {
+fn newest_wording(store: &Store, recent: &[Recent]) -> Result<KeptWording> {
     let mut kept = recent.iter().map(|recent| store.wording(recent.id));
-    kept.find(|wording| !wording.as_ref().is_ok_and(|[_, later]| later.is_empty())).unwrap_or(Ok(Wording::default()))
+    kept.find(|wording| !wording.as_ref().is_ok_and(|[_, later]| later.is_empty()))
+        .unwrap_or(Ok(KeptWording::default()))
 }
 
 fn nothing_to_take_back(supplier: &SupplierInfo, recent: &[Recent], open: &[Recent]) -> Error {

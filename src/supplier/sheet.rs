@@ -350,7 +350,7 @@ impl Line {
 
     /// Whether the row has been decided since the line was written. A table of mappings is older than any person's decision.
     fn is_outdated(&self, supplier: &Supplier, at: usize) -> bool {
-        let Some((last, _)) = supplier.check(at).decisions().first().copied() else { return false };
+        let Some(last) = supplier.check(at).decisions().first().copied() else { return false };
         let verdict = &supplier.run.verdicts[at];
         let Some(shown) = &self.shown else {
             return self.decision.is_empty() && verdict.confirmed && !last.row.is_imported;

@@ -1,6 +1,6 @@
 //! The settings as the fields of a form. Only what a person changes is written, so the file's comments stay.
 
-use super::{failure::capitalized, frame::fingerprint, session::changed_meanwhile};
+use super::{failure::capitalized, frame::fingerprint, replies::changed_meanwhile};
 use crate::{
     config::Edit,
     error::{Error, Result},

@@ -6,8 +6,10 @@ mod filter;
 mod form;
 mod frame;
 mod guard;
+mod job;
 mod pages;
 mod paging;
+mod replies;
 mod session;
 
 use crate::{

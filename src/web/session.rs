@@ -3,11 +3,13 @@
 use super::{
     failure::{Failure, advice},
     frame::{Frame, fingerprint},
+    job::{Job, lock},
+    replies::{Done, Report},
 };
 use crate::{
     error::{Error, Result},
-    project::{DuplicateGroup, Event, ItemQuestion, Project, Undo},
-    shop::{ShopProgress, ShopReading},
+    project::{DuplicateGroup, Event, ItemQuestion, Project},
+    shop::ShopReading,
     store::Batch,
     supplier::Supplier,
     update::Plan,
@@ -19,12 +21,11 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
-use serde::Serialize;
 use std::{
     collections::VecDeque,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError, Weak,
-        atomic::{AtomicBool, AtomicUsize, Ordering},
+        Arc, Mutex, MutexGuard, Weak,
+        atomic::{AtomicBool, Ordering},
     },
     time::{Duration, Instant},
 };
@@ -62,26 +63,6 @@ pub(super) type FoundDuplicates = ((String, i64), Arc<Vec<DuplicateGroup>>);
 /// The queue by item, with the build of the index and the revision of the suppliers that it holds for.
 pub(super) type FoundItems = ((String, i64), Arc<Vec<ItemQuestion>>);
 
-/// Long work under way.
-#[derive(Default)]
-pub(super) struct Job {
-    doing: Mutex<&'static str>,
-    pub done: AtomicUsize,
-    pub total: AtomicUsize,
-}
-
-impl Job {
-    pub fn follow(&self, ShopProgress { stage, done, total }: ShopProgress) {
-        *lock(&self.doing) = stage.into();
-        self.count(done, total.unwrap_or(0));
-    }
-
-    pub fn count(&self, done: usize, total: usize) {
-        self.done.store(done, Ordering::Relaxed);
-        self.total.store(total, Ordering::Relaxed);
-    }
-}
-
 #[derive(Clone)]
 struct KeptReading {
     reading: Arc<ShopReading>,
@@ -90,29 +71,10 @@ struct KeptReading {
     settings: String,
 }
 
-/// What came of the last writing to the shop.
-#[derive(Default)]
-pub(super) struct Report {
-    pub heading: String,
-    pub lines: Vec<ReportLine>,
-    pub failure: Option<String>,
-}
-
-pub(super) struct ReportLine {
-    pub item: String,
-    pub change: String,
-    pub outcome: String,
-    pub is_done: bool,
-}
-
 /// One request's view of the project, with the settings as they are now.
 pub(super) struct Session {
     pub project: Project,
     shared: Shared,
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Shared {
@@ -161,7 +123,7 @@ impl Shared {
         doing: &'static str,
         work: impl FnOnce(&Session, &Job) -> Result<T> + Send + 'static,
     ) -> Response {
-        let job = Arc::new(Job { doing: Mutex::new(doing), ..Job::default() });
+        let job = Arc::new(Job::new(doing));
         lock(&self.0.jobs).retain(|job| job.strong_count() > 0);
         lock(&self.0.jobs).push(Arc::downgrade(&job));
         self.serve(move |session| session.shared.0.long_work.install(|| work(session, &job))).await
@@ -279,32 +241,9 @@ impl Session {
     }
 }
 
-/// The answer to a request that changed something.
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Done {
-    pub message: String,
-    pub undo: Option<Undo>,
-    /// The page to show next.
-    pub go_to: Option<String>,
-}
-
-impl Done {
-    pub fn saying(message: impl Into<String>) -> Json<Done> {
-        Json(Done { message: message.into(), ..Done::default() })
-    }
-}
-
 /// Names the project, so that a tab that was left open from another cannot change this one.
 fn project_id(project: &Project) -> String {
     fingerprint(&std::path::absolute(project.store_file()).ok())
-}
-
-pub(super) fn changed_meanwhile(what: &str) -> Error {
-    Error::refused(
-        format!("Nothing was saved: {what} changed after you saw it, in another tab or by a new file"),
-        "Please look again",
-    )
 }
 
 pub(super) async fn refuse_other_project(State(shared): State<Shared>, request: Request, next: Next) -> Response {
@@ -321,6 +260,6 @@ pub(super) async fn refuse_other_project(State(shared): State<Shared>, request: 
 
 pub(super) async fn progress(State(shared): State<Shared>) -> Response {
     let job = lock(&shared.0.jobs).iter().rev().find_map(Weak::upgrade);
-    let state = job.map(|job| (*lock(&job.doing), job.done.load(Ordering::Relaxed), job.total.load(Ordering::Relaxed)));
+    let state = job.map(|job| job.state());
     Json(state).into_response()
 }

@@ -185,3 +185,15 @@ fn a_newer_or_foreign_database_is_left_alone() {
     shop.refuses("match feed.csv --supplier Acme --db other.db", "another program's database");
     shop.refuses("status --db feed.csv", "feed.csv: cannot be opened as a store");
 }
+
+#[test]
+fn two_that_index_one_export_at_once_make_one_build() {
+    let shop = Shop::demo();
+    shop.write("skumatch.toml", "shop.catalog = 'catalog.csv'\nsuppliers.Northline.list = 'feed.csv'\n");
+    for round in 0..4 {
+        shop.write("catalog.csv", shop.read("catalog.csv") + &format!("NEW-{round},Linen Napkin {round}\n"));
+        let mut other = shop.start("index catalog.csv");
+        shop.ok("run");
+        assert!(other.0.wait().unwrap().success());
+    }
+}

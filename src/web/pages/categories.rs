@@ -4,7 +4,8 @@ use crate::{
     supplier::{CategoryMapping, Supplier, shop_categories},
     web::{
         frame::{Frame, render},
-        session::{Session, Shared, changed_meanwhile},
+        replies::changed_meanwhile,
+        session::{Session, Shared},
     },
 };
 use askama::Template;

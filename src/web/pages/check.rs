@@ -7,7 +7,8 @@ use crate::{
     web::{
         candidates::{Offered, item_fingerprint},
         frame::{Frame, fingerprint, render},
-        session::{Done, Session, Shared, changed_meanwhile},
+        replies::{Done, changed_meanwhile},
+        session::{Session, Shared},
     },
 };
 use askama::Template;

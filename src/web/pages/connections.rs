@@ -10,7 +10,9 @@ use crate::{
         failure::{advice, sentence},
         form::{Changes, Faults, Fields, Filled, Group, Key, Kind},
         frame::{Frame, fingerprint, render},
-        session::{Done, Job, Session, Shared},
+        job::Job,
+        replies::Done,
+        session::{Session, Shared},
     },
 };
 use askama::Template;

@@ -9,7 +9,8 @@ use crate::{
     shop::{Platform, part_path},
     web::{
         frame::{Frame, encoded, fingerprint, render},
-        session::{Session, Shared, lock},
+        job::lock,
+        session::{Session, Shared},
     },
 };
 use askama::Template;

@@ -9,7 +9,8 @@ use crate::{
     web::{
         frame::{Frame, fingerprint, render},
         paging::{PAGE, Paging},
-        session::{Session, Shared, changed_meanwhile},
+        replies::changed_meanwhile,
+        session::{Session, Shared},
     },
 };
 use askama::Template;

@@ -7,7 +7,8 @@ use crate::{
     web::{
         frame::{Frame, local_time, render},
         paging::{PAGE, Paging, Place},
-        session::{Done, Session, Shared},
+        replies::Done,
+        session::{Session, Shared},
     },
 };
 use askama::Template;

@@ -10,8 +10,10 @@ use crate::{
         candidates::item_fingerprint,
         form::{Kind, number},
         frame::{fingerprint, local_time, render},
+        job::Job,
         paging::Paging,
-        session::{Job, Session, Shared, changed_meanwhile},
+        replies::changed_meanwhile,
+        session::{Session, Shared},
     },
 };
 use askama::Template;

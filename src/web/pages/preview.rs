@@ -10,8 +10,10 @@ use crate::{
     web::{
         failure::{advice, sentence},
         frame::{Frame, render},
+        job::{Job, lock},
         paging::PAGE,
-        session::{Done, Job, Session, Shared, lock},
+        replies::Done,
+        session::{Session, Shared},
     },
 };
 use askama::Template;

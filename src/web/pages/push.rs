@@ -9,8 +9,10 @@ use crate::{
     web::{
         failure::sentence,
         frame::{Frame, fingerprint, local_time, render},
+        job::Job,
         paging::{PAGE, Paging},
-        session::{Done, Job, Report, ReportLine, Session, Shared, changed_meanwhile},
+        replies::{Done, Report, ReportLine, changed_meanwhile},
+        session::{Session, Shared},
     },
 };
 use askama::Template;

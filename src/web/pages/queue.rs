@@ -7,7 +7,8 @@ use crate::{
         candidates::{Candidates, Marked, Offered, item_fingerprint},
         filter::{Filter, KINDS},
         frame::{Frame, render},
-        session::{Session, Shared, changed_meanwhile},
+        replies::changed_meanwhile,
+        session::{Session, Shared},
     },
 };
 use askama::Template;

@@ -12,7 +12,9 @@ use crate::{
         filter::Filter,
         form::{Changes, Faults, Fields, Filled, Group, Key, Kind, Pairs},
         frame::{Frame, fingerprint, render},
-        session::{Done, Job, Session, Shared},
+        job::Job,
+        replies::Done,
+        session::{Session, Shared},
     },
 };
 use askama::Template;

@@ -8,8 +8,10 @@ use crate::{
     supplier::{DoubtedRow, Supplier},
     web::{
         frame::{Frame, encoded, fingerprint, local_time, render},
+        job::Job,
         paging::{Paging, Place},
-        session::{Done, Job, Session, Shared, changed_meanwhile},
+        replies::{Done, changed_meanwhile},
+        session::{Session, Shared},
     },
 };
 use askama::Template;

@@ -6,8 +6,10 @@ use crate::{
     update::{Fate, PastUpdate},
     web::{
         frame::{Frame, encoded, local_time, render},
+        job::Job,
         paging::Paging,
-        session::{Done, Job, Session, Shared, changed_meanwhile},
+        replies::{Done, changed_meanwhile},
+        session::{Session, Shared},
     },
 };
 use askama::Template;
