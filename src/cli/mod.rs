@@ -40,6 +40,7 @@ mod train;
 mod trust;
 mod undo;
 mod update;
+mod update_report;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use flags::ProjectFlags;

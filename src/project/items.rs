@@ -64,7 +64,7 @@ impl Project {
                         name: run.rows[at].full_name().into_owned(),
                         score: candidate.score,
                         pack,
-                        cost: supplier.offer_of(at, Some(item), pack.and_then(crate::Pack::of)).cost,
+                        cost: supplier.offer_of(at, Some(item), pack.and_then(crate::product::Pack::of)).cost,
                         fingerprint: supplier.row_fingerprint(at),
                     });
                 }

@@ -19,6 +19,7 @@ mod reading;
 mod search;
 mod secrets;
 mod settings;
+mod updates;
 mod uploads;
 mod week;
 
@@ -33,7 +34,7 @@ pub use items::{ItemQuestion, LikelyRow};
 pub use lists::{ListOptions, RecentFile};
 pub use opinions::Asked;
 pub use pushes::PushedDrafts;
-pub use week::{Update, UpdateOptions, Week};
+pub use updates::{Update, UpdateOptions, Week};
 
 use crate::{
     config::Config,

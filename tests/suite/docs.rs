@@ -30,6 +30,7 @@ fn the_manual_is_true() {
         "docs/lists.md",
         "docs/decisions.md",
         "docs/update.md",
+        "docs/drafts.md",
         "docs/strict.md",
         "docs/merge.md",
     ]
@@ -39,9 +40,13 @@ fn the_manual_is_true() {
 
 #[test]
 fn the_manuals_settings_are_valid() {
-    let (shop, text) = (Shop::new(), std::fs::read_to_string(project("docs/update.md")).unwrap());
-    shop.write("skumatch.toml", text.split("```toml").nth(1).unwrap().split("```").next().unwrap());
-    assert!(skumatch::Config::read(shop.path("skumatch.toml")).unwrap().asks_for_updates());
+    for page in ["docs/update.md", "docs/pricing.md", "docs/connection.md"] {
+        let (shop, text) = (Shop::new(), std::fs::read_to_string(project(page)).unwrap());
+        for block in text.split("```toml").skip(1) {
+            shop.write("skumatch.toml", block.split("```").next().unwrap());
+            skumatch::Config::read(shop.path("skumatch.toml")).unwrap();
+        }
+    }
 }
 
 #[test]
