@@ -30,7 +30,7 @@ impl Args {
     }
 }
 
-fn describe(Summary { progress, blockers, doubts, is_retired, .. }: &Summary) -> Result<()> {
+fn describe(Summary { progress, blockers, doubts, is_retired, has_failed, .. }: &Summary) -> Result<()> {
     let Progress { supplier, rows, confirmed, to_approve, review, incomplete, new, ignored, .. } = progress;
     let list = progress
         .file
@@ -41,6 +41,9 @@ fn describe(Summary { progress, blockers, doubts, is_retired, .. }: &Summary) ->
     if *is_retired {
         say!("  retired: its offers do not count");
         return Ok(());
+    }
+    if *has_failed {
+        say!("  failed:   its newest file could not be recorded, and `skumatch run` says why");
     }
     for doubt in doubts {
         say!("  in doubt: {doubt}. {}.", advice(&doubt.fix(supplier)));

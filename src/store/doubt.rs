@@ -32,6 +32,8 @@ pub enum Cause {
         now: Vec<String>,
         /// A new header that is not read, and may be the one.
         candidate: Option<String>,
+        /// The field that it would be.
+        field: Field,
         /// A row's key, its trusted value and its value now.
         example: Option<[String; 3]>,
     },
@@ -41,6 +43,12 @@ pub enum Cause {
     SoldOut(usize, usize),
     /// So many of so many rows that had a cost have none.
     CostsLost(usize, usize),
+    /// So many of so many rows cost what another of their amounts was, such as the list price.
+    OtherAmount(usize, usize),
+    /// So many of so many rows have lost the cost of their smallest order, and have only a larger one's.
+    LargerOrders(usize, usize),
+    /// A file of changes counts by warehouse, and may leave some out. This is the first row whose stock it lowers.
+    SomeWarehouses(String),
     /// The file breaks off.
     CutOff {
         /// Its last row.
@@ -72,8 +80,19 @@ pub enum Term {
     Tax,
     /// What it is the amount for.
     Unit,
+    /// The days on which it or a promotion holds.
+    Dates,
+    /// The cost during a promotion.
+    Promotion,
+    /// The minimum advertised price.
+    #[strum(to_string = "minimum price")]
+    MinPrice,
     /// The stock.
     Stock,
+    /// Whether the row is discontinued.
+    Status,
+    /// Where its stock lies.
+    Warehouse,
 }
 
 impl Term {
@@ -85,8 +104,17 @@ impl Term {
             Term::Currency => &[Field::Currency],
             Term::Tax => &[Field::TaxRate],
             Term::Unit => &[Field::Unit, Field::CaseQuantity, Field::Multipack, Field::PriceUnit],
+            Term::Dates => &[Field::ValidTo, Field::ValidFrom, Field::PromoTo, Field::PromoFrom],
+            Term::Promotion => &[Field::PromoCost],
+            Term::MinPrice => &[Field::MinPrice],
             Term::Stock => &[Field::Stock],
+            Term::Status => &[Field::Status, Field::Discontinued],
+            Term::Warehouse => &[Field::Warehouse],
         }
+    }
+
+    pub(crate) fn is_about_stock(self) -> bool {
+        matches!(self, Term::Stock | Term::Status | Term::Warehouse)
     }
 }
 
@@ -95,8 +123,8 @@ impl Doubt {
     pub fn fix(&self, supplier: &str) -> Fix {
         let supplier = supplier.to_owned();
         match &self.cause {
-            Cause::Reading { term, candidate: Some(header), .. } => {
-                Fix::NameColumnOrTrust { supplier, field: term.fields()[0].to_string().into(), header: header.clone() }
+            Cause::Reading { field, candidate: Some(header), .. } => {
+                Fix::NameColumnOrTrust { supplier, field: field.to_string().into(), header: header.clone() }
             }
             Cause::SeveralCosts(..) => Fix::IgnoreRowsOrTrust(supplier),
             Cause::SettingsGone => Fix::RestoreOrRetire(supplier),
@@ -115,6 +143,7 @@ impl fmt::Display for Doubt {
                 match (quoted(before), quoted(now)) {
                     (before, _) if before.is_empty() => write!(f, "{file} does not state the {term} as before")?,
                     (before, now) if now.is_empty() => write!(f, "{file} lacks the {term} that {before} gave")?,
+                    (before, now) if before == now => write!(f, "in {file}, {now} does not give the {term} as before")?,
                     (before, now) => write!(f, "in {file}, {now} gives the {term} in place of {before}")?,
                 }
                 match example {
@@ -127,6 +156,15 @@ impl fmt::Display for Doubt {
                 write!(f, "by {file}, {count} of the {all} rows that were in stock have none, or no figure")
             }
             Cause::CostsLost(count, all) => write!(f, "by {file}, {count} of the {all} rows that had a cost have none"),
+            Cause::OtherAmount(count, all) => {
+                write!(f, "by {file}, {count} of {all} rows cost their list price, and no longer their net price")
+            }
+            Cause::LargerOrders(count, all) => {
+                write!(f, "by {file}, {count} of {all} rows have only the cost of a larger order than before")
+            }
+            Cause::SomeWarehouses(key) => {
+                write!(f, "{file} lowers the stock of {key}, and may not name all its warehouses")
+            }
             Cause::CutOff { row, .. } => write!(f, "{file} breaks off in row {row}"),
             Cause::SharedSku(sku) => write!(f, "{file} gives a cost for {}, which several rows have", excerpt(sku)),
             Cause::SeveralCosts(count, sku) => {

@@ -18,6 +18,9 @@ use std::{collections::BTreeMap, path::PathBuf};
 /// For a row's key, the folded keys under which decisions on it were made before.
 pub(crate) type FormerKeys = BTreeMap<String, Vec<String>>;
 
+/// The rows whose absence is in doubt, as they were last trusted, by their folded keys.
+pub(crate) type Missing = BTreeMap<String, Record>;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct List {
     pub rows: Vec<Record>,
@@ -25,8 +28,7 @@ pub(crate) struct List {
     /// One for each row.
     pub sources: Vec<RowSource>,
     pub former_keys: FormerKeys,
-    /// The folded keys of rows whose absence is in doubt.
-    pub missing: Vec<String>,
+    pub missing: Missing,
     /// By folded key, what stock files said of rows that the list lacks so far.
     pub spare_counts: BTreeMap<String, (Option<Stock>, Timestamp)>,
     pub state: ListState,
@@ -96,7 +98,7 @@ impl Store {
             keys: decode(self.parts(delivery, "keys")?)?,
             sources: decode(self.parts(delivery, "sources")?)?,
             former_keys: decode(self.parts(delivery, "former keys")?)?.pop().unwrap_or_default(),
-            missing: decode(self.parts(delivery, "missing")?)?,
+            missing: decode(self.parts(delivery, "missing")?)?.pop().unwrap_or_default(),
             spare_counts: decode(self.parts(delivery, "spare counts")?)?.pop().unwrap_or_default(),
             state: state.clone(),
         };
@@ -113,7 +115,7 @@ impl Store {
             ("keys", encode(&list.keys)?),
             ("sources", encode(&list.sources[..said])?),
             ("former keys", encode(&[&list.former_keys])?),
-            ("missing", encode(&list.missing)?),
+            ("missing", encode(&[&list.missing])?),
             ("spare counts", encode(&[&list.spare_counts])?),
         ] {
             self.set_parts(delivery, kind, parts)?;

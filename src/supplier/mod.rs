@@ -54,7 +54,7 @@ use crate::{
     index::Index,
     pricing::SupplierTerms,
     product::{Record, Twins, Verdict, fold_sku, row_keys, twins},
-    store::{FormerKeys, List, ListState, Opinions, Proposal, Recent, RowSource, Store, SupplierInfo},
+    store::{FormerKeys, List, ListState, Missing, Opinions, Proposal, Recent, RowSource, Store, SupplierInfo},
 };
 use log::Log;
 use rayon::prelude::*;
@@ -86,8 +86,7 @@ pub struct Supplier {
     state: ListState,
     run: Run,
     sources: Vec<RowSource>,
-    /// The folded keys of rows whose absence is in doubt.
-    missing: FxHashSet<String>,
+    missing: Missing,
     proposals: Vec<Proposal>,
     states: Vec<RowState>,
     opinions: Opinions,
@@ -131,7 +130,7 @@ impl Supplier {
             twins: twins(&list.rows, &list.keys),
             former_keys: list.former_keys,
             sources: list.sources,
-            missing: list.missing.into_iter().collect(),
+            missing: list.missing,
             state: list.state,
             has_settings: shop.config.find_supplier(&info.name).is_some(),
             run: Run { rows: list.rows, keys: list.keys, verdicts: Vec::new() },

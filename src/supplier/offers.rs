@@ -25,6 +25,8 @@ pub(crate) enum Supply {
         trusted: Option<Box<Offer>>,
     },
     Gone,
+    /// Its row is gone from a list that is in doubt. This was its offer.
+    Missing(Offer),
     /// Its row may or may not be there still.
     InDoubt(&'static str),
 }
@@ -162,17 +164,25 @@ impl Supplier {
         for mapping in gone {
             let (key, index) = (mapping.logged.subject.as_str(), self.index());
             let own = mapping.item().and_then(|item| item.find(index, None, Change::Reworded)).map(|(item, _)| item);
-            let supply = || {
+            let supply = |item, pack| {
                 if own.is_some_and(|item| claimed.contains(index.item(item).id)) {
                     Supply::InDoubt("its row is gone, but another that awaits review may be the same product")
-                } else if self.missing.contains(&fold_sku(key)) {
-                    Supply::InDoubt("its row is gone from a list that is in doubt")
+                } else if let Some(row) = self.missing.get(&fold_sku(key)) {
+                    Supply::Missing(self.offer_as_listed(&self.terms, row, Some(item), pack))
                 } else {
                     Supply::Gone
                 }
             };
-            let further = further_items(self.log.on(&fold_sku(key)), index).into_iter().map(|further| further.item);
-            supplies.extend(own.into_iter().chain(further).map(|item| (item, key, supply())));
+            let further = further_items(self.log.on(&fold_sku(key)), index)
+                .into_iter()
+                .map(|further| (further.item, further.pack));
+            let pack = if let Outcome::Accept { pack, .. } = mapping.outcome { *pack } else { None };
+            supplies.extend(
+                own.map(|item| (item, pack))
+                    .into_iter()
+                    .chain(further)
+                    .map(|(item, pack)| (item, key, supply(item, pack))),
+            );
         }
         supplies
     }

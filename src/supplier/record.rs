@@ -95,8 +95,14 @@ impl<'a> Recorder<'a> {
         let Recent { id, delivery, .. } = &recent[at];
         let is_list = recent[at].state.listed_by == *id;
         let summary = format!("took back the {} {}", if is_list { "list" } else { "stock file" }, delivery.file);
-        self.store.take_back_delivery(supplier.id, *id, &summary, by)?;
         self.list = self.log.list_of(self.store, recent.get(at + 1))?;
+        let next_list_file = recent[..at].iter().rfind(|later| later.state.listed_by == later.id);
+        if let Some(later) = next_list_file.filter(|later| later.delivery.is_partial && self.list.rows.is_empty()) {
+            let cause =
+                format!("{} holds only changes to {}, and cannot stand without it", later.delivery.file, delivery.file);
+            return Err(Error::refused(cause, "Take back the later files first, or record a whole list"));
+        }
+        self.store.take_back_delivery(supplier.id, *id, &summary, by)?;
         for Recent { id, delivery, .. } in recent[..at].iter().rev() {
             let rows = self.store.file_rows(*id)?;
             let arrival = Arrival { id: *id, delivery, rows: &rows, force: true };

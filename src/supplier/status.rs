@@ -114,6 +114,8 @@ pub struct Summary {
     pub doubts: Vec<Doubt>,
     /// Whether its offers count no more, so that nothing of it waits.
     pub is_retired: bool,
+    /// Whether its newest file could not be recorded, which holds the items that it is chosen for.
+    pub has_failed: bool,
 }
 
 /// For each kind of row that needs a person, the shop's prices of their items added up.
@@ -137,7 +139,7 @@ pub struct Worth {
 impl Summary {
     /// Whether anything needs a person.
     pub fn needs_a_person(&self) -> bool {
-        !self.is_retired && self.waiting + self.blockers.cost_above_price + self.doubts.len() > 0
+        self.has_failed || (!self.is_retired && self.waiting + self.blockers.cost_above_price + self.doubts.len() > 0)
     }
 
     /// The summary that was last kept, if nothing that it rests on has changed.
@@ -149,7 +151,7 @@ impl Summary {
 
 fn basis(shop: &Shop, store: &Store, info: &SupplierInfo, rules: &ItemRules) -> Result<u64> {
     let basis = (info.revision, store.catalog_revision()?, rules.releases(), shop.index.build_id(), &shop.config.text);
-    let basis = (basis, info.may_have_lost_a_loan());
+    let basis = (basis, info.may_have_lost_a_loan(), info.has_failed, info.had_terms);
     Ok(xxhash_rust::xxh3::xxh3_64(format!("{} {basis:?} {}", env!("CARGO_PKG_VERSION"), today()).as_bytes()))
 }
 
@@ -269,6 +271,7 @@ impl Supplier {
             waiting: if self.is_retired() { 0 } else { progress.waiting() },
             doubts: self.doubts(),
             is_retired: self.is_retired(),
+            has_failed: self.has_failed(),
             progress,
             blockers: self.count_blockers(&all),
             worth: self.worth(&all),

@@ -29,7 +29,7 @@ pub struct DoubtedRow {
 }
 
 impl Supplier {
-    /// The rows that rest on a doubt: first those that read differently now, then those that are gone, then the rest.
+    /// The rows that rest on a doubt: first those that read differently now or are gone.
     pub fn doubted_rows(&self) -> Vec<DoubtedRow> {
         let listed = |at: usize| {
             let offers = [&self.trusted_row(at), &self.run.rows[at]].map(|row| self.terms.offer(row, None));
@@ -39,15 +39,12 @@ impl Supplier {
         };
         let mut rows: Vec<DoubtedRow> =
             self.positions().filter(|at| self.doubts_cost(*at) || self.doubts_stock(*at)).map(listed).collect();
-        let mut gone: Vec<_> = self.missing.iter().filter_map(|key| self.log.mapping(key)).collect();
-        gone.sort_by_key(|mapping| mapping.logged.id);
-        rows.extend(gone.into_iter().map(|mapping| DoubtedRow {
-            key: mapping.logged.subject.clone(),
-            name: mapping.row.name.clone(),
-            is_gone: true,
-            ..DoubtedRow::default()
+        rows.extend(self.missing.iter().map(|(key, row)| {
+            let (offer, name) = (self.terms.offer(row, None), row.full_name().into_owned());
+            let key = if row.sku.is_empty() { key } else { &row.sku }.clone();
+            DoubtedRow { key, name, is_gone: true, cost: [offer.cost, None], stock: [offer.stock, None] }
         }));
-        rows.sort_by_key(|row| (row.cost[0] == row.cost[1] && row.stock[0] == row.stock[1], !row.is_gone));
+        rows.sort_by_key(|row| row.cost[0] == row.cost[1] && row.stock[0] == row.stock[1]);
         rows
     }
 
@@ -121,11 +118,7 @@ impl Supplier {
 
     /// The row at a position with the amounts and the stock that were last trusted.
     pub(super) fn trusted_row(&self, at: usize) -> Record {
-        let mut row = self.run.rows[at].clone();
-        let trusted = self.sources[at].trusted(&row);
-        row.take_cost_of(&trusted);
-        row.take_stock_of(&trusted);
-        row
+        self.sources[at].with_trusted_values(&self.run.rows[at])
     }
 
     fn has_lost_settings(&self) -> bool {

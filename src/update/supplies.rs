@@ -116,6 +116,11 @@ impl Supplies {
             match supply {
                 Supply::Gone => {}
                 Supply::InDoubt(why) => known.doubt = known.doubt.or(Some((number, why))),
+                Supply::Missing(offer) => {
+                    known.doubt = known.doubt.or(Some((number, "its row is gone from a list that is in doubt")));
+                    let bid = Bid::new(offer, file, supplier.index().item(item), (name, settings.priority()), config);
+                    known.add_doubt(number, bid.rank);
+                }
                 Supply::Offer { offer, trusted, .. } => {
                     let item = supplier.index().item(item);
                     let bid_of = |offer| Bid::new(offer, file, item, (name, settings.priority()), config);

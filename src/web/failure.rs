@@ -32,6 +32,10 @@ pub(super) fn advice(fix: &Fix) -> String {
 /// With a capital and a full stop. A file is called by its name alone, since the page chose its folder.
 pub(super) fn sentence(error: &Error) -> String {
     let text = match error {
+        // Its path is that of the index, which is nothing to a person on the page.
+        Error::File { cause, fix: fix @ Fix::ReplaceCatalog, .. } => {
+            Error::refused(cause, fix.clone()).with_advice(advice)
+        }
         Error::File { path, row, cause, fix } => {
             let path = path.file_name().map_or(path.clone(), Into::into);
             return Error::File { path, row: *row, cause: cause.clone(), fix: fix.clone() }.with_advice(advice) + ".";

@@ -52,6 +52,7 @@ fn an_earlier_file_is_taken_back_and_those_after_it_still_count() {
     assert_eq!(shop.rows("history")[0]["summary"], "took back the stock file counts.csv");
     assert_eq!(first_offer(&shop), "8.50 4");
     shop.refuses("undo --supplier Velo --list counts.csv", "Choose one of");
+    shop.refuses("undo --supplier Velo --list velo-0.csv", "cannot stand without it");
 }
 
 #[test]

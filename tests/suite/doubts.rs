@@ -74,6 +74,17 @@ fn a_term_that_changes_its_meaning_holds_the_prices() {
         ("cost", plain, ("Spring,Stock", "9,4")),
         ("discount", ("Price,Rabatt %,Stock", "10,20,4"), ("Price,Stock", "10,4")),
         ("currency", ("Cost,Currency,Stock", "4,GBP,4"), ("Cost,Stock", "4,4")),
+        ("currency", ("Cost,Currency,Stock", "4,GBP,4"), ("Cost,Currency,Stock", "4,EUR,4")),
+        ("discount", ("Price,Discount %,Stock", "10,20,4"), ("Price,Discount %,Stock", "10,0,4")),
+        (
+            "dates",
+            ("Cost,Promo price,Promo end,Stock", "8,6,2019-05-31,4"),
+            ("Cost,Promo price,Lasts,Stock", "8,6,2019-05-31,4"),
+        ),
+        ("promotion", ("Cost,Promo price,Stock", "9,8,4"), ("Cost,Spring deal,Stock", "9,8,4")),
+        ("min_price", ("Cost,MAP,Stock", "8,16,4"), ("Cost,Floor,Stock", "8,16,4")),
+        ("other_amount", ("Price,Net price,Stock", "9,8,4"), ("Price,Net price,Stock", "9,,4")),
+        ("larger_orders", ("Cost,Min qty,Stock", "8,1,4"), ("Cost,Min qty,Stock", "7,100,4")),
         ("unit", ("Cost,Unit,Stock", "16,Box of 2,2"), ("Cost,Stock", "16,2")),
     ] {
         let shop = shop("", &list(before.0, &[before.1]));
@@ -191,6 +202,7 @@ fn a_failed_file_holds_only_the_items_that_its_supplier_was_chosen_for() {
     shop.write("other.csv", list("Cost,Stock", &["7,4", "9,4"])).ok("match other.csv --supplier Rota");
     shop.ok("approve --supplier Rota --yes");
     shop.write("velo-1.csv", "Article,\"Cost\nV0,1\n").expect(1, "run --out out");
+    assert!(shop.expect(3, "status --supplier Velo --exit-code").0.contains("could not be recorded"));
     assert_eq!(shop.writes().iter().map(|line| &line[..2]).collect::<Vec<_>>(), ["P0"]);
 }
 
@@ -202,4 +214,63 @@ fn a_file_of_changes_is_held_where_its_discount_is_unclear() {
         assert_eq!(shop.sends("velo-1.csv", 8, &format!("Article,Price\nV0,{price}\n")).doubts(), doubts);
         assert_eq!(shop.writes().len(), 1 - doubts.len());
     }
+}
+
+#[test]
+fn a_dearer_supplier_does_not_step_in_for_rows_whose_absence_is_in_doubt() {
+    let shop = shop("", &list("Cost,Stock", &["8,4"]));
+    shop.write("other.csv", list("Cost,Stock", &["9,6"])).ok("match other.csv --supplier Rota");
+    shop.ok("approve --supplier Rota --yes");
+    assert_eq!(shop.sends("velo-1.csv", 8, &list("Cost,Stock", &["-", "-", "-", "8,4"])).writes(), NONE);
+    shop.ok("trust --supplier Velo");
+    assert_eq!(shop.writes().len(), 3);
+}
+
+#[test]
+fn a_lost_status_or_warehouse_holds_the_stock() {
+    let shop = shop("", &list("Cost,Status,Stock", &["8,EOL,4", "8,Active,4"]));
+    assert_eq!(
+        shop.sends("velo-1.csv", 8, &list("Cost,Lifecycle 2,Stock", &["8,EOL,4", "8,Active,4"])).doubts(),
+        ["status"]
+    );
+    let counts = |header: &str| {
+        (0..16).fold(format!("Article,{header},Stock\n"), |text, at| format!("{text}V{},W{},2\n", at % 8, at / 8))
+    };
+    let shop = self::shop("", &list("Cost", &["8"]));
+    shop.write("skumatch.toml", settings("stock = 'counts-*.csv'")).sends("counts-1.csv", 8, &counts("Warehouse"));
+    let cut = counts("Warehouse").split("W1,2\nV3").next().unwrap().to_owned() + "W";
+    assert_eq!((shop.sends("counts-2.csv", 6, &cut).doubts(), shop.writes()), (vec!["cut_off".to_owned()], vec![]));
+    assert_eq!(
+        (shop.sends("counts-3.csv", 4, &counts("Plant 7")).doubts(), shop.writes()),
+        (vec!["warehouse".to_owned()], vec![])
+    );
+}
+
+#[test]
+fn a_file_of_changes_counts_only_for_what_it_says() {
+    let first = list(
+        "Price (GBP),Discount %,Stock",
+        &["8,50,4", "8,50,4", "8,50,4", "8,50,4", "8,50,4", "8,50,4", "8,50,4", "-"],
+    );
+    for (changes, doubts, offer) in [
+        ("Article,Min qty,Price\nV0,100,7\n", &[][..], "V0 8"),
+        ("Article,Price,Valid from\nV0,10,2090-01-01\n", &[], "V0 8"),
+        ("Article,Discount %,Stock\nV0,40,4\n", &[], "V0 9.6"),
+        ("Article,Warehouse,Stock\nV0,North,0\n", &["some_warehouses"], "V0 8"),
+        ("Article,Description,Price,Discount %\nV7,Halm Brake Pads,8,50\n", &[], "V7 8"),
+        ("Article,Description,Price\nV7,Halm Brake Pads,8\n", &["discount"], "V7 16"),
+    ] {
+        let shop = shop("partial = true", &first);
+        assert_eq!(shop.sends("velo-1.csv", 8, changes).doubts(), doubts, "{changes}");
+        shop.ok("approve --supplier Velo --yes");
+        let plain = |row: &crate::shop::Row| format!("{} {}", row["key"], row["unit_cost"].parse::<f64>().unwrap());
+        let offers: Vec<String> = shop.rows("export offers").iter().map(plain).collect();
+        assert!(offers.contains(&offer.to_owned()), "{changes} {offers:?}");
+    }
+}
+
+#[test]
+fn a_line_that_stands_twice_is_one_row() {
+    let (shop, whole) = (shop("", &list("Cost,Stock", &["8,4"])), list("Cost,Stock", &["8,4"]));
+    shop.sends("velo-1.csv", 8, &format!("{whole}V0,{},8,4\n", PARTS[0])).ok("run --exit-code");
 }

@@ -79,8 +79,7 @@ fn lists_to_deliveries(store: &Store, supplier: i64, readings: [ReadOptions; 2])
         if details.lost_many {
             let cause = Cause::Vanished(absent.len(), absent.len() + list.rows.len());
             list.state.doubts.push(Doubt { file: file.clone(), cause });
-            list.missing = absent.into_iter().collect();
-            list.missing.sort();
+            list.missing = absent.into_iter().map(|key| (key, Default::default())).collect();
         }
         store.set_list(*id, &list.rows, &list)?;
         let delivery = Delivery { path: details.path, modified: date, date, ..Delivery::default() };

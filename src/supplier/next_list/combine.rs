@@ -3,11 +3,11 @@
 use super::{Arrival, Kind, Pairing, Places};
 use crate::{
     input::Field,
-    product::{Record, Stock, Terms, fold_sku, row_keys},
+    product::{Cost, Currency, Record, Stock, Terms, fold_sku, row_keys},
     store::{Delivery, List, ListState, RowSource},
 };
 use jiff::Timestamp;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const STATUS: [Field; 2] = [Field::Status, Field::Discontinued];
 
@@ -31,8 +31,13 @@ pub(super) struct Restated {
 
 pub(super) fn lay_over(before: &List, arrival: Arrival, kind: Kind) -> Combined {
     let (keys, date) = (row_keys(arrival.rows), arrival.delivery.date);
-    let has_amounts = arrival.rows.iter().any(|row| row.cost.or(row.price).is_some());
-    let file = File { before, delivery: arrival.delivery, rows: arrival.rows, kind, has_amounts };
+    let has_amounts = arrival
+        .rows
+        .iter()
+        .any(|row| row.cost.or(row.price).is_some() || row.terms.discount.is_some() || !row.other_costs.is_empty());
+    let currencies = before.rows.iter().filter_map(|row| Some(row.charged()?.currency));
+    let currency = if kind.is_whole { None } else { currencies.reduce(|a, b| if a == b { a } else { None }).flatten() };
+    let file = File { before, delivery: arrival.delivery, rows: arrival.rows, kind, has_amounts, currency };
     let mut state = before.state.clone();
     let later = |known: Option<Timestamp>| known.max(Some(date));
     if kind.is_stock {
@@ -65,6 +70,8 @@ struct File<'a> {
     rows: &'a [Record],
     kind: Kind,
     has_amounts: bool,
+    /// For a file of changes, the one currency that all rows of the list have.
+    currency: Option<Currency>,
 }
 
 impl File<'_> {
@@ -77,12 +84,35 @@ impl File<'_> {
         };
         let inherits = self.before.state.stock_at.is_some() || !self.delivery.has(Field::Name);
         let pairing = inherits.then(|| Pairing::of_some(self.before, self.rows, keys));
+        let repeats = self.repeated_lines(keys);
         for (at, row) in self.rows.iter().enumerate() {
+            if let Some(first) = repeats.get(&at) {
+                combined.places.push(combined.places[*first]);
+                continue;
+            }
             let earlier = pairing.as_ref().and_then(|pairing| pairing.same_product(at, row));
             let place = (!row.terms.is_deleted).then(|| self.add(&mut combined, at, &keys[at], earlier));
             combined.places.push(place);
         }
         combined
+    }
+
+    /// The lines that only repeat an earlier one, each with that one's position, where the list had the SKU once.
+    fn repeated_lines(&self, keys: &[String]) -> FxHashMap<usize, usize> {
+        let (mut firsts, mut repeats) = (FxHashMap::<&str, usize>::default(), FxHashMap::default());
+        let single = std::cell::LazyCell::new(|| FxHashSet::from_iter(self.before.keys.iter().map(String::as_str)));
+        for (at, row) in
+            self.rows.iter().enumerate().filter(|(at, row)| !row.sku.is_empty() && row.sku.trim() != keys[*at])
+        {
+            let first = *firsts.entry(&row.sku).or_insert(at);
+            if first != at
+                && single.contains(row.sku.trim())
+                && (Record { row: row.row, ..self.rows[first].clone() }) == *row
+            {
+                repeats.insert(at, first);
+            }
+        }
+        repeats
     }
 
     /// A changed row takes the place of its earlier self.
@@ -190,7 +220,10 @@ impl File<'_> {
         let date = (!is_whole).then_some(self.delivery.date);
         let mut source = RowSource { listed_at: date, counted_at: date, ..RowSource::default() };
         let mut restated = Restated { cost: Some(at), stock: true, is_ambiguous: false };
-        let Some(earlier) = earlier else { return (row, source, restated) };
+        let Some(earlier) = earlier else {
+            row.assume_currency(self.currency);
+            return (row, source, restated);
+        };
         let (old, was) = (&self.before.rows[earlier], &self.before.sources[earlier]);
         let is_late = !is_whole && self.is_late_for(was.listed_at);
         if is_late {
@@ -198,9 +231,11 @@ impl File<'_> {
         } else if !is_whole || !self.delivery.has(Field::Name) || row.name.is_empty() {
             self.fill_in(&mut row, old);
         }
-        if is_late || (!is_whole && !self.has_amounts) {
+        if is_late || (!is_whole && (!self.has_amounts || costs_a_larger_order(old, &row))) {
             row.take_cost_of(old);
             (source.listed_at, source.trusted_cost, restated.cost) = (was.listed_at, was.trusted_cost.clone(), None);
+        } else if !is_whole {
+            self.keep_costs_of_other_days(&mut row, old);
         }
         let has_newer_count = match is_whole {
             true => was.counted_at > Some(self.delivery.date),
@@ -239,19 +274,23 @@ impl File<'_> {
             other.terms.includes_tax = other.terms.includes_tax.or(includes_tax);
             other.terms = Terms { discount, tax_rate: other.terms.tax_rate.or(tax_rate), ..other.terms };
         }
-        let currency = old.charged().and_then(|cost| cost.currency).or(old.currency());
-        let others = row.other_costs.iter_mut().map(|other| &mut other.amount);
-        for money in [&mut row.cost, &mut row.price].into_iter().flatten().chain(others) {
-            money.currency = money.currency.or(currency);
-        }
+        row.assume_currency(old.charged().and_then(|cost| cost.currency).or(old.currency()));
         if let (Some(cost), Some(retail), true) = (row.charged(), old.selling_price(), row.selling_price().is_none())
             && lacks(&[Field::Retail])
         {
             (row.cost, row.price, row.price_is_retail) = (Some(cost), Some(retail), old.price_is_retail);
         } else if row.charged().is_none() && lacks(&[Field::Cost, Field::Price]) && old.charged().is_some() {
             let Terms { min_price, condition, is_discontinued, .. } = row.terms;
-            (row.cost, row.other_costs) = (old.charged(), old.other_costs.clone());
-            row.terms = Terms { min_price, condition, is_discontinued, ..old.terms };
+            let is_net = old.cost.is_some() && old.terms.discount.is_some_and(|percent| percent.is_zero());
+            let discount = if is_net { old.terms.discount } else { new.discount.or(old.terms.discount) };
+            let has_promotion = !lacks(&[Field::PromoCost]);
+            row.other_costs.extend(old.other_costs.iter().filter(|cost| !(cost.is_promotion && has_promotion)));
+            if row.price.is_none() {
+                (row.cost, row.price, row.price_is_retail) = (old.cost, old.price, old.price_is_retail);
+            } else {
+                row.cost = old.charged();
+            }
+            row.terms = Terms { min_price, condition, is_discontinued, discount, ..old.terms };
         }
         if row.name.is_empty() {
             let mut named = Record { row: row.row, stock: row.stock, ..old.clone() };
@@ -268,6 +307,22 @@ impl File<'_> {
         for (cell, old) in texts.into_iter().filter(|(cell, _)| cell.is_empty()) {
             cell.clone_from(old);
         }
+    }
+
+    /// A cost for some days only, such as one that is announced, leaves the costs that hold on the others.
+    fn keep_costs_of_other_days(&self, row: &mut Record, old: &Record) {
+        if row.terms.valid.is_always() || row.costs().eq(old.costs()) {
+            return;
+        }
+        let day = jiff::tz::Offset::UTC.to_datetime(self.delivery.date).date();
+        let is_left = |cost: &Cost| {
+            let is_restated = |new: Cost| (new.terms.valid, new.is_promotion) == (cost.terms.valid, cost.is_promotion);
+            cost.terms.valid.to.is_none_or(|last| last >= day) && !row.costs().any(is_restated)
+        };
+        let has_begun = row.terms.valid.contains(day) && row.terms.valid.to.is_none();
+        let left: Vec<Cost> =
+            old.costs().filter(|cost| is_left(cost) && !(has_begun && cost.terms.valid.contains(day))).collect();
+        row.other_costs.extend(left);
     }
 
     fn recount(&self, combined: &mut Combined, at: usize, line: &Record) {
@@ -291,6 +346,12 @@ impl File<'_> {
     }
 }
 
+/// Whether the cost is less only because it is that of a larger order.
+pub(super) fn costs_a_larger_order(then: &Record, now: &Record) -> bool {
+    let amount = |row: &Record| row.charged().map(|cost| cost.amount);
+    now.terms.min_order > then.terms.min_order && amount(now).is_some() && amount(now) < amount(then)
+}
+
 type SmallPlaces = smallvec::SmallVec<[usize; 1]>;
 
 impl Combined {
@@ -312,6 +373,13 @@ impl Combined {
 }
 
 impl Record {
+    fn assume_currency(&mut self, currency: Option<Currency>) {
+        let others = self.other_costs.iter_mut().map(|other| &mut other.amount);
+        for money in [&mut self.cost, &mut self.price].into_iter().flatten().chain(others) {
+            money.currency = money.currency.or(currency);
+        }
+    }
+
     /// Takes another row's amounts, and the terms that say what they mean.
     pub(in crate::supplier) fn take_cost_of(&mut self, other: &Record) {
         (self.cost, self.price, self.price_is_retail) = (other.cost, other.price, other.price_is_retail);

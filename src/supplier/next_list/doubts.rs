@@ -3,17 +3,18 @@
 
 use super::{
     Arrival, Kind, Pairing, Places,
-    combine::Restated,
-    readings::{Readings, Restatement},
+    combine::{Restated, costs_a_larger_order},
+    readings::{Readings, Restatement, TERMS_OF_A_COST, states, with_term_of},
 };
 use crate::{
     input::Field,
     pricing::SupplierTerms,
     product::{Record, Stock, fold_sku},
-    store::{Cause, Columns, Doubt, List, RowSource, Term},
+    store::{Cause, Columns, Doubt, List, Missing, RowSource, Term},
     supplier::log::Log,
 };
 use rayon::prelude::*;
+use rust_decimal::Decimal;
 use rustc_hash::FxHashSet;
 
 /// It is odd if more than one in so many rows vanish at once,
@@ -48,6 +49,14 @@ impl RowSource {
         trusted.take_stock_of(self.trusted_stock.as_deref().unwrap_or(row));
         trusted
     }
+
+    /// The whole row, with those.
+    pub(in crate::supplier) fn with_trusted_values(&self, row: &Record) -> Record {
+        let (trusted, mut row) = (self.trusted(row), row.clone());
+        row.take_cost_of(&trusted);
+        row.take_stock_of(&trusted);
+        row
+    }
 }
 
 impl Review<'_, '_> {
@@ -59,8 +68,9 @@ impl Review<'_, '_> {
         let trusted: Vec<Option<Record>> = (0..list.rows.len()).into_par_iter().map(trusted).collect();
         let mut found = self.standing(list);
         let is_read_alike = self.check_readings(list, &trusted, &mut found);
+        let is_read_alike = self.check_changes(list, &trusted, &mut found) && is_read_alike;
         self.check_losses(list, &trusted, &mut found);
-        self.check_rows(list, &mut found);
+        self.check_rows(list, &trusted, &mut found);
         list.missing = self.check_vanished(list, &mut found);
         for (at, (source, trusted)) in list.sources.iter_mut().zip(trusted).enumerate() {
             let kept = || Box::new(trusted.clone().unwrap_or_default());
@@ -76,18 +86,21 @@ impl Review<'_, '_> {
         let on_cost: Vec<bool> = sources().map(|(was, now)| was.trusted_cost.is_some() && now.cost.is_none()).collect();
         let on_stock: Vec<bool> = sources().map(|(was, now)| was.trusted_stock.is_some() && !now.stock).collect();
         let stands = |doubt: &&Doubt| match doubt.cause {
-            Cause::Reading { term: Term::Stock, .. } => on_stock.contains(&true),
+            Cause::Reading { term, .. } if term.is_about_stock() => on_stock.contains(&true),
+            Cause::SomeWarehouses(_) => on_stock.contains(&true),
             Cause::Reading { .. } | Cause::SharedSku(_) => on_cost.contains(&true),
             Cause::Vanished(..) => !self.is_whole_list(),
             Cause::CutOff { is_stock, .. } => {
-                is_stock != self.kind.is_stock || !(self.kind.is_whole || doubt.file == self.arrival.delivery.file)
+                let holds_rows = on_cost.contains(&true) || on_stock.contains(&true) || !self.before.missing.is_empty();
+                is_stock != self.kind.is_stock || (!self.kind.is_whole && holds_rows)
             }
             _ => false,
         };
         let doubts: Vec<Doubt> = self.before.state.doubts.iter().filter(stands).cloned().collect();
         let keep = |mut flags: Vec<bool>, of_stock: bool| {
             let holds = |doubt: &Doubt| match doubt.cause {
-                Cause::Reading { term, .. } => (term == Term::Stock) == of_stock,
+                Cause::Reading { term, .. } => term.is_about_stock() == of_stock,
+                Cause::SomeWarehouses(_) => of_stock,
                 Cause::SharedSku(_) => !of_stock,
                 Cause::CutOff { .. } => true,
                 _ => false,
@@ -112,7 +125,9 @@ impl Review<'_, '_> {
         };
         found.doubts.retain(|doubt| !is_alike(&doubt.cause));
         // A doubt that is only raised again keeps the name of the file that it came with.
-        let known = self.before.state.doubts.iter().find(|doubt| doubt.cause == cause && !self.kind.is_whole);
+        let is_silent = matches!(cause, Cause::SoldOut(..)) && !self.arrival.delivery.has(Field::Stock);
+        let is_about_this_file = self.kind.is_whole && !is_silent;
+        let known = self.before.state.doubts.iter().find(|doubt| doubt.cause == cause && !is_about_this_file);
         let file = known.map_or(&self.arrival.delivery.file, |doubt| &doubt.file).clone();
         found.doubts.push(Doubt { file, cause });
     }
@@ -157,6 +172,58 @@ impl Review<'_, '_> {
         is_alike
     }
 
+    /// What a file of changes leaves open: the terms of a row that has none to keep, and the warehouses that it does not
+    /// name. Returns whether it raised nothing.
+    fn check_changes(&self, list: &List, trusted: &[Option<Record>], found: &mut Found) -> bool {
+        let columns = self.arrival.delivery.columns.as_ref().and_then(|now| Some((self.trusted_columns(now)?, now)));
+        let (Some((columns, now)), false) = (columns, self.kind.is_whole) else { return true };
+        let mut causes = Vec::new();
+        for term in TERMS_OF_A_COST {
+            let mut stating =
+                self.before.rows.iter().filter(|row| states(row, term) && row.terms.discount != Some(Decimal::ZERO));
+            let Some(usual) = stating.next() else { continue };
+            if (stating.count() + 1) * 2 <= self.before.rows.len() {
+                continue;
+            }
+            let is_open = |at: &usize| {
+                let (row, line) = (&list.rows[*at], self.restated[*at].cost.map(|line| &self.arrival.rows[line]));
+                let has_none_to_keep = match &trusted[*at] {
+                    // A net price in between has ended its discount.
+                    Some(then) => {
+                        term == Term::Discount
+                            && then.terms.discount == Some(Decimal::ZERO)
+                            && then.cost.is_some()
+                            && row.cost.is_none()
+                    }
+                    None => !states(row, term),
+                };
+                let cost = |row: &Record| self.terms.offer(row, None).cost.map(|cost| cost.amount);
+                line.is_some_and(|line| !states(line, term))
+                    && has_none_to_keep
+                    && cost(&with_term_of(row, usual, term)) != cost(row)
+            };
+            let open: Vec<usize> = (0..list.rows.len()).filter(is_open).collect();
+            open.iter().for_each(|at| found.on_cost[*at] = true);
+            if !open.is_empty() {
+                causes.push(
+                    Readings { trusted: columns, now, rows: &[], terms: self.terms, is_abridged: true }
+                        .cause(term, None),
+                );
+            }
+        }
+        if now.has(Field::Warehouse) {
+            let count = |row: &Record| row.stock.and_then(Stock::count);
+            let is_lowered =
+                |at: &usize| self.restated[*at].stock && trusted[*at].as_ref().and_then(count) > count(&list.rows[*at]);
+            let lowered: Vec<usize> = (0..list.rows.len()).filter(is_lowered).collect();
+            lowered.iter().for_each(|at| found.on_stock[*at] = true);
+            causes.extend(lowered.first().map(|at| Cause::SomeWarehouses(list.keys[*at].clone())));
+        }
+        let is_clear = causes.is_empty();
+        causes.into_iter().for_each(|cause| self.raise(found, cause));
+        is_clear
+    }
+
     fn check_losses(&self, list: &List, trusted: &[Option<Record>], found: &mut Found) {
         let pairs =
             || (0..).zip(&list.rows).zip(trusted).filter_map(|((at, now), then)| Some((at, then.as_ref()?, now)));
@@ -192,12 +259,35 @@ impl Review<'_, '_> {
             self.raise(found, cause);
             lost.iter().for_each(|at| found.on_cost[*at] = true);
         }
+
+        let stand_ins: [(fn(&Record, &Record) -> bool, fn(usize, usize) -> Cause); 2] =
+            [(costs_its_other_amount, Cause::OtherAmount), (costs_a_larger_order, Cause::LargerOrders)];
+        for (is_affected, cause) in stand_ins {
+            let rows: Vec<usize> =
+                priced.iter().filter(|(_, then, now)| is_affected(then, now)).map(|row| row.0).collect();
+            if is_many(rows.len(), priced.len()) && !rows.iter().all(|at| found.on_cost[*at]) {
+                self.raise(found, cause(rows.len(), priced.len()));
+                rows.iter().for_each(|at| found.on_cost[*at] = true);
+            }
+        }
     }
 
     /// The row in which a file breaks off, and rows that a file of changes does not tell apart.
-    fn check_rows(&self, list: &List, found: &mut Found) {
+    fn check_rows(&self, list: &List, trusted: &[Option<Record>], found: &mut Found) {
         if let Some(row) = self.arrival.delivery.cut_off_in {
             self.raise(found, Cause::CutOff { row, is_stock: self.kind.is_stock });
+            // Where a product has several lines, any may have lost some.
+            if [Field::Warehouse, Field::MinQuantity, Field::ValidFrom, Field::ValidTo]
+                .into_iter()
+                .any(|field| self.arrival.delivery.has(field))
+            {
+                for (at, (then, now)) in trusted.iter().zip(&list.rows).enumerate() {
+                    found.on_cost[at] |= self.restated[at].cost.is_some()
+                        && then.as_ref().is_none_or(|then| then.charged() != now.charged());
+                    found.on_stock[at] |=
+                        self.restated[at].stock && then.as_ref().is_none_or(|then| then.stock != now.stock);
+                }
+            }
             if let Some(&Some(at)) = self.places.last() {
                 found.on_cost[at] |= self.restated[at].cost.is_some();
                 found.on_stock[at] |= self.restated[at].stock;
@@ -210,25 +300,27 @@ impl Review<'_, '_> {
         }
     }
 
-    /// Returns the keys of the rows whose absence is in doubt.
-    fn check_vanished(&self, list: &List, found: &mut Found) -> Vec<String> {
+    /// Returns the rows whose absence is in doubt.
+    fn check_vanished(&self, list: &List, found: &mut Found) -> Missing {
         let deleted = self.arrival.rows.iter().filter(|row| row.terms.is_deleted).map(|row| fold_sku(&row.sku));
         let mut missing = self.before.missing.clone();
         if self.is_whole_list() {
-            missing.extend(self.pairing.gone().into_iter().map(|at| fold_sku(&self.before.keys[at])));
+            let List { rows, keys, sources, .. } = self.before;
+            let as_trusted = |at: usize| (fold_sku(&keys[at]), sources[at].with_trusted_values(&rows[at]));
+            missing.extend(self.pairing.gone().into_iter().map(as_trusted));
         }
         if missing.is_empty() {
             return missing;
         }
         let former = list.former_keys.values().flatten().cloned();
         let known: FxHashSet<String> = list.keys.iter().map(|key| fold_sku(key)).chain(former).chain(deleted).collect();
-        missing.retain(|key| !known.contains(key));
+        missing.retain(|key, _| !known.contains(key));
         if !self.is_whole_list() || self.arrival.delivery.cut_off_in.is_some() {
             return missing;
         }
         let is_confirmed = |key: &&String| self.log.mapping(&fold_sku(key)).is_some();
-        let expected = || self.before.keys.iter().chain(&self.before.missing);
-        let confirmed = (missing.iter().filter(is_confirmed).count(), expected().filter(is_confirmed).count());
+        let expected = || self.before.keys.iter().chain(self.before.missing.keys());
+        let confirmed = (missing.keys().filter(is_confirmed).count(), expected().filter(is_confirmed).count());
         let shares = [(missing.len(), expected().count()), confirmed];
         match shares.into_iter().find(|(gone, all)| gone * VANISHED_ONE_IN > *all) {
             Some((gone, all)) if confirmed.0 > 0 => self.raise(found, Cause::Vanished(gone, all)),
@@ -251,6 +343,12 @@ impl Review<'_, '_> {
             _ => newest.changes = columns,
         }
     }
+}
+
+/// As when a net price is left empty, or two columns swap their cells.
+fn costs_its_other_amount(then: &Record, now: &Record) -> bool {
+    let rose = now.charged().map(|cost| cost.amount) > then.charged().map(|cost| cost.amount);
+    rose && now.terms.discount.unwrap_or_default().is_zero() && now.charged() == then.selling_price()
 }
 
 fn may_have(row: &Record) -> bool {

@@ -43,7 +43,8 @@ impl Arrival<'_> {
     fn kind(&self, before: &List) -> Kind {
         let has = |field| self.delivery.has(field);
         let says_more = |row: &Record| row.cost.or(row.price).is_some() || !(has(Field::Name) || row.name.is_empty());
-        let has_only_stock = has(Field::Stock) && !Field::AMOUNTS.into_iter().any(has);
+        let has_only_stock =
+            has(Field::Stock) && !Field::AMOUNTS.into_iter().chain([Field::Discount, Field::PromoCost]).any(has);
         let is_stock = self.delivery.is_stock
             || (has_only_stock && before.rows.iter().any(says_more) && !self.is_list_without_its_cost(before));
         Kind { is_stock, is_whole: !self.delivery.is_partial || (before.rows.is_empty() && !is_stock) }

@@ -7,7 +7,7 @@ use crate::{
     store::{Cause, Column, Columns, KnownBy, Term},
 };
 use rayon::prelude::*;
-use rust_decimal::prelude::ToPrimitive;
+use rust_decimal::{Decimal, prelude::ToPrimitive};
 
 /// A cost that moves by less than this share has only been rounded differently.
 const SAME_COST: f64 = 0.01;
@@ -15,7 +15,7 @@ const SAME_COST: f64 = 0.01;
 const MOST_COSTS: f64 = 0.9;
 /// Counts move more, so fewer need to stay.
 const MOST_COUNTS: f64 = 0.5;
-const TERMS_OF_A_COST: [Term; 4] = [Term::Discount, Term::Currency, Term::Tax, Term::Unit];
+pub(super) const TERMS_OF_A_COST: [Term; 4] = [Term::Discount, Term::Currency, Term::Tax, Term::Unit];
 
 /// A row whose value the file gave.
 pub(super) struct Restatement<'a> {
@@ -24,6 +24,13 @@ pub(super) struct Restatement<'a> {
     pub now: &'a Record,
     /// As its file has it, before anything was filled in.
     pub as_written: &'a Record,
+}
+
+impl Restatement<'_> {
+    /// A title may state a pack, so both readings are of today's.
+    fn trusted_as_named(&self) -> Record {
+        Record { name: self.now.name.clone(), options: self.now.options.clone(), ..self.trusted.clone() }
+    }
 }
 
 pub(super) struct Readings<'a> {
@@ -52,6 +59,10 @@ impl Columns {
         if term == Term::Cost && !costs.is_empty() { costs } else { with(term.fields()) }
     }
 
+    pub(super) fn has(&self, field: Field) -> bool {
+        self.read.iter().any(|column| column.field == field)
+    }
+
     fn headers_of(&self, term: Term) -> Vec<String> {
         self.of(term).into_iter().map(|column| column.header.clone()).collect()
     }
@@ -77,11 +88,40 @@ impl Readings<'_> {
         if column.is_some() {
             return column.into_iter().collect();
         }
-        TERMS_OF_A_COST.into_iter().filter_map(|term| self.other_term(term)).collect()
+        let lost = [Term::Dates, Term::Promotion, Term::MinPrice].into_iter().filter_map(|term| self.lost_term(term));
+        TERMS_OF_A_COST.into_iter().filter_map(|term| self.other_term(term)).chain(lost).collect()
+    }
+
+    /// A term that is no longer read as it was, where that shows in the rows that stated it.
+    fn lost_term(&self, term: Term) -> Option<Cause> {
+        if self.is_abridged && !term.is_about_stock() || self.shift(term) == Shift::None {
+            return None;
+        }
+        let shown = |row: &Record| match term {
+            Term::MinPrice => row.terms.min_price.map(|price| price.to_string()),
+            Term::Status => Some(if row.terms.is_discontinued { "discontinued" } else { "on sale" }.to_owned()),
+            Term::Warehouse => row.stock.map(|stock| stock.to_string()),
+            _ => self.cost(row).map(|(cost, _)| Money { amount: cost.amount.normalize(), ..cost }.to_string()),
+        };
+        let change = |row: &Restatement| {
+            let values = [&row.trusted_as_named(), row.now].map(|row| shown(row).unwrap_or_else(|| "none".to_owned()));
+            let [before, now] = values;
+            (before != now).then(|| [row.key.to_owned(), before, now])
+        };
+        let changes: Vec<_> = self.rows.par_iter().filter(|row| states(&row.trusted, term)).map(change).collect();
+        let least = if term == Term::Warehouse { MOST_COUNTS } else { MOST_COSTS };
+        let is_borne_out =
+            changes.iter().filter(|change| change.is_none()).count() as f64 >= least * changes.len() as f64;
+        (!is_borne_out).then(|| self.cause(term, changes.into_iter().flatten().next()))
     }
 
     /// `is_due` says that nothing else gives the stock if the file does not.
     pub fn about_stock(&self, is_due: bool) -> Option<Cause> {
+        let lost = || [Term::Status, Term::Warehouse].into_iter().find_map(|term| self.lost_term(term));
+        self.other_stock_column(is_due).or_else(|| if is_due { lost() } else { None })
+    }
+
+    fn other_stock_column(&self, is_due: bool) -> Option<Cause> {
         let counted = || self.rows.iter().filter(|row| row.trusted.stock.is_some());
         let differs = |row: &&Restatement| row.trusted.stock != row.now.stock;
         let is_borne_out = match self.shift(Term::Stock) {
@@ -144,11 +184,9 @@ impl Readings<'_> {
     /// A term that is in question is read two ways: as the list now has it, and the other. For most rows the first must
     /// be nearer to the trusted cost.
     fn other_term(&self, term: Term) -> Option<Cause> {
-        let has_vanished = self.rows.iter().any(|row| states(&row.trusted, term))
-            && !self.rows.iter().any(|row| states(row.as_written, term));
         let has_other_header = self.trusted.headers_of(Term::Cost) != self.now.headers_of(Term::Cost);
         let is_in_header = self.now.of(term).is_empty() || term == Term::Tax;
-        if !(has_vanished || self.shift(term) != Shift::None || (has_other_header && is_in_header)) {
+        if !(self.has_other_values(term) || self.shift(term) != Shift::None || (has_other_header && is_in_header)) {
             return None;
         }
         let verdict = |row: &Restatement| {
@@ -167,6 +205,24 @@ impl Readings<'_> {
         (against >= agree).then(|| self.cause(term, self.example(&self.rows[first])))
     }
 
+    /// Whether the rows no longer state a term, or state another currency. Under a column that is still there, a few
+    /// rows may well stop to have a discount.
+    fn has_other_values(&self, term: Term) -> bool {
+        let has_vanished = |is_stated: &dyn Fn(&Record) -> bool| {
+            let before = self.rows.iter().filter(|row| is_stated(&row.trusted)).count();
+            let fewest = if self.now.of(term).is_empty() { 0 } else { self.rows.len() / 3 };
+            before > fewest && !self.rows.iter().any(|row| is_stated(row.as_written))
+        };
+        let currency = |row: &Record| row.charged()?.currency;
+        let is_other =
+            |row: &Restatement| currency(&row.trusted).zip(currency(row.now)).is_some_and(|(then, now)| then != now);
+        has_vanished(&|row| states(row, term))
+            || (term == Term::Discount
+                && !self.is_abridged
+                && has_vanished(&|row| row.terms.discount > Some(Decimal::ZERO)))
+            || (term == Term::Currency && self.rows.iter().any(is_other))
+    }
+
     /// The cost of one piece, and whether it is in a currency that has no rate.
     fn cost(&self, row: &Record) -> Option<(Money, bool)> {
         let offer = self.terms.offer(row, None);
@@ -175,8 +231,7 @@ impl Readings<'_> {
 
     /// How far a reading of a row is from its trusted cost, as a logarithm.
     fn distance(&self, row: &Restatement, reading: &Record) -> Option<f64> {
-        let trusted = Record { name: reading.name.clone(), options: reading.options.clone(), ..row.trusted.clone() };
-        let ((then, was_foreign), (now, is_foreign)) = (self.cost(&trusted)?, self.cost(reading)?);
+        let ((then, was_foreign), (now, is_foreign)) = (self.cost(&row.trusted_as_named())?, self.cost(reading)?);
         match now.ratio_to(then) {
             Some(ratio) if was_foreign == is_foreign => Some(ratio.to_f64()?.ln().abs()),
             _ => Some(f64::INFINITY),
@@ -184,8 +239,7 @@ impl Readings<'_> {
     }
 
     fn example(&self, row: &Restatement) -> Option<[String; 3]> {
-        let trusted = Record { name: row.now.name.clone(), ..row.trusted.clone() };
-        Some([row.key.to_owned(), self.cost(&trusted)?.0.to_string(), self.cost(row.now)?.0.to_string()])
+        Some([row.key.to_owned(), self.cost(&row.trusted_as_named())?.0.to_string(), self.cost(row.now)?.0.to_string()])
     }
 
     pub fn cause(&self, term: Term, example: Option<[String; 3]>) -> Cause {
@@ -198,7 +252,9 @@ impl Readings<'_> {
         let mut unread = self.now.headers.iter().filter(is_unread);
         let candidate = unread.find(|header| !self.trusted.has_header(header) || before.contains(header));
         let candidate = if self.trusted.of(term).is_empty() { None } else { candidate.cloned() };
-        Cause::Reading { term, before, now, candidate, example }
+        let lost = self.trusted.of(term).into_iter().map(|column| column.field).find(|field| !self.now.has(*field));
+        let field = if term == Term::Cost { Field::Cost } else { lost.unwrap_or(term.fields()[0]) };
+        Cause::Reading { term, before, now, candidate, field, example }
     }
 }
 
@@ -206,18 +262,23 @@ fn is_called_net(row: &Restatement) -> bool {
     row.as_written.terms.discount.is_some()
 }
 
-fn states(row: &Record, term: Term) -> bool {
+pub(super) fn states(row: &Record, term: Term) -> bool {
     match term {
         Term::Discount => row.terms.discount.is_some(),
         Term::Currency => row.charged().is_some_and(|cost| cost.currency.is_some()),
         Term::Tax => row.terms.includes_tax.is_some(),
         Term::Unit => row.terms.unit_of_sale.is_some() || row.terms.price_unit.is_some(),
-        Term::Cost | Term::Stock => false,
+        Term::Dates => row.costs().any(|cost| !cost.terms.valid.is_always()),
+        Term::Promotion => row.other_costs.iter().any(|cost| cost.is_promotion),
+        Term::MinPrice => row.terms.min_price.is_some(),
+        Term::Status => row.terms.is_discontinued,
+        Term::Cost => row.charged().is_some(),
+        Term::Stock | Term::Warehouse => row.stock.is_some(),
     }
 }
 
 /// The row as it would be if it said about a term what the `other` does.
-fn with_term_of(row: &Record, other: &Record, term: Term) -> Record {
+pub(super) fn with_term_of(row: &Record, other: &Record, term: Term) -> Record {
     let mut row = row.clone();
     let Terms { discount, includes_tax, tax_rate, unit_of_sale, price_unit, .. } = other.terms;
     match term {
@@ -229,7 +290,7 @@ fn with_term_of(row: &Record, other: &Record, term: Term) -> Record {
                 money.currency = other.charged().and_then(|cost| cost.currency);
             }
         }
-        Term::Cost | Term::Stock => {}
+        _ => {}
     }
     row
 }

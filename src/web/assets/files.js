@@ -16,7 +16,8 @@ async function upload(form, files) {
   if (!files.length || !form.reportValidity()) return;
   const { kind: { value: kind }, supplier } = form.elements;
   const added = [];
-  // The parts of a catalog are one upload.
+  // The parts of a catalog are one upload. Of several lists the newest comes last, and so stays.
+  files.sort((a, b) => a.lastModified - b.lastModified);
   for (const parts of kind === "catalog" ? [files] : files.map((file) => [file])) {
     let upload;
     for (const file of parts) {
@@ -24,7 +25,9 @@ async function upload(form, files) {
     }
     added.push({ upload, name: parts[0].name, query: String(new URLSearchParams({ upload, kind, supplier: supplier?.value.trim() ?? "" })) });
   }
-  keep([...added, ...waiting()]);
+  // A file that was left unused is forgotten, unless it was told to wait for the export.
+  const told = waiting().filter(({ awaitsExport }) => awaitsExport);
+  keep(kind === "catalog" ? [...added, ...told] : [...told, ...added]);
   location = address(added[0]);
 }
 
@@ -55,6 +58,7 @@ actions.skip = () => {
 };
 
 function showWaiting() {
+  if (one("#export-first")) keep(waiting().map((file) => ({ ...file, awaitsExport: true })));
   if (!one("#waiting") || !waiting().length) return;
   one("#waiting").hidden = false;
   for (const file of waiting()) one("#waiting").append(Object.assign(document.createElement("a"), { href: address(file), textContent: file.name }), " ");

@@ -39,6 +39,11 @@ function choose(candidate) {
   candidate.scrollIntoView({ block: "nearest" });
 }
 
+function chooseNth(number) {
+  if (number > all(".candidate").length) throw new Error(`That was not applied: there is no item ${number}.`);
+  choose(all(".candidate")[number - 1]);
+}
+
 async function decide(choice, time, candidate, details = {}) {
   if (!rowKey()) return;
   requireSeen(time, seen.get(pairing(candidate)));
@@ -105,7 +110,7 @@ keyHandlers.push((key, field) => {
   if ((!field || field.matches("#find, #pack")) && key === "enter") return actions.accept;
   if (field?.matches("#filter input") && key === "enter") return () => field.blur();
   if (!field && key === "/") return () => one("#filter input").focus();
-  if (!field && /^[1-9]$/.test(key)) return () => choose(all(".candidate")[key - 1]);
+  if (!field && /^[1-9]$/.test(key)) return () => chooseNth(key);
 });
 
 document.addEventListener("click", ({ target }) => choose(target.closest(".candidate")));

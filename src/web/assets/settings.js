@@ -1,7 +1,7 @@
 // A form of settings: its faults beside their fields, and what it would do.
 import { actions } from "./actions.js";
 import "./page.js";
-import { all, get, one, post, reload } from "./server.js";
+import { all, get, notify, one, post, reload } from "./server.js";
 import { save } from "./undo.js";
 
 const TYPING_PAUSE = 300;
@@ -10,6 +10,8 @@ function filled() {
   const fields = [...one("#settings").elements].filter((field) => field.name);
   return Object.fromEntries(fields.map((field) => [field.name, field.type === "checkbox" && !field.checked ? "" : field.value]));
 }
+
+const settingsOnly = () => Object.entries(filled()).filter(([name]) => !name.startsWith("example."));
 
 // Returns the first field that is at fault, or its group.
 function showFaults(faults) {
@@ -56,8 +58,12 @@ actions.test = async ({ dataset: { request }, id }) => {
   await saveForm();
   await reload();
   const outcome = await post(`${location.pathname}/test`, JSON.parse(request));
+  notify("");
   Object.assign(one(`#${id} + output`), { textContent: outcome.message, className: outcome.works ? "" : "alarm" });
 };
+let saved = JSON.stringify(settingsOnly());
+document.addEventListener("reloaded", () => (saved = JSON.stringify(settingsOnly())));
+addEventListener("beforeunload", (event) => JSON.stringify(settingsOnly()) !== saved && event.preventDefault());
 document.addEventListener("input", showEffects);
 document.addEventListener("reloaded", showEffects);
 showEffects();

@@ -14,9 +14,10 @@ function keep(batches) {
 // `place` is handed to `afterUndo` if the batch is undone on this page. `next` comes before the page that the server names.
 export async function save(address, content, place, next) {
   const { message, undo, goTo } = await post(address, content);
-  if (undo) keep([...made(), { undo, message, place, page: location.pathname }]);
+  // After a change that cannot be undone here, Undo would seem to be about that one.
+  keep(undo ? [...made(), { undo, message, place, page: location.pathname }] : []);
   if (!goTo) return notify(message);
-  sessionStorage.setItem("notice", message);
+  sessionStorage.setItem("notice", next ? `${message} This is the next file that you added.` : message);
   location = next ?? goTo;
 }
 

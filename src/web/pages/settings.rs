@@ -25,7 +25,7 @@ use std::collections::BTreeMap;
 const YES_OR_NO: Kind = Kind::Choice(&[("", "As usual"), ("true", "Yes"), ("false", "No")]);
 
 const SHOP: [Key; 2] = [
-    Key("currency", "Currency", "EUR", Kind::Text),
+    Key("currency", "The shop's currency", "such as EUR", Kind::Text),
     Key("max_age", "Oldest file to act on, in days", "14", Kind::Count),
 ];
 const METHOD: [Key; 4] = [
@@ -37,14 +37,14 @@ const METHOD: [Key; 4] = [
 const TAX: Key = Key("tax", "Tax in the shop's prices, %", "", Kind::NeededNumber);
 const RULES_TAX: Key = Key("tax", "Tax in the shop's prices, %", "", Kind::Number);
 const LIMITS: [Key; 6] = [
-    Key("round", "Round up to", ".99", Kind::Ending),
+    Key("round", "Round up to", "such as .99", Kind::Ending),
     Key("min_margin", "Least margin, %", "", Kind::Number),
     Key("min_change", "Leave a move below, %", "0", Kind::Number),
     Key("max_change", "Hold a move above, %", "25", Kind::Number),
-    Key("lower", "Lower prices too", "", YES_OR_NO),
+    Key("lower", "Lower prices too; usually yes", "", YES_OR_NO),
     Key(
         "on_sale",
-        "An item on sale",
+        "An item on sale; usually held",
         "",
         Kind::Choice(&[("", "As usual"), ("hold", "Hold its price"), ("regular", "Move its regular price")]),
     ),
@@ -70,10 +70,10 @@ const RULES_STOCK: Key = Key("update", "Update the stock", "", YES_OR_NO);
 const COUNTS: [Key; 4] = [
     Key("buffer", "Take off each count", "0", Kind::Count),
     Key("max", "Write at most", "", Kind::Count),
-    Key("sum", "Add up all suppliers", "", YES_OR_NO),
+    Key("sum", "Add up all suppliers; usually no", "", YES_OR_NO),
     Key(
         "discontinued",
-        "A discontinued item",
+        "A discontinued item; usually kept",
         "",
         Kind::Choice(&[("", "As usual"), ("keep", "Keep it"), ("unpublish", "Unpublish it")]),
     ),

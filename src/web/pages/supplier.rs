@@ -30,6 +30,7 @@ const ROWS: usize = 20;
 struct Page {
     frame: Frame,
     is_retired: bool,
+    has_failed: bool,
     doubts: Vec<Doubt>,
     paging: Paging,
     rows: Vec<DoubtedRow>,
@@ -96,6 +97,7 @@ pub(super) async fn page(
         let paging = Paging::new("skip", place.skip, ROWS, rows.len());
         render(&Page {
             frame: session.supplier_frame("supplier", supplier)?,
+            has_failed: supplier.has_failed(),
             is_retired: supplier.is_retired(),
             doubts: supplier.doubts(),
             paging,

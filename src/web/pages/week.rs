@@ -46,6 +46,13 @@ fn tasks(summary: &Summary) -> impl Iterator<Item = Task> {
     };
     let tasks = [
         task(
+            if summary.has_failed { progress.confirmed.max(1) } else { 0 },
+            "are held, since the newest file could not be recorded",
+            ("supplier", ""),
+            0.0,
+            true,
+        ),
+        task(
             blockers.in_doubt.max(summary.doubts.len().min(1)),
             "rest on a file that is in doubt",
             ("supplier", ""),

@@ -86,7 +86,6 @@ fn a_stock_file_is_reported_and_listed_as_one() {
     let visit = with_list();
     visit.upload_of_acme("stock", "desktop/no-stock.csv", "sku,name,cost\n1,Ridge Tent Peg,1\n");
     assert!(visit.browser.text(".failure").contains("no column is read as that"));
-    visit.browser.click("#skip");
     visit.upload_of_acme("stock", "desktop/counts.csv", "sku,stock\n1,3\n2,4\n3,4\n9,1\n");
     visit.take();
     visit.expect_notice("4 lines, of which 3 name a row");

@@ -42,6 +42,14 @@ fn after_a_key_that_came_too_early_none_counts_until_the_typing_pauses() {
 
 #[test]
 #[ignore = "needs a browser"]
+fn a_number_without_an_item_does_not_let_the_first_be_accepted() {
+    let visit = at_row("N-152");
+    visit.browser.type_at("7a", 300);
+    assert_eq!(visit.batches(), 0);
+}
+
+#[test]
+#[ignore = "needs a browser"]
 fn a_row_is_not_marked_new_once_the_catalog_has_its_product() {
     let visit = at_row("N-180");
     let name = visit.browser.text("#row-name");
