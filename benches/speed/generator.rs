@@ -1,6 +1,6 @@
 //! A seeded shop: families of siblings, and a supplier that rewords them.
 
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use skumatch::{ReadOptions, Source};
 
 const SYLLABLES: [&str; 24] = [
@@ -85,6 +85,24 @@ impl Product {
         }
         self.with_sku(format!("R{seed}"))
     }
+
+    /// As a seller who never saw the shop's title would write it: words dropped, abbreviated, added and reordered.
+    fn in_other_words(mut self, seed: usize) -> Product {
+        let mut random = random(seed);
+        self.words.retain(|_| random.random_bool(0.75));
+        for word in &mut self.words {
+            match random.random_range(0..8) {
+                0 => word.truncate(4),
+                1 => word.retain(|letter| !"aeiou".contains(letter)),
+                _ => {}
+            }
+        }
+        for _ in 0..random.random_range(1..6) {
+            self.words.push(word(&mut random, 2e4));
+        }
+        self.words.shuffle(&mut random);
+        self.with_sku(format!("R{seed}"))
+    }
 }
 
 pub fn catalog(items: usize) -> impl Iterator<Item = Product> {
@@ -92,9 +110,17 @@ pub fn catalog(items: usize) -> impl Iterator<Item = Product> {
 }
 
 /// Three rows in ten are new.
+fn listed(rows: usize, items: usize) -> impl Iterator<Item = (usize, Product)> {
+    (0..rows).map(move |row| (row, Product::numbered(row * (items / rows) + if row % 10 < 3 { items } else { 0 })))
+}
+
+/// Near copies of the shop's titles.
 pub fn feed(rows: usize, items: usize) -> impl Iterator<Item = Product> {
-    (0..rows)
-        .map(move |row| Product::numbered(row * (items / rows) + if row % 10 < 3 { items } else { 0 }).reworded(row))
+    listed(rows, items).map(|(row, product)| product.reworded(row))
+}
+
+pub fn feed_in_other_words(rows: usize, items: usize) -> impl Iterator<Item = Product> {
+    listed(rows, items).map(|(row, product)| product.in_other_words(row))
 }
 
 pub fn csv(products: impl Iterator<Item = Product>) -> Vec<u8> {

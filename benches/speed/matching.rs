@@ -1,6 +1,6 @@
 use crate::{
-    LARGE, MEDIUM, Shop,
-    generator::{catalog, csv, read},
+    LARGE, MEDIUM, ROWS, Shop,
+    generator::{catalog, csv, feed_in_other_words, read},
     record, slow_group,
 };
 use criterion::{BatchSize, Criterion};
@@ -26,6 +26,14 @@ pub fn core(criterion: &mut Criterion) {
             bencher.iter_batched(|| &**shop, |shop| plain_match(shop, &folder), BatchSize::PerIteration)
         });
     }
+    group.bench_function("match 50k in other words on 100k", |bencher| {
+        let (feed, matcher) = (csv(feed_in_other_words(ROWS, 100_000)), Matcher::new(&MEDIUM.index));
+        let destination = Destination::file(folder.path().join("result.csv"), &[]).unwrap();
+        bencher.iter(|| {
+            let feed = read(&feed);
+            Run::once(&feed, &matcher).write(&feed, &destination).unwrap();
+        });
+    });
     group.bench_function("search on 1m", |bencher| {
         bencher.iter_batched(
             || Matcher::new(&LARGE.index),
@@ -62,6 +70,19 @@ pub fn weekly(criterion: &mut Criterion) {
             .unwrap();
         project.decide_from("Acme", &folder.path().join("table.csv"), "bench").unwrap();
         bencher.iter(|| write(&record(&project, folder.path()), shop, &folder));
+    });
+    group.bench_function("refit after 100 answers", |bencher| {
+        let (_, project, folder) = empty_store();
+        std::fs::write(folder.path().join("feed.csv"), csv(feed_in_other_words(ROWS, 100_000))).unwrap();
+        let run = record(&project, folder.path());
+        let answer = |at: &usize| {
+            let best = run.verdicts[*at].candidates.first();
+            format!("{},{}\n", run.keys[*at], best.map_or("new", |best| &best.id))
+        };
+        let answers: String = project.supplier("Acme").unwrap().questions().iter().take(100).map(answer).collect();
+        std::fs::write(folder.path().join("table.csv"), "key,decision\n".to_owned() + &answers).unwrap();
+        project.decide_from("Acme", &folder.path().join("table.csv"), "bench").unwrap();
+        bencher.iter(|| record(&project, folder.path()));
     });
     group.bench_function("duplicates in 100k", |bencher| {
         bencher.iter_batched(

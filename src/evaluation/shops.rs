@@ -17,6 +17,8 @@ pub(super) struct Shop {
     pub share: f32,
     /// The chance that the answers call a row new although the catalog has it.
     pub unlabelled: f32,
+    /// Its list is as the supplier wrote it, and it sells a third of the range or more.
+    pub is_usual: bool,
 }
 
 pub(super) fn recut(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Shop> {
@@ -24,11 +26,18 @@ pub(super) fn recut(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Shop>
     let mut rows = rows.to_vec();
     rows.shuffle(&mut random);
     let unlabelled = unlabelled(items, &rows, gold);
-    let shop = |items: Vec<Record>, feeds, share| Shop { items, feeds, gold: gold.clone(), share, unlabelled };
+    let shop = |items: Vec<Record>, feeds, share| Shop {
+        items,
+        feeds,
+        gold: gold.clone(),
+        share,
+        unlabelled,
+        is_usual: false,
+    };
     let some_rows = &rows[..rows.len().min(MOST_ROWS)];
     let small_feeds = some_rows.chunks(20).take(40).map(<[Record]>::to_vec).collect();
     let mut shops = vec![
-        shop(items.to_vec(), vec![rows.iter().take(2 * MOST_ROWS).cloned().collect()], 1.0),
+        Shop { is_usual: true, ..shop(items.to_vec(), vec![rows.iter().take(2 * MOST_ROWS).cloned().collect()], 1.0) },
         shop(items.to_vec(), small_feeds, 0.2),
     ];
 
@@ -48,13 +57,20 @@ pub(super) fn recut(items: &[Record], rows: &[Record], gold: &Gold) -> Vec<Shop>
         .collect();
     let listed_items =
         items.iter().filter(|item| listed.contains(&fold_sku(&item.sku))).take(MOST_ROWS).cloned().collect();
-    shops.push(Shop { items: known_rows, feeds: vec![listed_items], gold: reversed, share: 0.5, unlabelled: 0.0 });
+    shops.push(Shop {
+        items: known_rows,
+        feeds: vec![listed_items],
+        gold: reversed,
+        share: 0.5,
+        unlabelled: 0.0,
+        is_usual: false,
+    });
 
     shops.extend([mixed(items, &rows, gold, &mut random), copying(items, &mut random)]);
     // Shops that sell little of what the supplier lists.
-    for kept in [0.12, 0.35] {
+    for (kept, is_usual) in [(0.12, false), (0.35, true)] {
         let few_items = items.iter().filter(|_| random.random_bool(kept)).cloned().collect();
-        shops.push(shop(few_items, vec![some_rows.to_vec()], 0.5));
+        shops.push(Shop { is_usual, ..shop(few_items, vec![some_rows.to_vec()], 0.5) });
     }
     shops.push(arrivals(items, &mut random, unlabelled));
     shops.extend([1.0, 0.2].map(|kept| noisy(items, some_rows, gold, kept, &mut random, unlabelled)));
@@ -103,6 +119,7 @@ fn mixed(items: &[Record], rows: &[Record], gold: &Gold, random: &mut Xoshiro256
         gold: pairs.iter().map(|(row, item)| (row.as_str(), item.as_str())).collect(),
         share: 1.5,
         unlabelled: 0.0,
+        is_usual: false,
     }
 }
 
@@ -140,7 +157,7 @@ fn noisy(
         Record { name: words.join(" "), ..name_only(record) }
     };
     let (items, feed) = (items.into_iter().map(&mut roughen).collect(), rows.into_iter().map(&mut roughen).collect());
-    Shop { items, feeds: vec![feed], gold: gold.clone(), share: 0.8, unlabelled }
+    Shop { items, feeds: vec![feed], gold: gold.clone(), share: 0.8, unlabelled, is_usual: false }
 }
 
 fn made_up_word(number: u32) -> String {
@@ -158,6 +175,7 @@ fn arrivals(items: &[Record], random: &mut Xoshiro256PlusPlus, unlabelled: f32) 
         gold: Gold::default(),
         share: 0.2,
         unlabelled,
+        is_usual: false,
     }
 }
 
@@ -200,7 +218,14 @@ fn copying(items: &[Record], random: &mut Xoshiro256PlusPlus) -> Shop {
     };
     let feed: Vec<Record> = distinct.iter().take(MOST_ROWS).map(&mut copy).collect();
     let gold = feed.iter().zip(&distinct).map(|(row, item)| (row.sku.as_str(), item.sku.as_str())).collect();
-    Shop { items: distinct.split_off(feed.len() / 3), feeds: vec![feed], gold, share: 0.5, unlabelled: 0.0 }
+    Shop {
+        items: distinct.split_off(feed.len() / 3),
+        feeds: vec![feed],
+        gold,
+        share: 0.5,
+        unlabelled: 0.0,
+        is_usual: false,
+    }
 }
 
 /// Answers are rarely complete. The rows that they call new despite an item of just that name show how far.

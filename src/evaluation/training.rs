@@ -8,7 +8,10 @@ use crate::{
     error::{Error, Result},
     index::Index,
     input::{ReadOptions, Source},
-    matching::{Feed, Matcher, Model, Pass, ranker::Example},
+    matching::{
+        Batch, Matcher, Model, Pass,
+        ranker::{Example, Lesson},
+    },
     output::write_file,
 };
 use rayon::prelude::*;
@@ -62,7 +65,7 @@ impl TrainingSets {
         model.learn_first_pass(&sets().flat_map(|set| &set.first_examples).collect::<Vec<_>>());
         let examples: Vec<Vec<Example>> =
             sets().collect::<Vec<_>>().par_iter().map(|set| set.examples(&model, Pass::Second)).collect();
-        model.learn_second_pass(&examples.iter().flatten().collect::<Vec<_>>());
+        model.learn_second_pass(&examples);
         model
     }
 }
@@ -88,17 +91,12 @@ impl Set {
             let rows: usize = shop.feeds.iter().map(Vec::len).sum();
             let step = rows.div_ceil((shop.share * MOST_EXAMPLES) as usize).max(1);
             let weight = (shop.share * MOST_EXAMPLES * step as f32 / rows as f32).min(2.5);
+            let lesson = Lesson { weight, unlabelled: shop.unlabelled, calibrates: shop.is_usual };
             for feed in &shop.feeds {
-                Matcher::new(index).with_model(model).rank_rows(Feed::of(feed), pass, |rankings, habits| {
+                Matcher::new(index).with_model(model).rank_rows(Batch::of(feed), pass, |rankings, habits| {
                     let example = |at: usize| {
                         let is_right = |item| shop.gold.holds(&feed[at], index.item(item).sku);
-                        Example::of(
-                            &rankings[at],
-                            (pass != Pass::First).then_some((habits, at)),
-                            is_right,
-                            weight,
-                            shop.unlabelled,
-                        )
+                        Example::of(&rankings[at], (pass != Pass::First).then_some((habits, at)), is_right, lesson)
                     };
                     examples.extend((0..feed.len()).step_by(step).filter_map(example));
                 });

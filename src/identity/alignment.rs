@@ -1,7 +1,8 @@
 //! Which tokens of two titles say the same thing.
 
 use super::{
-    spelling::are_similar_words,
+    shape::Shape,
+    spelling::Spelled,
     tuning::{
         codes::{SPLIT_CODE, SPLIT_NUMBER},
         words::DISTINCTIVE,
@@ -11,6 +12,7 @@ use crate::product::{
     lexicon::Kind,
     title::{TitleRef, Token},
 };
+use smallvec::SmallVec;
 
 /// A set of a title's tokens, by position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,7 +103,7 @@ pub(crate) struct Alignment {
 }
 
 impl Alignment {
-    pub fn of(titles: [TitleRef; 2]) -> Alignment {
+    pub(super) fn of(titles: [TitleRef; 2], shapes: &[Shape; 2]) -> Alignment {
         let mut alignment = Alignment::default();
         let mut previous = 0;
         for (at, token) in titles[ROW].tokens.iter().enumerate() {
@@ -113,25 +115,17 @@ impl Alignment {
             previous = same.0;
         }
         let is_whole = |side: usize| alignment.sides[side].exact.size() == titles[side].tokens.len();
-        let has_codes = || titles.iter().any(|title| title.tokens.iter().any(|token| token.has(Token::CODE)));
-        if is_whole(ROW) && is_whole(ITEM) && !has_codes() {
+        if is_whole(ROW) && is_whole(ITEM) && shapes.iter().all(|shape| shape.code.is_empty()) {
             return alignment;
         }
-        let content = titles.map(|title| Positions::of(title.tokens, |token| !token.kind().is_connective()));
+        let content = [shapes[ROW].content, shapes[ITEM].content];
         for side in [ROW, ITEM] {
-            alignment.count_repeats(titles, side);
+            alignment.count_repeats(titles, side, &shapes[side]);
         }
         for side in [ROW, ITEM] {
-            alignment.join(titles, side, content[side]);
+            alignment.join(titles, side, &shapes[side]);
         }
-        for ours in content[ROW].without(alignment.sides[ROW].exact) {
-            for theirs in content[ITEM].without(alignment.sides[ITEM].exact) {
-                if is_near(titles, [titles[ROW].tokens[ours], titles[ITEM].tokens[theirs]]) {
-                    alignment.sides[ROW].near.0 |= 1 << ours;
-                    alignment.sides[ITEM].near.0 |= 1 << theirs;
-                }
-            }
-        }
+        alignment.find_near(titles, shapes);
         for (matches, content) in alignment.sides.iter_mut().zip(content) {
             matches.missing = content.without(matches.found());
         }
@@ -146,9 +140,40 @@ impl Alignment {
         alignment
     }
 
+    fn find_near(&mut self, titles: [TitleRef; 2], shapes: &[Shape; 2]) {
+        let [row, item] = [ROW, ITEM].map(|side| shapes[side].content.without(self.sides[side].exact));
+        let mut mark = |ours: usize, theirs: usize| {
+            self.sides[ROW].near.0 |= 1 << ours;
+            self.sides[ITEM].near.0 |= 1 << theirs;
+        };
+        for ours in row.and(shapes[ROW].numeric) {
+            for theirs in item.and(shapes[ITEM].numeric) {
+                if are_near_numbers(titles, [titles[ROW].tokens[ours], titles[ITEM].tokens[theirs]]) {
+                    mark(ours, theirs);
+                }
+            }
+        }
+        let (row, item) = (row.without(shapes[ROW].numeric), item.without(shapes[ITEM].numeric));
+        if row.is_empty() || item.is_empty() {
+            return;
+        }
+        let mut their_words = SmallVec::<[(usize, Spelled); 16]>::new();
+        for at in item.filter(|at| may_be_near(titles[ITEM].tokens[*at])) {
+            their_words.push((at, Spelled::of(titles[ITEM].bytes(titles[ITEM].tokens[at]))));
+        }
+        for ours in row.filter(|at| may_be_near(titles[ROW].tokens[*at])) {
+            let word = Spelled::of(titles[ROW].bytes(titles[ROW].tokens[ours]));
+            for (theirs, other) in &their_words {
+                if word.is_similar(other) && may_be_one_word([titles[ROW].tokens[ours], titles[ITEM].tokens[*theirs]]) {
+                    mark(ours, *theirs);
+                }
+            }
+        }
+    }
+
     /// The second "a" of "A220A" is not found in "A220".
-    fn count_repeats(&mut self, titles: [TitleRef; 2], side: usize) {
-        for (first, code) in titles[side].codes() {
+    fn count_repeats(&mut self, titles: [TitleRef; 2], side: usize, shape: &Shape) {
+        for (first, code) in shape.codes(titles[side]) {
             for (at, token) in code.iter().enumerate().skip(1) {
                 let count = |tokens: &[Token]| tokens.iter().filter(|other| other.id == token.id).count();
                 if count(&code[..at]) > 0 && count(&code[..at]) >= count(titles[1 - side].tokens) {
@@ -159,24 +184,40 @@ impl Alignment {
     }
 
     /// Finds a token or a code of one side that the other spreads over several: "clipart" in "clip art".
-    fn join(&mut self, titles: [TitleRef; 2], side: usize, content: Positions) {
+    fn join(&mut self, titles: [TitleRef; 2], side: usize, shape: &Shape) {
         let (ours, theirs) = (titles[side], titles[1 - side]);
-        for (first, code) in ours.codes().filter(|(_, code)| code.len() > 1) {
+        let open = shape.content.or(shape.code).without(self.sides[side].exact);
+        if open.is_empty() && shape.code.is_empty() {
+            return;
+        }
+        let openings = theirs.tokens.iter().fold(0, |all, token| all | opening(theirs.text.get(token.span().start..)));
+        let spelled_by = |text: &[u8]| {
+            if text.len() > 1 && openings & opening(Some(text)) == 0 { None } else { spelled_by(text, theirs) }
+        };
+        for (first, code) in shape.codes(ours).filter(|(_, code)| code.len() > 1) {
             let span = Positions::span(first, code.len());
             if !span.without(self.sides[side].exact).is_empty()
-                && let Some(parts) = spelled_by(ours.run(code), theirs)
+                && let Some(parts) = spelled_by(ours.run(code))
             {
                 self.sides[side].exact.0 |= span.0;
                 self.sides[1 - side].exact.0 |= parts.0;
             }
         }
-        for at in content.without(self.sides[side].exact) {
+        for at in shape.content.without(self.sides[side].exact) {
             let is_elsewhere = |parts: &Positions| parts.size() > 1 || parts.and(self.sides[1 - side].exact).is_empty();
-            if let Some(parts) = spelled_by(ours.bytes(ours.tokens[at]), theirs).filter(is_elsewhere) {
+            if let Some(parts) = spelled_by(ours.bytes(ours.tokens[at])).filter(is_elsewhere) {
                 self.sides[side].exact.0 |= 1 << at;
                 self.sides[1 - side].exact.0 |= parts.0;
             }
         }
+    }
+}
+
+/// One bit that stands for the first two bytes of a text. Most texts are ruled out by it alone.
+fn opening(text: Option<&[u8]>) -> u128 {
+    match text {
+        Some(&[first, second, ..]) => 1 << ((u32::from(first) * 37 + u32::from(second)) % 128),
+        _ => 0,
     }
 }
 
@@ -204,29 +245,31 @@ fn spelled_by(text: &[u8], title: TitleRef) -> Option<Positions> {
 }
 
 pub(crate) fn is_near(titles: [TitleRef; 2], tokens: [Token; 2]) -> bool {
-    let [a, b] = tokens.map(Token::kind);
-    match (a.is_numeric(), b.is_numeric()) {
-        (true, true) if a == Kind::Number || b == Kind::Number => {
-            let [ours, theirs] =
-                [ROW, ITEM].map(|side| titles[side].digits(tokens[side]).iter().skip_while(|digit| **digit == b'0'));
-            ours.eq(theirs)
-        }
-        (true, true) => {
-            let is_converted = tokens[ROW].has(Token::IMPERIAL) != tokens[ITEM].has(Token::IMPERIAL);
-            is_converted
-                && tokens[ROW]
-                    .quantity()
-                    .zip(tokens[ITEM].quantity())
-                    .is_some_and(|(ours, theirs)| ours.rounds_to(theirs))
-        }
-        // Two words that the lexicon knows differ in meaning, however alike they look.
-        (false, false) if [a, b].iter().any(|kind| matches!(kind, Kind::Word | Kind::Part)) => {
-            !tokens
-                .iter()
-                .any(|token| token.has(Token::BIGRAM) || (token.has(Token::CODE) && token.len() < DISTINCTIVE))
-                && !tokens.iter().all(|token| token.has(Token::CODE | Token::MPN))
-                && are_similar_words(titles[ROW].bytes(tokens[ROW]), titles[ITEM].bytes(tokens[ITEM]))
+    let spelled = |side: usize| Spelled::of(titles[side].bytes(tokens[side]));
+    match (tokens[ROW].kind().is_numeric(), tokens[ITEM].kind().is_numeric()) {
+        (true, true) => are_near_numbers(titles, tokens),
+        (false, false) => {
+            tokens.into_iter().all(may_be_near) && may_be_one_word(tokens) && spelled(ROW).is_similar(&spelled(ITEM))
         }
         _ => false,
     }
+}
+
+fn are_near_numbers(titles: [TitleRef; 2], [ours, theirs]: [Token; 2]) -> bool {
+    if ours.kind() == Kind::Number || theirs.kind() == Kind::Number {
+        let digits = |side: usize, token| titles[side].digits(token).iter().skip_while(|digit| **digit == b'0');
+        return digits(ROW, ours).eq(digits(ITEM, theirs));
+    }
+    ours.has(Token::IMPERIAL) != theirs.has(Token::IMPERIAL)
+        && ours.quantity().zip(theirs.quantity()).is_some_and(|(ours, theirs)| ours.rounds_to(theirs))
+}
+
+fn may_be_near(word: Token) -> bool {
+    !(word.has(Token::BIGRAM) || (word.has(Token::CODE) && word.len() < DISTINCTIVE))
+}
+
+/// Two words that the lexicon knows differ in meaning, however alike they look, and so do two codes.
+fn may_be_one_word(words: [Token; 2]) -> bool {
+    words.iter().any(|word| matches!(word.kind(), Kind::Word | Kind::Part))
+        && !words.iter().all(|word| word.has(Token::CODE | Token::MPN))
 }

@@ -2,6 +2,7 @@
 
 use super::{
     alignment::{Matches, Positions},
+    shape::Shape,
     tuning::codes::SERIES,
 };
 use crate::product::{
@@ -35,11 +36,9 @@ pub(crate) struct Code {
     pub overlap: f32,
 }
 
-pub(crate) fn compare(
-    ours: TitleRef,
-    our_matches: Matches,
-    theirs: TitleRef,
-    their_matches: Matches,
+pub(super) fn compare(
+    (ours, our_shape, our_matches): (TitleRef, &Shape, Matches),
+    (theirs, their_shape, their_matches): (TitleRef, &Shape, Matches),
 ) -> SmallVec<[Code; 4]> {
     let compare = |(first, tokens): (usize, &[Token])| {
         let (span, text) = (Positions::span(first, tokens.len()), ours.run(tokens));
@@ -48,7 +47,8 @@ pub(crate) fn compare(
         if missing.is_empty() {
             return code;
         }
-        let others = theirs.codes().map(|(first, tokens)| (longest_shared(text, theirs.run(tokens)), first, tokens));
+        let others =
+            their_shape.codes(theirs).map(|(first, tokens)| (longest_shared(text, theirs.run(tokens)), first, tokens));
         let closest = others.max_by_key(|(shared, first, _)| (*shared, usize::MAX - first));
         code.overlap = closest.map_or(0.0, |(shared, ..)| shared as f32 / text.len() as f32);
         let is_number = |title: TitleRef, at: usize| title.tokens[at].kind().is_numeric();
@@ -81,21 +81,25 @@ pub(crate) fn compare(
         }
         code
     };
-    ours.codes().map(compare).collect()
+    our_shape.codes(ours).map(compare).collect()
 }
 
 /// The length of the longest common substring. Codes are short, and longer ones are judged by their start.
 fn longest_shared(a: &[u8], b: &[u8]) -> usize {
     const LONGEST: usize = 24;
-    let mut padded = [0; LONGEST];
-    padded.iter_mut().zip(b).for_each(|(slot, byte)| *slot = *byte);
-    let (mut runs, mut best) = ([0_u8; LONGEST + 1], [0_u8; LONGEST]);
-    for &byte in a.iter().take(LONGEST) {
-        let before = runs;
-        for at in 0..LONGEST {
-            runs[at + 1] = if padded[at] == byte { before[at] + 1 } else { 0 };
-            best[at] = best[at].max(runs[at + 1]);
+    // For each byte, where `b` has it. Bytes past ASCII are folded onto it, which codes do not have.
+    let mut places = [0_u32; 128];
+    b.iter().take(LONGEST).enumerate().for_each(|(at, byte)| places[usize::from(byte & 127)] |= 1 << at);
+    let (a, mut best) = (&a[..a.len().min(LONGEST)], 0);
+    for start in 0..a.len() {
+        let mut ends = u32::MAX;
+        for (len, byte) in a[start..].iter().enumerate() {
+            let found = ends & places[usize::from(byte & 127)];
+            if found == 0 {
+                break;
+            }
+            (ends, best) = (found << 1, best.max(len + 1));
         }
     }
-    best.into_iter().max().map_or(0, usize::from)
+    best
 }

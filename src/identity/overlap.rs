@@ -3,6 +3,7 @@
 use super::{
     alignment::{Alignment, ITEM, Matches, Positions, ROW},
     codes::{self, Code, CodeMatch},
+    shape::Shape,
     tuning::codes::LONG_CODE,
 };
 use crate::product::title::{TitleRef, Token};
@@ -12,15 +13,27 @@ pub(crate) struct Overlap<'a> {
     pub titles: [TitleRef<'a>; 2],
     pub alignment: Alignment,
     pub codes: [SmallVec<[Code; 4]>; 2],
+    shapes: [Shape; 2],
 }
 
 impl<'a> Overlap<'a> {
     pub(super) fn of(titles: [TitleRef<'a>; 2]) -> Overlap<'a> {
-        let alignment = Alignment::of(titles);
-        let codes = [ROW, ITEM].map(|side| {
-            codes::compare(titles[side], alignment.sides[side], titles[1 - side], alignment.sides[1 - side])
-        });
-        Overlap { titles, alignment, codes }
+        let shapes = [Shape::of(titles[ROW]), Shape::of(titles[ITEM])];
+        let alignment = Alignment::of(titles, &shapes);
+        let codes = |side: usize| {
+            let sides = [side, 1 - side].map(|side| (titles[side], &shapes[side], alignment.sides[side]));
+            codes::compare(sides[0], sides[1])
+        };
+        Overlap { titles, alignment, codes: [codes(ROW), codes(ITEM)], shapes }
+    }
+
+    pub(super) fn shape(&self, side: usize) -> &Shape {
+        &self.shapes[side]
+    }
+
+    /// The tokens of a side that the other lacks, leaving aside what only a column adds.
+    pub fn own(&self, side: usize) -> Positions {
+        self.side(side).missing.without(self.shapes[side].appended)
     }
 
     pub fn side(&self, side: usize) -> Matches {
@@ -59,17 +72,23 @@ impl<'a> Overlap<'a> {
         [ROW, ITEM].into_iter().any(|side| self.codes[side].iter().any(|code| names_model(side, code)))
     }
 
+    pub fn shares_a_part_number(&self) -> bool {
+        [ROW, ITEM].into_iter().all(|side| {
+            let part_number = self.shapes[side].part_number;
+            !part_number.and(self.shapes[side].code).is_empty() && part_number.without(self.side(side).exact).is_empty()
+        })
+    }
+
     /// Whether one title is the other, in its order, with something added.
     pub fn is_extension(&self) -> bool {
-        let [row, item] = [ROW, ITEM].map(|side| self.missing(side, |token| !token.has(Token::APPENDED)).size());
+        let [row, item] = [ROW, ITEM].map(|side| self.own(side).size());
         let shared = self.side(ROW).exact.size();
         row.min(item) == 0 && usize::from(self.alignment.kept_neighbours) + 1 + row + item >= shared
     }
 
     /// The share of a side's words that the other has, leaving aside what only a column adds.
     pub fn coverage(&self, side: usize) -> f32 {
-        let (found, missing) =
-            (self.side(side).found().size(), self.missing(side, |token| !token.has(Token::APPENDED)).size());
+        let (found, missing) = (self.side(side).found().size(), self.own(side).size());
         found as f32 / (found + missing).max(1) as f32
     }
 }

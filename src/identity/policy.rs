@@ -1,12 +1,7 @@
 //! Same, different, or cannot tell, and why.
 
-use super::{
-    alignment::{ITEM, ROW},
-    comparison::Comparison,
-    conflict::{Conflict, ConflictKind},
-    tuning::conflicts::ONE_LANGUAGE,
-};
-use crate::product::{Gtin, Record, lexicon::Kind, title::Title};
+use super::{comparison::Comparison, conflict::Conflict, identifier::conflict_despite_identifier};
+use crate::product::{Gtin, Record, title::Title};
 
 /// What two descriptions are to each other. Callers differ only in what they do about [`Identity::Unsure`].
 #[derive(Clone, Copy, Debug)]
@@ -78,32 +73,6 @@ impl Identity {
 /// Whether both have barcodes and share none.
 pub(crate) fn barcodes_differ(a: &[Gtin], b: &[Gtin]) -> bool {
     !a.is_empty() && !b.is_empty() && !a.iter().any(|gtin| b.contains(gtin))
-}
-
-/// The stated difference that outweighs an equal identifier. Other wording, or another language, does not.
-pub(crate) fn conflict_despite_identifier(comparison: &Comparison) -> Option<Conflict> {
-    let states_amount = |side: usize| comparison.titles[side].tokens.iter().any(|token| token.kind().is_amount());
-    let is_one_language = || comparison.coverage(ROW).min(comparison.coverage(ITEM)) >= ONE_LANGUAGE;
-    let names_accessory = |conflict: &Conflict| {
-        [ROW, ITEM].into_iter().any(|side| {
-            conflict.at[side]
-                .is_some_and(|at| matches!(comparison.token(side, at.into()).kind(), Kind::Accessory | Kind::Part))
-        })
-    };
-    comparison.conflicts.iter().copied().find(|conflict| match conflict.kind {
-        ConflictKind::Quantity | ConflictKind::Attribute | ConflictKind::Dimensions | ConflictKind::ModelNumber => true,
-        ConflictKind::Edition | ConflictKind::Condition | ConflictKind::Accessory | ConflictKind::Negation => true,
-        ConflictKind::Number | ConflictKind::Order | ConflictKind::ModelLetters => is_one_language(),
-        // A word that only the other side has may be this one's translation.
-        ConflictKind::Extra => {
-            let other = usize::from(conflict.at[ROW].is_some());
-            is_one_language() || comparison.missing(other, |token| token.kind() == Kind::Word).is_empty()
-        }
-        ConflictKind::Qualifier => names_accessory(conflict) && is_one_language(),
-        // An item "AA 4 pack" may be listed as "AA"; a can is never listed as the six-pack.
-        ConflictKind::Pack => conflict.at[ROW].is_some() || (states_amount(ITEM) && states_amount(ROW)),
-        _ => false,
-    })
 }
 
 /// A product as someone wrote it down, analysed once.

@@ -82,7 +82,7 @@ pub(crate) fn as_written(title: TitleRef, at: usize, name: &str) -> String {
         return word.to_owned();
     }
     let words = Words::of(name);
-    let counts: Vec<usize> = (1..=words.words.len()).filter(|_| !token.has(Token::APPENDED)).collect();
+    let counts: Vec<usize> = if token.has(Token::APPENDED) { Vec::new() } else { (1..=words.words.len()).collect() };
     let first = counts.partition_point(|count| words.opening(*count).tokens.len() <= at);
     // A unit or the rest of a phrase may follow.
     let last = counts[first..]

@@ -3,8 +3,34 @@
 use super::tuning::words::*;
 use crate::product::title::{consonants, is_abbreviation, spelling};
 
-/// Whether one word may be the other with a typo, an ending, or letters left out.
-pub(super) fn are_similar_words(a: &[u8], b: &[u8]) -> bool {
+/// A word, with what tells at a glance that most others are unlike it.
+#[derive(Clone, Copy)]
+pub(super) struct Spelled<'a> {
+    bytes: &'a [u8],
+    /// A bit for each of its letters that cannot be a vowel of Hebrew or Arabic.
+    letters: u32,
+}
+
+impl<'a> Spelled<'a> {
+    pub fn of(bytes: &'a [u8]) -> Spelled<'a> {
+        let is_ascii = bytes.first().is_some_and(u8::is_ascii);
+        Spelled { bytes, letters: if is_ascii { letter_set(bytes) } else { letter_set(&consonants(&spelling(bytes))) } }
+    }
+
+    /// Whether one word may be the other with a typo, an ending, or letters left out.
+    pub fn is_similar(&self, other: &Spelled) -> bool {
+        // In each of those cases, one of the two has at most one letter that the other lacks.
+        let has_several = |letters: u32| letters & letters.wrapping_sub(1) != 0;
+        let are_unlike = has_several(self.letters & !other.letters) & has_several(other.letters & !self.letters);
+        !are_unlike && are_similar_words(self.bytes, other.bytes)
+    }
+}
+
+fn letter_set(word: &[u8]) -> u32 {
+    word.iter().fold(0, |set, letter| set | 1 << (letter & 31))
+}
+
+fn are_similar_words(a: &[u8], b: &[u8]) -> bool {
     match (a.first().is_some_and(u8::is_ascii), b.first().is_some_and(u8::is_ascii)) {
         (true, true) => are_similar_letters(a, b),
         (false, false) => {
@@ -47,10 +73,9 @@ fn are_similar_letters(a: &[u8], b: &[u8]) -> bool {
     if short.last() == long.last() && is_abbreviation(short, long) {
         return true;
     }
-    let letters = |word: &[u8]| word.iter().fold(0_u32, |set, letter| set | 1 << (letter & 31));
     let is_worth_measuring = short.len() >= TYPO_FROM
         && long.len() - short.len() <= TYPO_GAP
-        && (letters(a) ^ letters(b)).count_ones() as usize <= 2 + long.len() / 5;
+        && (letter_set(a) ^ letter_set(b)).count_ones() as usize <= 2 + long.len() / 5;
     is_worth_measuring && strsim::generic_jaro_winkler(&Letters(a), &Letters(b)) >= SIMILAR_FROM
 }
 
@@ -80,12 +105,12 @@ mod tests {
             ("כייף", "כיף"),
             ("ושברי", "שברי"),
         ] {
-            assert!(are_similar_words(a.as_bytes(), b.as_bytes()), "{a} {b}");
+            assert!(Spelled::of(a.as_bytes()).is_similar(&Spelled::of(b.as_bytes())), "{a} {b}");
         }
         for (a, b) in
             [("scented", "unscented"), ("indoor", "outdoor"), ("mug", "jug"), ("shampoo", "shower"), ("שמפו", "שמנת")]
         {
-            assert!(!are_similar_words(a.as_bytes(), b.as_bytes()), "{a} {b}");
+            assert!(!Spelled::of(a.as_bytes()).is_similar(&Spelled::of(b.as_bytes())), "{a} {b}");
         }
     }
 }

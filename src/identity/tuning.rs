@@ -39,4 +39,8 @@ pub(super) mod conflicts {
     pub const VERSION_PLACE: usize = 3;
     /// With this share of each title's words in the other, the two are in one language and every word counts.
     pub const ONE_LANGUAGE: f32 = 0.6;
+    /// Under one barcode, an imperial and a metric amount may be this share apart.
+    pub const LOOSE_CONVERSION: f32 = 0.05;
+    /// A weight of so many grams at most is the strength of a medicine, and not the size of its package.
+    pub const LARGEST_DOSE: f32 = 2.0;
 }

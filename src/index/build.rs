@@ -3,15 +3,14 @@
 use super::{
     Index,
     checksum::Checksum,
-    entries::Entries,
+    entries::{Catalog, Entries},
+    entry::Entry,
     home::{self, Builder, Manifest},
-    postings::{self, PARTS},
+    keys, postings,
     terms::Sketch,
+    write_table,
 };
-use crate::{
-    error::{Error, Fix, Result},
-    product::Record,
-};
+use crate::error::{Error, Fix, Result};
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use std::{fs::File, io::Write, path::Path};
@@ -45,16 +44,6 @@ pub(super) fn id_hash(id: &str) -> u64 {
     xxh3_64(id.as_bytes())
 }
 
-/// The items to index. Each is made on request, so that a large catalog is never held as records.
-pub(crate) struct Catalog<'a> {
-    pub len: usize,
-    pub record: &'a (dyn Fn(usize) -> Record + Sync),
-    /// Names the catalog's content, so that an unchanged one need not be read again.
-    pub fingerprint: String,
-    /// Kept with the index, so that it can be built again.
-    pub origin: String,
-}
-
 pub(super) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<IndexChanges> {
     if !(1..=MOST_ITEMS).contains(&catalog.len) {
         return Err(Error::refused(
@@ -82,14 +71,12 @@ pub(super) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<
         write_table(&folder.join(home::IDS), &id_rows)?;
         write_table(&folder.join(home::TELLING), &word_counts.telling())?;
         write_table(&folder.join(home::SPELLINGS), &word_counts.spellings(|at| entries.get(at).title()))?;
+        keys::write(&folder, &entries)?;
         write_entries(&folder, &entries)
     };
-
-    let write_parts =
-        || PARTS.par_iter().with_max_len(1).try_for_each(|part| postings::write_part(&folder, part, &entries));
-    let (parts, tables) = rayon::join(write_parts, write_tables);
+    let (text, tables) = rayon::join(|| postings::write(&folder, &entries), write_tables);
     tables.map_err(|error| unwritable(&error))?;
-    parts.map_err(|error| unwritable(&error))?;
+    text.map_err(|error| unwritable(&error))?;
     let checksums = Checksum::of_folder(&folder, Path::new("")).map_err(|error| unwritable(&error))?;
     let (fingerprint, origin) = (catalog.fingerprint.clone(), catalog.origin.clone());
     let manifest = Manifest { version: home::version(), build, items: catalog.len, fingerprint, origin, checksums };
@@ -131,9 +118,10 @@ fn compare(home: &Path, new: &[IdRow]) -> Result<IndexChanges> {
 fn write_entries(folder: &Path, entries: &Entries) -> std::io::Result<()> {
     let mut file = File::create(folder.join(home::ENTRIES))?;
     entries.bytes().try_for_each(|bytes| file.write_all(bytes))?;
-    let (mut offsets, mut tokens) = (vec![0_u64], 0);
+    let (mut offsets, mut tokens) = (vec![0_u32], 0);
     for entry in (0..entries.len()).map(|at| entries.get(at)) {
-        offsets.push(offsets[offsets.len() - 1] + entry.0.len() as u64);
+        let end = offsets[offsets.len() - 1].checked_add((entry.0.len() / Entry::UNIT) as u32);
+        offsets.push(end.ok_or_else(|| std::io::Error::other("the catalog's text takes more than 16 GB"))?);
         tokens += entry.tokens().len();
     }
     let mean_length = (tokens as f32 / entries.len() as f32).max(1.0);
@@ -141,11 +129,5 @@ fn write_entries(folder: &Path, entries: &Entries) -> std::io::Result<()> {
         (0..entries.len()).into_par_iter().map(|at| Sketch::of(entries.get(at).title(), mean_length)).collect();
     write_table(&folder.join(home::OFFSETS), &offsets)?;
     write_table(&folder.join(home::SKETCHES), &sketches)?;
-    file.sync_all()
-}
-
-fn write_table<T: Pod>(path: &Path, rows: &[T]) -> std::io::Result<()> {
-    let mut file = File::create(path)?;
-    file.write_all(bytemuck::cast_slice(rows))?;
     file.sync_all()
 }

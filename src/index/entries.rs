@@ -1,14 +1,24 @@
 //! A whole catalog's entries in memory, while an index is built.
 
-use super::{Catalog, entry::Entry, usage::WordCounts};
+use super::{entry::Entry, usage::WordCounts};
 use crate::product::{
-    make_unique,
+    Record, make_unique,
     title::{Title, Token},
 };
 use rayon::prelude::*;
 use std::ops::Range;
 
 const CHUNK: usize = 4096;
+
+/// The items to index. Each is made on request, so that a large catalog is never held as records.
+pub(crate) struct Catalog<'a> {
+    pub len: usize,
+    pub record: &'a (dyn Fn(usize) -> Record + Sync),
+    /// Names the catalog's content, so that an unchanged one need not be read again.
+    pub fingerprint: String,
+    /// Kept with the index, so that it can be built again.
+    pub origin: String,
+}
 
 pub(super) struct Entries {
     chunks: Vec<Chunk>,

@@ -21,20 +21,21 @@ pub struct Item<'a> {
     /// Its name, with its options.
     pub name: &'a str,
     #[serde(skip)]
+    barcode: &'a str,
+    #[serde(skip)]
     details: &'a [u8],
 }
 
 /// What is needed of few items, and so is decoded only on request.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 struct Details<'a> {
-    barcode: &'a str,
     brand: &'a str,
     mpn: &'a str,
     category: &'a str,
     handle: &'a str,
     family: &'a str,
-    /// The length of the name without its options.
-    title_len: usize,
+    /// The bytes that the options add to the name.
+    options_len: usize,
     price: Option<(&'a str, &'a str)>,
 }
 
@@ -45,7 +46,7 @@ impl<'a> Item<'a> {
 
     /// Its barcodes that count as evidence.
     pub fn gtins(&self) -> Vec<Gtin> {
-        Gtin::parse_all(self.details().barcode)
+        Gtin::parse_all(self.barcode)
     }
 
     /// Its category's full path.
@@ -66,7 +67,7 @@ impl<'a> Item<'a> {
     }
 
     pub(crate) fn barcode(&self) -> &'a str {
-        self.details().barcode
+        self.barcode
     }
 
     pub(crate) fn brand(&self) -> &'a str {
@@ -80,7 +81,7 @@ impl<'a> Item<'a> {
 
     /// The name without the options.
     pub(crate) fn title(&self) -> &'a str {
-        self.name.get(..self.details().title_len).unwrap_or(self.name)
+        self.name.get(..self.name.len().saturating_sub(self.details().options_len)).unwrap_or(self.name)
     }
 
     /// The price at which the shop sells it.
@@ -96,7 +97,7 @@ impl<'a> Item<'a> {
         Record {
             id: self.id.to_owned(),
             sku: self.sku.to_owned(),
-            barcode: details.barcode.to_owned(),
+            barcode: self.barcode.to_owned(),
             brand: details.brand.to_owned(),
             mpn: details.mpn.to_owned(),
             category: details.category.to_owned(),
@@ -122,6 +123,9 @@ struct Head {
 pub(super) struct Entry<'a>(pub &'a [u8]);
 
 impl<'a> Entry<'a> {
+    /// Offsets count in so many bytes.
+    pub const UNIT: usize = 4;
+
     /// Appends all of an entry but its id, which is known only once every item is.
     pub fn pack(record: &Record, title: TitleRef, bytes: &mut Vec<u8>) {
         let price = record.price.or(record.cost);
@@ -138,24 +142,27 @@ impl<'a> Entry<'a> {
         let amount = record.price.map(|price| price.amount.to_string());
         let currency = record.price.and_then(|price| price.currency).map_or("", |currency| currency.as_str());
         let Record { barcode, brand, mpn, category, handle, family, .. } = record;
+        let name = record.full_name();
         let details = Details {
-            barcode,
             brand,
             mpn,
             category,
             handle,
             family,
-            title_len: record.name.len(),
+            options_len: name.len().saturating_sub(record.name.len()),
             price: amount.as_deref().map(|amount| (amount, currency)),
         };
-        let details: smallvec::SmallVec<[u8; 128]> =
-            postcard::to_extend(&details, Default::default()).unwrap_or_default();
-        append(&(record.sku.as_str(), record.full_name().as_ref(), Bytes(&details)), bytes);
+        let details: smallvec::SmallVec<[u8; 128]> = if details == Details::default() {
+            Default::default()
+        } else {
+            postcard::to_extend(&details, Default::default()).unwrap_or_default()
+        };
+        append(&(record.sku.as_str(), name.as_ref(), barcode, Bytes(&details)), bytes);
     }
 
     pub fn pack_id(&self, id: &str, bytes: &mut Vec<u8>) {
         append(&Some(id).filter(|id| *id != self.unnamed().sku), bytes);
-        bytes.resize(bytes.len().next_multiple_of(4), 0);
+        bytes.resize(bytes.len().next_multiple_of(Entry::UNIT), 0);
     }
 
     /// Where the tokens of the entry that starts `bytes` lie.
@@ -200,9 +207,9 @@ impl<'a> Entry<'a> {
     fn fields(self) -> (Item<'a>, &'a [u8]) {
         let fields =
             self.0.get(Entry::token_range(self.0).end + usize::from(self.head().text_len)..).unwrap_or_default();
-        let ((sku, name, details), rest) = postcard::take_from_bytes(fields).unwrap_or_default();
+        let ((sku, name, barcode, details), rest) = postcard::take_from_bytes(fields).unwrap_or_default();
         let id: Option<&str> = postcard::from_bytes(rest).unwrap_or_default();
-        (Item { id: id.unwrap_or(sku), sku, name: "", details }, name)
+        (Item { id: id.unwrap_or(sku), sku, name: "", barcode, details }, name)
     }
 }
 

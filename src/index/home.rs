@@ -13,7 +13,7 @@ use std::{
 };
 
 /// Raise it with any change to the terms or to the layout of the files.
-const SCHEMA_VERSION: u32 = 3;
+const SCHEMA_VERSION: u32 = 4;
 pub(super) const MANIFEST: &str = "skumatch-index.json";
 const LOCK: &str = ".skumatch-index.lock";
 const BUILD_PREFIX: &str = "skumatch-build-";
@@ -24,6 +24,9 @@ pub(super) const SKETCHES: &str = "sketches.bin";
 pub(super) const IDS: &str = "ids.bin";
 pub(super) const SPELLINGS: &str = "spellings.bin";
 pub(super) const TELLING: &str = "telling.bin";
+pub(super) const TEXT: &str = "text";
+/// Ends the names of the tables of keys, and of the filters.
+pub(super) const TABLE_SUFFIX: &str = ".skumatch-table";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -114,10 +117,12 @@ fn remove_own_files(entry: &fs::DirEntry) {
     let name = entry.file_name().to_string_lossy().into_owned();
     let is_ours = [ENTRIES, OFFSETS, SKETCHES, IDS, TELLING, SPELLINGS, MANIFEST, "meta.json", ".managed.json"]
         .contains(&name.as_str())
+        || name.ends_with(TABLE_SUFFIX)
         || name.starts_with(".tantivy-")
         || (name.starts_with(".tmp") && name.len() == 10)
         || name.split_once('.').is_some_and(|(segment, _)| is_hex(segment, 32));
-    let is_our_folder = name.starts_with(BUILD_PREFIX) || super::postings::PARTS.contains(&name.as_str());
+    // Builds of earlier versions have a folder for their keys.
+    let is_our_folder = name.starts_with(BUILD_PREFIX) || name == TEXT || name == "keys";
     if is_our_folder && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
         fs::read_dir(entry.path()).into_iter().flatten().flatten().for_each(|inner| remove_own_files(&inner));
         fs::remove_dir(entry.path()).ok();

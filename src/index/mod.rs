@@ -1,23 +1,28 @@
 //! The catalog on disk, and the candidates that it gives for a row. A cache: it can always be built again.
 
+mod accumulator;
 mod build;
 mod checksum;
 mod entries;
 mod entry;
+mod filter;
 mod home;
+mod keys;
 mod postings;
 mod search;
 mod spellings;
 mod terms;
 mod thorough;
+mod tuning;
 mod usage;
 mod vocabulary;
 
-pub(crate) use build::Catalog;
+pub(crate) use accumulator::Accumulator;
 pub use build::IndexChanges;
+pub(crate) use entries::Catalog;
 pub use entry::Item;
 pub(crate) use entry::ItemNo;
-pub(crate) use thorough::Tally;
+pub(crate) use search::{Hit, Hits};
 pub(crate) use vocabulary::Vocabulary;
 
 use crate::{
@@ -31,9 +36,10 @@ use crate::{
 use build::{IdRow, id_hash};
 use entry::Entry;
 use home::Manifest;
+use keys::{Key, Keys};
 use postings::{Postings, Term, TermField};
 use smallvec::SmallVec;
-use std::path::Path;
+use std::{fs::File, io::Write, path::Path};
 use tantivy::{
     Directory, HasLen,
     directory::{MmapDirectory, OwnedBytes},
@@ -48,6 +54,7 @@ const MOST_SHARING_A_KEY: usize = 32;
 pub struct Index {
     manifest: Manifest,
     postings: Postings,
+    keys: Keys,
     entries: OwnedBytes,
     offsets: OwnedBytes,
     sketches: OwnedBytes,
@@ -117,15 +124,16 @@ impl Index {
             }
             Ok(file.read_bytes()?)
         };
-        let offsets = map(home::OFFSETS, Some(manifest.items.saturating_add(1).saturating_mul(size_of::<u64>())))?;
+        let offsets = map(home::OFFSETS, Some(manifest.items.saturating_add(1).saturating_mul(size_of::<u32>())))?;
         Ok(Index {
-            entries: map(home::ENTRIES, table::<u64>(&offsets).last().map(|end| *end as usize))?,
+            entries: map(home::ENTRIES, table::<u32>(&offsets).last().map(|end| *end as usize * Entry::UNIT))?,
             offsets,
             sketches: map(home::SKETCHES, Some(manifest.items * size_of::<Sketch>()))?,
             ids: map(home::IDS, Some(manifest.items * size_of::<IdRow>()))?,
             telling: map(home::TELLING, None)?,
             spellings: map(home::SPELLINGS, None)?,
-            postings: Postings::open(folder)?,
+            postings: Postings::open(folder, &directory)?,
+            keys: Keys::open(&directory)?,
             manifest,
         })
     }
@@ -195,8 +203,10 @@ impl Index {
 
     /// Starts to load the entries of these items, so that their cache misses overlap.
     pub(crate) fn prefetch(&self, items: impl Iterator<Item = ItemNo>) {
-        for start in items.filter_map(|item| table::<u64>(&self.offsets).get(item as usize)) {
-            [0, 64, 128, 192].into_iter().for_each(|ahead| prefetch(&self.entries, *start as usize + ahead));
+        for start in items.filter_map(|item| table::<u32>(&self.offsets).get(item as usize)) {
+            [0, 64, 128, 192]
+                .into_iter()
+                .for_each(|ahead| prefetch(&self.entries, *start as usize * Entry::UNIT + ahead));
         }
     }
 
@@ -212,14 +222,14 @@ impl Index {
     }
 
     pub(crate) fn with_sku(&self, sku: &str) -> Items {
-        self.with_key(TermField::Sku, postings::sku_term(sku), |item| fold_sku(self.item(item).sku) == fold_sku(sku))
+        self.with_key(Key::Sku, keys::sku_hash(sku), |item| fold_sku(self.item(item).sku) == fold_sku(sku))
     }
 
     pub(crate) fn with_barcodes(&self, gtins: &[Gtin]) -> Items {
         let mut items: Items = gtins
             .iter()
             .flat_map(|gtin| {
-                self.with_key(TermField::Barcode, Some(postings::barcode_term(*gtin)), |item| {
+                self.with_key(Key::Barcode, Some(keys::barcode_hash(*gtin)), |item| {
                     self.item(item).gtins().contains(gtin)
                 })
             })
@@ -230,7 +240,7 @@ impl Index {
     }
 
     pub(crate) fn with_name(&self, name_key: u64) -> Items {
-        self.with_key(TermField::Title, (name_key != 0).then(|| postings::title_term(name_key)), |item| {
+        self.with_key(Key::Title, (name_key != 0).then(|| keys::title_hash(name_key)), |item| {
             self.title(item).name_key == name_key
         })
     }
@@ -240,21 +250,16 @@ impl Index {
         self.postings.find(TermField::Word, id).is_some()
     }
 
-    fn with_key(&self, field: TermField, term: Option<u32>, has_key: impl Fn(ItemNo) -> bool) -> Items {
-        let mut items = Items::new();
-        if let Some(term) = term.and_then(|term| self.postings.find(field, term)) {
-            self.postings.read(&term, |block| {
-                let room = MOST_SHARING_A_KEY - items.len();
-                items.extend(block.iter().copied().filter(|item| has_key(*item)).take(room));
-                items.len() < MOST_SHARING_A_KEY
-            });
-        }
-        items
+    fn with_key(&self, key: Key, hash: Option<u32>, has_key: impl Fn(ItemNo) -> bool) -> Items {
+        let Some(hash) = hash else { return Items::new() };
+        self.keys.items(key, hash).filter(|item| has_key(*item)).take(MOST_SHARING_A_KEY).collect()
     }
 
     fn entry(&self, item: ItemNo) -> Entry<'_> {
-        match table::<u64>(&self.offsets).get(item as usize..) {
-            Some(&[start, end, ..]) => Entry(self.entries.get(start as usize..end as usize).unwrap_or_default()),
+        match table::<u32>(&self.offsets).get(item as usize..) {
+            Some(&[start, end, ..]) => {
+                Entry(self.entries.get(start as usize * Entry::UNIT..end as usize * Entry::UNIT).unwrap_or_default())
+            }
             _ => Entry(&[]),
         }
     }
@@ -288,6 +293,12 @@ fn prefetch<T>(elements: &[T], at: usize) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     std::hint::black_box(elements.get(at));
+}
+
+fn write_table<T: bytemuck::Pod>(path: &Path, rows: &[T]) -> std::io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(bytemuck::cast_slice(rows))?;
+    file.sync_all()
 }
 
 fn table<T: bytemuck::Pod>(bytes: &[u8]) -> &[T] {

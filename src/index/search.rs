@@ -3,25 +3,13 @@
 use super::{
     Index, ItemNo, Vocabulary,
     postings::{Term, TermField},
-    terms::{self, Sketch},
+    terms::{self, Probes, Sketch},
+    tuning::{quick::*, terms::JOIN_SHARE},
 };
 use crate::product::title::{TitleRef, Token};
 use smallvec::SmallVec;
 
-const MOST_HITS: usize = 11;
-/// No item is kept below this share of a perfect best one's score.
-const FAR_BEHIND: f32 = 0.5;
-/// Postings that are read even when the answer looks settled: they cost little and bring the near misses.
-const FREE_POSTINGS: usize = 30;
-/// Past this many postings, a row is searched on only for an item that could be its match.
-const BUDGET: usize = 5000;
-/// The least score of such an item.
-const MATCH_SCORE: f32 = 0.8;
-
-/// Titles name the product first and describe it after, so each word counts this much less than the one before.
-const LATE_WORD_DISCOUNT: f32 = 0.02;
-/// The parts of a join count already.
-const JOIN_WEIGHT: f32 = 0.35;
+const BATCH: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Hit {
@@ -30,7 +18,7 @@ pub(crate) struct Hit {
     pub score: f32,
 }
 
-pub(crate) type Hits = SmallVec<[Hit; MOST_HITS + 1]>;
+pub(crate) type Hits = SmallVec<[Hit; 24]>;
 
 #[derive(Clone, Copy)]
 struct Clause {
@@ -45,8 +33,7 @@ impl Index {
     pub(crate) fn search(&self, title: TitleRef, vocabulary: &Vocabulary, share: f32) -> Hits {
         let clauses = self.clauses(title, vocabulary);
         let total: f32 = clauses.iter().map(|clause| clause.weight).sum();
-        let probes: Vec<_> =
-            clauses.iter().map(|clause| (Sketch::place(clause.term.id), clause.weight / total)).collect();
+        let probes = Probes::of(clauses.iter().map(|clause| (clause.term.id, clause.weight / total)));
         let (mut hits, mut read, mut unread_weight) = (Hits::new(), 0, 1.0);
         for clause in &clauses {
             let wanted = read + clause.term.items as usize;
@@ -59,11 +46,19 @@ impl Index {
             if wanted > FREE_POSTINGS && unread_weight < share * best || read >= BUDGET && !must_finish(&hits) {
                 break;
             }
+            // Several blocks at a time, since the first sketches of each batch have to be waited for.
+            let mut batch = SmallVec::<[ItemNo; BATCH]>::new();
             self.postings.read(&clause.term, |items| {
-                score_items(self.sketches(), items, &probes, &mut hits);
+                batch.extend_from_slice(items);
                 read += items.len();
+                if batch.len() < BATCH && read < BUDGET {
+                    return true;
+                }
+                score_items(self.sketches(), &batch, &probes, &mut hits);
+                batch.clear();
                 read < BUDGET || must_finish(&hits)
             });
+            score_items(self.sketches(), &batch, &probes, &mut hits);
             unread_weight -= clause.weight / total;
         }
         self.put_complete_item_first(&clauses, &mut hits);
@@ -113,11 +108,12 @@ impl Index {
             } else {
                 1.0 / (1.0 + LATE_WORD_DISCOUNT * at as f32)
             };
-            let terms = word.terms.iter().flatten();
-            clauses.extend(terms.map(|(weight, term)| Clause { term: *term, weight: weight * place }));
+            clauses.extend(
+                word.parts.iter().flatten().map(|part| Clause { term: part.term, weight: part.weight * place }),
+            );
         }
         let joins = terms::joins(title).filter_map(|join| self.term(TermField::Gram, join));
-        clauses.extend(joins.map(|term| Clause { weight: JOIN_WEIGHT * self.idf(term.items as f32), term }));
+        clauses.extend(joins.map(|term| Clause { weight: JOIN_SHARE * self.idf(term.items as f32), term }));
         clauses.sort_unstable_by(|a, b| {
             (a.term.items, a.term.id).cmp(&(b.term.items, b.term.id)).then(b.weight.total_cmp(&a.weight))
         });
@@ -126,48 +122,22 @@ impl Index {
     }
 }
 
-/// Scores items by their sketches. Lane by lane, so that each term is one pass that the compiler vectorizes.
-#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn score_items(sketches: &[Sketch], items: &[ItemNo], probes: &[((usize, u32), f32)], hits: &mut Hits) {
-    const STEP: usize = 16;
-    items.iter().for_each(|item| super::prefetch(sketches, *item as usize));
+/// Scores items by their sketches, and keeps the best.
+fn score_items(sketches: &[Sketch], items: &[ItemNo], probes: &Probes, hits: &mut Hits) {
     let least_of = |hits: &Hits| {
         hits.get(MOST_HITS - 1)
             .map_or(0.0, |hit| hit.score)
             .max(hits.first().map_or(0.0, |best| FAR_BEHIND * best.score.min(1.0) * best.score))
     };
     let mut least = least_of(hits);
-    for items in items.chunks(STEP) {
-        let (mut lanes, mut factors) = ([[0_u32; STEP]; Sketch::LANES], [0.0_f32; STEP]);
-        for (at, item) in items.iter().enumerate() {
-            let Some(sketch) = sketches.get(*item as usize) else { continue };
-            for (lane, word) in lanes.iter_mut().zip(sketch.lanes) {
-                lane[at] = word;
-            }
-            factors[at] = sketch.length_factor;
+    probes.weigh(sketches, items, |at, weight, length_factor| {
+        let (item, score) = (items[at], weight * length_factor);
+        if score > least && hits.iter().all(|hit| hit.item != item) {
+            hits.insert(hits.partition_point(|hit| hit.score >= score), Hit { item, score });
+            hits.truncate(MOST_HITS);
+            least = least_of(hits);
         }
-        let mut scores = [0.0_f32; STEP];
-        for &((lane, bits), weight) in probes {
-            for (score, word) in scores.iter_mut().zip(&lanes[lane]) {
-                *score += if word & bits == bits { weight } else { 0.0 };
-            }
-        }
-        let mut better = 0_u32;
-        for at in 0..STEP {
-            scores[at] *= factors[at];
-            better |= u32::from(scores[at] > least) << at;
-        }
-        while better != 0 {
-            let at = better.trailing_zeros() as usize;
-            better &= better - 1;
-            let (item, score) = (items[at], scores[at]);
-            if score > least && hits.iter().all(|hit| hit.item != item) {
-                hits.insert(hits.partition_point(|hit| hit.score >= score), Hit { item, score });
-                hits.truncate(MOST_HITS);
-                least = least_of(hits);
-            }
-        }
-    }
+    });
 }
 
 #[cfg(test)]

@@ -53,7 +53,10 @@ impl Spelling {
     pub fn readings(&self, table: &[Spelling]) -> SmallVec<[u32; MOST_READINGS]> {
         let from = &table[table.partition_point(|word| word.letters[0] < self.letters[0])..];
         let same_initial = &from[..from.partition_point(|word| word.letters[0] == self.letters[0])];
-        let others = same_initial.iter().filter(|word| word.id != self.id);
+        // One of the two has all of the other's letters, which rules out most words without a second branch.
+        let others = same_initial
+            .iter()
+            .filter(|word| (word.set & !self.set).min(self.set & !word.set) == 0 && word.id != self.id);
         let mut found: Vec<(f32, u32)> = others.filter_map(|word| Some((self.likeness(word)?, word.id))).collect();
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
         found.iter().take(MOST_READINGS).map(|(_, id)| *id).collect()

@@ -1,10 +1,13 @@
 //! The terms under which a title is indexed and searched, and the sketch that holds them in one cache line.
 
+use super::ItemNo;
 use crate::product::{
     lexicon::Kind,
     title::{TitleRef, Token, consonants, spelling, text_id},
 };
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
+use smallvec::SmallVec;
+use wide::i32x8;
 
 const EDGE: usize = 4;
 
@@ -55,12 +58,12 @@ pub(super) fn grams(title: TitleRef<'_>) -> impl Iterator<Item = u32> {
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Sketch {
-    pub lanes: [u32; Sketch::LANES],
+    lanes: [u32; Sketch::LANES],
     pub length_factor: f32,
 }
 
 impl Sketch {
-    pub const LANES: usize = 7;
+    const LANES: usize = 7;
     const K1: f32 = 1.2;
     const B: f32 = 0.7;
 
@@ -80,11 +83,65 @@ impl Sketch {
     }
 
     /// A term's lane, and its three bits in that lane.
-    pub fn place(term: u32) -> (usize, u32) {
+    fn place(term: u32) -> (usize, u32) {
         let hash = u64::from(term).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         (
             (((hash >> 16) * Sketch::LANES as u64) >> 16) as usize,
             1 << (hash & 31) | 1 << (hash >> 5 & 31) | 1 << (hash >> 10 & 31),
         )
+    }
+}
+
+/// Weighted terms, laid out so that a sketch is tested for one term of each lane at once.
+#[derive(Default)]
+pub(super) struct Probes {
+    rounds: SmallVec<[Round; 12]>,
+    filled: [u8; Sketch::LANES],
+}
+
+/// As wide as a sketch. Weights are whole numbers, so that the order of a sum is no matter.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Round {
+    bits: [u32; 8],
+    weights: [i32; 8],
+}
+
+impl Probes {
+    const ONE: f32 = (1 << 18) as f32;
+
+    pub fn of(terms: impl Iterator<Item = (u32, f32)>) -> Probes {
+        let mut probes = Probes::default();
+        for (term, weight) in terms {
+            let (lane, bits) = Sketch::place(term);
+            let at = usize::from(probes.filled[lane]);
+            if at == probes.rounds.len() {
+                probes.rounds.push(Round::default());
+            }
+            (probes.rounds[at].bits[lane], probes.rounds[at].weights[lane]) = (bits, (weight * Probes::ONE) as i32);
+            probes.filled[lane] = probes.filled[lane].saturating_add(1);
+        }
+        probes
+    }
+
+    /// Calls `take` with each item's place in `items`, the weight of the terms that it seems to have, and its length
+    /// factor.
+    #[inline(always)]
+    pub fn weigh(&self, sketches: &[Sketch], items: &[ItemNo], mut take: impl FnMut(usize, f32, f32)) {
+        // About as many loads as a processor keeps under way.
+        const AHEAD: usize = 20;
+        let prefetch = |item: &ItemNo| super::prefetch(sketches, *item as usize);
+        items.iter().take(AHEAD).for_each(prefetch);
+        let rounds = self.rounds.as_slice();
+        for (at, item) in items.iter().enumerate() {
+            items.get(at + AHEAD).into_iter().for_each(prefetch);
+            let Some(sketch) = sketches.get(*item as usize) else { continue };
+            let lacking = !cast::<Sketch, i32x8>(*sketch);
+            let found = |round: &Round| {
+                (cast::<_, i32x8>(round.bits) & lacking).simd_eq(i32x8::ZERO) & cast::<_, i32x8>(round.weights)
+            };
+            let sum = rounds.iter().fold(i32x8::ZERO, |sums, round| sums + found(round)).reduce_add();
+            take(at, sum as f32 * (1.0 / Probes::ONE), sketch.length_factor);
+        }
     }
 }

@@ -2,110 +2,81 @@
 //! often this supplier's matches share it, and reads abbreviations.
 
 use super::{
-    Index, ItemNo, Vocabulary,
+    Accumulator, Hit, Hits, Index, ItemNo, Vocabulary,
     postings::{Term, TermField},
-    terms,
+    terms::{self, Probes},
+    tuning::{terms::JOIN_SHARE, thorough::*},
 };
-use crate::product::title::{TitleRef, Token};
-use std::cell::RefCell;
-
-/// How many items a search gives.
-const MOST_FOUND: usize = 12;
-/// What is left of a word's weight for another word that it may stand for, and for a join.
-const READING_SHARE: f32 = 0.6;
-const JOIN_SHARE: f32 = 0.35;
-
-/// Scores by key, summed in room that is used again and again.
-#[derive(Default)]
-pub(crate) struct Tally {
-    scores: Vec<f32>,
-    touched: Vec<u32>,
-}
-
-impl Tally {
-    /// Lends this thread's tally. `work` must leave it empty.
-    pub fn with<T>(work: impl FnOnce(&mut Tally) -> T) -> T {
-        thread_local!(static TALLY: RefCell<Tally> = RefCell::default());
-        TALLY.with_borrow_mut(work)
-    }
-
-    /// `weight` is above zero, and `keys` are below `len`.
-    pub fn add(&mut self, len: usize, keys: &[u32], weight: f32) {
-        if self.scores.len() < len {
-            self.scores = vec![0.0; len];
-        }
-        let mut count = self.touched.len();
-        self.touched.resize(count + keys.len(), 0);
-        for &key in keys {
-            let Some(score) = self.scores.get_mut(key as usize) else { continue };
-            self.touched[count] = key;
-            count += usize::from(*score == 0.0);
-            *score += weight;
-        }
-        self.touched.truncate(count);
-    }
-
-    /// The `most` best keys, best first, once each sum is multiplied by its key's `factor`. Of equals, the lower `tie`
-    /// wins. The tally is empty afterwards.
-    pub fn take_best<T: Ord>(
-        &mut self,
-        most: usize,
-        factor: impl Fn(u32) -> f32,
-        tie: impl Fn(u32) -> T,
-    ) -> Vec<(u32, f32)> {
-        let (mut best, mut least) = (Vec::<(u32, f32)>::with_capacity(most + 1), 0.0);
-        for key in self.touched.drain(..) {
-            let score = std::mem::take(&mut self.scores[key as usize]) * factor(key);
-            if score >= least {
-                let place =
-                    best.partition_point(|other| other.1 > score || (other.1 == score && tie(other.0) < tie(key)));
-                best.insert(place, (key, score));
-                best.truncate(most);
-                least = best.get(most - 1).map_or(0.0, |last| last.1);
-            }
-        }
-        best
-    }
-}
+use crate::product::title::TitleRef;
+use smallvec::SmallVec;
+use std::cmp::Reverse;
 
 impl Index {
-    /// The items that are most like a title, best first. The commonest words are left out beyond a `budget` of postings. `chance_shared` gives the chance that a right
-    /// match has a token of the row.
+    /// The items that are most like a title, best first. `chances_shared` gives for each token of the row the chance
+    /// that a right match has it.
+    ///
+    /// The postings of the rarest terms are summed, up to a `budget`. The sketches of the best items so far then add
+    /// the other terms.
     pub(crate) fn search_thoroughly(
         &self,
         title: TitleRef,
         vocabulary: &Vocabulary,
-        chance_shared: impl Fn(Token) -> f32,
+        chances_shared: &[f32],
         budget: usize,
-    ) -> Vec<ItemNo> {
-        let rarity = |term: &Term| ((self.len() as f32 + 1.0) / (term.items as f32 + 0.5)).ln();
-        let joins: Vec<Term> = terms::joins(title).filter_map(|join| self.term(TermField::Gram, join)).collect();
-        let mut clauses: Vec<(&Term, f32)> = joins.iter().map(|term| (term, JOIN_SHARE * rarity(term))).collect();
-        for &token in title.tokens {
+    ) -> Hits {
+        let joins: SmallVec<[Term; 8]> =
+            terms::joins(title).filter_map(|join| self.term(TermField::Gram, join)).collect();
+        let mut clauses: SmallVec<[(&Term, f32); 48]> =
+            joins.iter().map(|term| (term, JOIN_SHARE * self.rarity(term))).collect();
+        for (token, chance) in title.tokens.iter().zip(chances_shared) {
             let Some(word) = vocabulary.word(token.id) else { continue };
             // Fellegi and Sunter's weight: what having the word says for an item, and what lacking it says against.
-            let chance = chance_shared(token);
-            let weight = |term: &Term| (rarity(term) + chance.ln()).max(0.0) * chance.sqrt() - (1.0 - chance).ln();
-            let terms = word.terms.iter().flatten();
-            clauses.extend(terms.map(|(share, term)| (term, weight(term) * share / self.idf(term.items as f32))));
-            clauses.extend(word.readings(self).iter().map(|term| (term, READING_SHARE * weight(term))));
+            let (if_shared, if_missing, trust) = (chance.ln(), (1.0 - chance).ln(), chance.sqrt());
+            let weight = |rarity: f32| (rarity + if_shared).max(0.0) * trust - if_missing;
+            for part in word.parts.iter().flatten() {
+                clauses.push((&part.term, part.share * weight(part.rarity)));
+            }
+            for (term, rarity) in word.readings(self) {
+                clauses.push((term, READING_SHARE * weight(*rarity)));
+            }
         }
-        clauses.sort_unstable_by(|a, b| (a.0.items, a.0.id).cmp(&(b.0.items, b.0.id)).then(b.1.total_cmp(&a.1)));
+        clauses.sort_unstable_by_key(|(term, weight)| (term.items, term.id, Reverse(weight.to_bits())));
         clauses.dedup_by_key(|(term, _)| term.id);
-        let (sketches, mut read) = (self.sketches(), 0);
-        let is_in_budget = |(term, _): &(&Term, f32)| {
-            read += term.items as usize;
-            read <= budget
-        };
-        let length_factor = |item: u32| sketches.get(item as usize).map_or(0.0, |sketch| 2.0 + sketch.length_factor);
-        Tally::with(|tally| {
-            for (term, weight) in clauses.into_iter().filter(|(_, weight)| *weight > 0.0).take_while(is_in_budget) {
+        clauses.retain(|(_, weight)| *weight > 0.0);
+        let (summed, probed) = clauses.split_at(within_budget(&clauses, budget));
+        let probes = Probes::of(probed.iter().map(|(term, weight)| (term.id, *weight)));
+        Accumulator::with(self.len(), |accumulator| {
+            for (term, weight) in summed {
                 self.postings.read(term, |items| {
-                    tally.add(self.len(), items, weight);
+                    accumulator.add(items, *weight);
                     true
                 });
             }
-            tally.take_best(MOST_FOUND, length_factor, |item| item).into_iter().map(|(item, _)| item).collect()
+            let score = |items: &[ItemNo], sums: &mut [f32]| {
+                probes.weigh(self.sketches(), items, |at, weight, length_factor| {
+                    sums[at] = (sums[at] + weight) * (LENGTH_DAMPING + length_factor)
+                });
+            };
+            let best = accumulator.take_best(MOST_HITS, LEAST_SHARE, score, |item| item);
+            best.into_iter().map(|(item, score)| Hit { item, score }).collect()
         })
     }
+
+    pub(super) fn rarity(&self, term: &Term) -> f32 {
+        ((self.len() as f32 + 1.0) / (term.items as f32 + 0.5)).ln()
+    }
+}
+
+/// How many of the clauses are read. A row of common words may overdraw, until some of its weight is read.
+fn within_budget(clauses: &[(&Term, f32)], budget: usize) -> usize {
+    let wanted = WEIGHT_READ * clauses.iter().map(|(_, weight)| weight).sum::<f32>();
+    let (mut postings, mut weight_read) = (0, 0.0);
+    for (at, (term, weight)) in clauses.iter().enumerate() {
+        postings += term.items as usize;
+        if postings > budget * if weight_read < wanted { OVERDRAFT } else { 1 } {
+            return at;
+        }
+        weight_read += weight;
+    }
+    clauses.len()
 }

@@ -5,6 +5,7 @@ use super::{
     postings::{Term, TermField},
     spellings::Spelling,
     table, terms,
+    tuning::terms::{END_SHARE, START_SHARE},
 };
 use crate::product::title::{Title, TitleRef, Token, Usage};
 use rayon::prelude::*;
@@ -12,17 +13,23 @@ use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
 pub(super) struct Word {
-    /// The word itself, then its first and its last letters, or the bare number of a quantity, each with its weight.
-    pub terms: [Option<(f32, Term)>; 3],
+    /// The word itself, then its first and its last letters, or the bare number of a quantity.
+    pub parts: [Option<Part>; 3],
     spelling: Option<Spelling>,
-    /// The catalog's words that it may stand for. Few rows need them.
-    readings: OnceLock<Vec<Term>>,
+    /// The catalog's words that it may stand for, each with its rarity. Few rows need them.
+    readings: OnceLock<Box<[(Term, f32)]>>,
+}
+
+/// One of the terms that a word is searched by.
+pub(super) struct Part {
+    pub term: Term,
+    /// Its weight in BM25, and what share that is of the weight of a whole word that is as rare.
+    pub weight: f32,
+    pub share: f32,
+    pub rarity: f32,
 }
 
 impl Word {
-    const START_SHARE: f32 = 0.65;
-    const END_SHARE: f32 = 0.3;
-
     /// Shares a word's weight with its edges. `feed_share` is the share of rows that have it.
     fn weighed(
         [whole, start, end]: [Option<Term>; 3],
@@ -37,19 +44,25 @@ impl Word {
         let part = |term: Option<Term>, share: f32| {
             term.filter(|term| term.items > items).map(|term| (share * weight(&term), term))
         };
-        let (start, end) = (part(start, Word::START_SHARE), part(end, Word::END_SHARE));
+        let (start, end) = (part(start, START_SHARE), part(end, END_SHARE));
         let shared: f32 = [&start, &end].into_iter().flatten().map(|(weight, _)| weight).sum();
-        Word {
-            terms: [whole.map(|term| ((weight(&term) - shared).max(0.1), term)), start, end],
-            spelling,
-            readings: OnceLock::new(),
-        }
+        let complete = |(weight, term): (f32, Term)| Part {
+            term,
+            weight,
+            share: weight / index.idf(term.items as f32),
+            rarity: index.rarity(&term),
+        };
+        let whole = whole.map(|term| ((weight(&term) - shared).max(0.1), term));
+        Word { parts: [whole, start, end].map(|part| part.map(complete)), spelling, readings: OnceLock::new() }
     }
 
-    pub fn readings(&self, index: &Index) -> &[Term] {
+    pub fn readings(&self, index: &Index) -> &[(Term, f32)] {
         self.readings.get_or_init(|| {
             let ids = self.spelling.map(|word| word.readings(table(&index.spellings))).unwrap_or_default();
-            ids.into_iter().filter_map(|id| index.term(TermField::Word, id)).collect()
+            ids.into_iter()
+                .filter_map(|id| index.term(TermField::Word, id))
+                .map(|term| (term, index.rarity(&term)))
+                .collect()
         })
     }
 }
@@ -103,18 +116,20 @@ impl Vocabulary {
                 .map_or(if token.kind().is_connective() { index.len() as u32 } else { 0 }, |term| term.items);
             // Only a word that may be misspelt needs its end.
             let [start, end] = terms::edges(title, token);
-            let [start, end] = [start, end.filter(|_| items <= 2)].map(|edge| index.term(TermField::Gram, edge?));
+            let [start, end] =
+                [start, if items <= 2 { end } else { None }].map(|edge| index.term(TermField::Gram, edge?));
             (
                 Word::weighed(
                     [whole, start.or(bare), end],
-                    Spelling::of(title, token).filter(|_| items == 0),
+                    if items == 0 { Spelling::of(title, token) } else { None },
                     known[&token.id].rows.saturating_sub(2) as f32 / (titles.len() + 100) as f32,
                     index,
                 ),
                 Usage::new(items, if items > 0 { index.telling(token.id) } else { 0 }),
             )
         };
-        let (words, usages): (Vec<Word>, Vec<Usage>) = examples.par_iter().map(look_up).unzip();
+        let (mut words, mut usages) = (Vec::new(), Vec::new());
+        examples.par_iter().map(look_up).unzip_into_vecs(&mut words, &mut usages);
         known.values_mut().for_each(|word| word.usage = usages[word.place as usize]);
         Vocabulary { known, words }
     }

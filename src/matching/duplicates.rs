@@ -2,6 +2,7 @@
 
 use super::{
     Matcher, Ranking,
+    lent::Loans,
     tuning::{
         candidates::{DUPLICATE_SHARE, MOST_COMPARED},
         duplicates::*,
@@ -135,10 +136,11 @@ fn similar_items(
     let index = matcher.index;
     let titles: Vec<_> = index.all().into_par_iter().map(|item| index.title(item)).collect();
     let vocabulary = Vocabulary::of_titles(&titles, index);
-    let weights = Weights::new(index, &vocabulary);
+    let loans = Loans::default();
+    let weights = Weights::new(index, &vocabulary, &loans);
     // The first pass only: a catalog has no supplier whose habits could be learned.
     let similar = |item: ItemNo| {
-        let mut ranking = Ranking::new(titles[item as usize], index.price(item));
+        let mut ranking = Ranking { price: index.price(item), ..Ranking::new(titles[item as usize]) };
         let hits = index.search(ranking.title, &vocabulary, DUPLICATE_SHARE);
         let least = hits.first().map_or(0.0, |hit| DUPLICATE_SHARE * hit.score);
         let others = hits

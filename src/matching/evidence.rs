@@ -164,51 +164,61 @@ impl WordEvidence {
     /// Each side's words are found or missing.
     pub const GROUPS: usize = 4;
 
-    /// What the title and its alignment show. The feed adds the rest.
-    pub(super) fn of(side: usize, at: usize, token: Token, matches: Matches) -> WordEvidence {
+    pub const BLANK: WordEvidence =
+        WordEvidence { side: 0, position: 0, is_missing: false, values: [0; WordEvidence::LEN] };
+
+    /// Sets what the title and its alignment show. The feed adds the rest.
+    #[inline(always)]
+    pub(super) fn describe(&mut self, side: usize, at: usize, token: Token, matches: Matches) {
         use OfWord::*;
-        let (kind, is_missing) = (token.kind(), matches.missing.has(at));
-        let mut word =
-            WordEvidence { side: side as u8, position: at as u8, is_missing, values: [0; WordEvidence::LEN] };
-        word.values[Telling as usize] = token.usage.telling;
-        word.set(Earliness, 3.0 / (3 + at) as f32);
-        word.set(Length, token.len() as f32 / 10.0);
-        let marks = [
-            (Constant, true),
-            (IsNumber, kind == Kind::Number),
-            (IsAmount, kind.is_amount() || kind == Kind::Capacity),
-            (IsQuantity, kind.is_quantity()),
-            (IsAttribute, kind.is_attribute()),
-            (IsListed, !kind.is_numeric() && !kind.is_attribute() && kind != Kind::Word),
-            (IsCode, token.has(Token::CODE)),
-            (IsColumn, token.has(Token::APPENDED)),
-            (IsBrand, token.has(Token::BRAND)),
-            (IsUnknown, token.usage.commonness == 0),
-            (FollowsFound, matches.found().has(at.wrapping_sub(1))),
-            (PrecedesFound, matches.found().has(at + 1)),
-        ];
-        marks.into_iter().for_each(|(feature, is_so)| word.values[feature as usize] = u8::MAX * u8::from(is_so));
-        word
+        let kind = token.kind();
+        (self.side, self.position, self.is_missing) = (side as u8, at as u8, matches.missing.has(at));
+        self.values[Telling as usize] = token.usage.telling;
+        self.values[Earliness as usize] = (3 * 255 / (3 + at as u32)) as u8;
+        self.values[Length as usize] = (token.len().min(10) * 255 / 10) as u8;
+        self.mark(Constant, true);
+        self.mark(IsNumber, kind == Kind::Number);
+        self.mark(IsAmount, kind.is_amount() || kind == Kind::Capacity);
+        self.mark(IsQuantity, kind.is_quantity());
+        self.mark(IsAttribute, kind.is_attribute());
+        self.mark(IsListed, !kind.is_numeric() && !kind.is_attribute() && kind != Kind::Word);
+        self.mark(IsCode, token.has(Token::CODE));
+        self.mark(IsColumn, token.has(Token::APPENDED));
+        self.mark(IsBrand, token.has(Token::BRAND));
+        self.mark(IsUnknown, token.usage.commonness == 0);
+        self.mark(FollowsFound, matches.found().has(at.wrapping_sub(1)));
+        self.mark(PrecedesFound, matches.found().has(at + 1));
+    }
+
+    pub(super) fn mark(&mut self, feature: OfWord, is_so: bool) {
+        self.values[feature as usize] = if is_so { u8::MAX } else { 0 };
     }
 
     pub fn group(&self) -> usize {
         usize::from(self.side & 1) * 2 + usize::from(self.is_missing)
     }
 
-    pub(super) fn set(&mut self, feature: OfWord, value: impl Into<f32>) {
-        self.values[feature as usize] = (value.into() * 255.0) as u8;
+    pub(super) fn set(&mut self, feature: OfWord, value: f32) {
+        self.values[feature as usize] = (value * 255.0) as u8;
     }
 }
 
+/// Numbers from -1 to 1, a byte each, so that a whole feed's pairs take little memory.
 #[derive(Clone, Debug)]
-pub(crate) struct Evidence(pub [f32; Evidence::ALL]);
+pub(crate) struct Evidence(pub [i8; Evidence::ROOM]);
+
+/// The evidence of the first pass while it is summed up.
+pub(super) struct Sums(pub [f32; Evidence::FIRST]);
 
 impl Evidence {
     const SIDES: usize = 2 * OfSide::COUNT;
     /// How many numbers the first pass has.
     pub const FIRST: usize = Evidence::SIDES + OfPair::COUNT;
     pub const ALL: usize = Evidence::FIRST + OfFeed::COUNT;
-    pub const NONE: Evidence = Evidence([0.0; Evidence::ALL]);
+    /// The bytes are read eight at a time.
+    const ROOM: usize = Evidence::ALL.next_multiple_of(8);
+    /// The byte that stands for one.
+    pub const ONE: f32 = 127.0;
 
     /// The names of the evidence, in its order, as runs with a prefix.
     pub const GROUPS: &[(&str, &[&str])] = &[
@@ -224,6 +234,26 @@ impl Evidence {
             .iter()
             .flat_map(|(prefix, names)| names.iter().map(move |name| format!("{prefix}{name}")))
             .collect()
+    }
+
+    pub(super) fn of(sums: &Sums) -> Evidence {
+        let mut evidence = Evidence([0; Evidence::ROOM]);
+        evidence.0.iter_mut().zip(&sums.0).for_each(|(byte, sum)| *byte = Evidence::byte(*sum));
+        evidence
+    }
+
+    pub(super) fn get(&self, feature: impl Feature) -> f32 {
+        f32::from(self.0[feature.place()]) * (1.0 / Evidence::ONE)
+    }
+
+    pub(super) fn set(&mut self, feature: impl Feature, value: f32) {
+        self.0[feature.place()] = Evidence::byte(value);
+    }
+
+    fn byte(value: f32) -> i8 {
+        // Adding this leaves the rounded number in the lowest bits. Unlike `round`, it needs no call on plain x86-64.
+        const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+        (value.clamp(-1.0, 1.0) * Evidence::ONE + ROUNDER).to_bits() as i8
     }
 }
 
@@ -250,7 +280,7 @@ impl Feature for OfFeed {
     }
 }
 
-impl<F: Feature> std::ops::Index<F> for Evidence {
+impl<F: Feature> std::ops::Index<F> for Sums {
     type Output = f32;
 
     fn index(&self, feature: F) -> &f32 {
@@ -258,7 +288,7 @@ impl<F: Feature> std::ops::Index<F> for Evidence {
     }
 }
 
-impl<F: Feature> std::ops::IndexMut<F> for Evidence {
+impl<F: Feature> std::ops::IndexMut<F> for Sums {
     fn index_mut(&mut self, feature: F) -> &mut f32 {
         &mut self.0[feature.place()]
     }

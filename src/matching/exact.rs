@@ -2,9 +2,9 @@
 
 use super::tuning::candidates::SKU_COVERAGE;
 use crate::{
-    identity::{Comparison, Difference, Ground, ITEM, Identity, ROW},
+    identity::{Comparison, Conflict, Difference, Ground, ITEM, Identity, ROW},
     index::{Index, ItemNo, Items},
-    product::{Gtin, MatchType, Record, title::TitleRef},
+    product::{Gtin, MatchType, Record, Veto, title::TitleRef},
 };
 
 /// What an exact level says.
@@ -14,19 +14,54 @@ pub(super) struct Finding {
     /// Best first.
     pub items: Items,
     pub objection: Option<Objection>,
+    /// The barcode is not the shop's own, but one that another supplier lent.
+    pub is_lent: bool,
 }
 
+/// A [`Veto`] with its particulars.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Objection {
+    Vague(&'static str),
+    Case(u32),
+    Differs(Conflict),
+    /// The row states a difference from the one that lent its barcode.
+    UnlikeLender,
+    Barcode,
     /// Several items have the key.
     Tie,
     /// The first item has the row's key, and the second one its key of this level.
     Split(MatchType),
-    Differs(Difference),
-    /// The row that lent the barcode was a case of so many.
-    Case(u32),
-    /// The row states a difference from the one that lent the barcode.
-    UnlikeLender,
+    Sibling(ItemNo),
+    Word(Conflict),
+    /// So many times the usual price.
+    Price(f32),
+}
+
+impl Objection {
+    pub fn veto(&self) -> Veto {
+        match self {
+            Objection::Vague(_) => Veto::Vague,
+            Objection::Case(_) => Veto::Case,
+            Objection::Differs(_) | Objection::UnlikeLender => Veto::Difference,
+            Objection::Barcode => Veto::Barcode,
+            Objection::Tie | Objection::Split(_) | Objection::Sibling(_) => Veto::Tie,
+            Objection::Word(_) => Veto::Word,
+            Objection::Price(_) => Veto::Price,
+        }
+    }
+
+    pub fn case(&self) -> Option<u32> {
+        if let Objection::Case(size) = self { Some(*size) } else { None }
+    }
+}
+
+impl From<Difference> for Objection {
+    fn from(difference: Difference) -> Objection {
+        match difference {
+            Difference::Stated(conflict) => Objection::Differs(conflict),
+            Difference::Barcode => Objection::Barcode,
+        }
+    }
 }
 
 pub(super) struct Exact<'a, 't> {
@@ -37,9 +72,8 @@ pub(super) struct Exact<'a, 't> {
 }
 
 impl Exact<'_, '_> {
-    pub fn find(&self) -> Option<Finding> {
-        let gtins = self.row.gtins();
-        let (by_sku, by_barcode) = (self.index.with_sku(&self.row.sku), self.index.with_barcodes(&gtins));
+    pub fn find(&self, gtins: &[Gtin]) -> Option<Finding> {
+        let (by_sku, by_barcode) = (self.index.with_sku(&self.row.sku), self.index.with_barcodes(gtins));
         let by_name = self.index.with_name(self.title.name_key);
         let only = |items: &Items, passes: &dyn Fn(ItemNo) -> bool| {
             items.iter().copied().filter(|item| passes(*item)).collect::<Items>()
@@ -49,6 +83,7 @@ impl Exact<'_, '_> {
             level,
             items: first.iter().take(1).chain(second).copied().collect(),
             objection: Some(Objection::Split(other_level)),
+            is_lent: false,
         };
         if !by_sku.is_empty() && !by_barcode.is_empty() && by_both.is_empty() {
             return Some(split(MatchType::Barcode, &by_barcode, MatchType::Sku, &by_sku));
@@ -69,10 +104,10 @@ impl Exact<'_, '_> {
         let objection = match items[..] {
             [] => return None,
             [_] if !is_also_named => return Some(split(level, &items, MatchType::Name, &by_name)),
-            [item] => self.difference(level, item, &gtins).map(Objection::Differs),
+            [item] => self.difference(level, item, gtins).map(Objection::from),
             _ => Some(Objection::Tie),
         };
-        Some(Finding { level, items: self.likeliest_first(items), objection })
+        Some(Finding { level, items: self.likeliest_first(items), objection, is_lent: false })
     }
 
     fn difference(&self, level: MatchType, item: ItemNo, gtins: &[Gtin]) -> Option<Difference> {

@@ -1,14 +1,51 @@
 //! The burden of proof: a word that only one side has keeps a row from being matched, until something shows that it
 //! does not matter.
 
-use super::{habits::OtherRows, tuning::verdicts::MOST_ADDED, weigh::Pair};
+use super::{
+    habits::OtherRows,
+    tuning::{habits::REWORDED_FROM, learning::MOST_SWAPS, verdicts::MOST_ADDED},
+    weigh::Pair,
+};
 use crate::{
-    identity::{Conflict, ConflictKind, ITEM, Positions, ROW},
+    identity::{Alignment, Conflict, ConflictKind, ITEM, Positions, ROW},
     product::{
         lexicon::Kind,
         title::{TitleRef, Token},
     },
 };
+use smallvec::SmallVec;
+
+/// A word that only the row has, one that only the item has, or one of each that may stand for the other.
+pub(super) type Leftover = [Option<u32>; 2];
+
+/// Each leftover word of a pair once, and where they are few, each swap that they allow.
+pub(super) fn all(titles: [TitleRef; 2], pair: &Pair) -> SmallVec<[Leftover; 8]> {
+    let ids = |side: usize| titles[side].distinct(pair.missing(side)).map(|(_, token)| Some(token.id));
+    let mut all: SmallVec<_> =
+        ids(ROW).map(|ours| [ours, None]).chain(ids(ITEM).map(|theirs| [None, theirs])).collect();
+    if pair.missing(ROW).size() * pair.missing(ITEM).size() <= MOST_SWAPS {
+        all.extend(ids(ROW).flat_map(|ours| ids(ITEM).map(move |theirs| [ours, theirs])));
+    }
+    all
+}
+
+/// The words of each side that are left over, and are not so in most of this supplier's matches.
+fn unusual(titles: [TitleRef; 2], alignment: &Alignment, others: &OtherRows) -> [Positions; 2] {
+    [ROW, ITEM].map(|side| {
+        let is_unusual = |token: Token| !token.has(Token::APPENDED) && !others.is_habit(side, token);
+        alignment.sides[side].missing.filter(|at| is_unusual(titles[side].tokens[*at])).collect()
+    })
+}
+
+/// Whether a match is further from its item's title than a copy of a sibling's title would be.
+pub(super) fn is_reworded(titles: [TitleRef; 2], alignment: &Alignment, others: &OtherRows) -> bool {
+    if alignment.sides.iter().all(|side| side.missing.is_empty()) {
+        return false;
+    }
+    let leftovers: usize = unusual(titles, alignment, others).iter().map(|words| words.size()).sum();
+    let breaks = alignment.sides[ROW].exact.size().saturating_sub(1 + usize::from(alignment.kept_neighbours));
+    leftovers >= REWORDED_FROM || (leftovers > 0 && breaks > leftovers)
+}
 
 /// The first difference in wording that nothing explains.
 ///

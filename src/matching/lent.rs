@@ -1,14 +1,19 @@
 //! What other suppliers' confirmed rows lend to their items. It proposes an item, and never speaks against one.
 
-use super::exact::{Finding, Objection};
+use super::{
+    Ranking,
+    exact::{Finding, Objection},
+    tuning::candidates::MOST_LENT_TITLES,
+};
 use crate::{
-    identity::{Comparison, Identity},
+    identity::{Alignment, Comparison, Conflicts, ITEM, Identity, Positions, ROW},
     index::{ItemNo, Items},
     product::{
-        Gtin, MatchType, Record,
+        Gtin, MatchType,
         title::{Title, TitleRef},
     },
 };
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -24,33 +29,83 @@ pub(crate) struct Lent<'a> {
     pub pack: u32,
 }
 
-/// All that is lent, by barcode.
-pub(super) struct Loans<'a>(FxHashMap<Gtin, SmallVec<[&'a Lent<'a>; 1]>>);
+/// All that is lent, ready to be looked up.
+#[derive(Default)]
+pub(super) struct Loans<'a> {
+    by_barcode: FxHashMap<Gtin, Vec<&'a Lent<'a>>>,
+    by_name: FxHashMap<u64, Items>,
+    /// The titles of singles, by their items.
+    titles: FxHashMap<ItemNo, SmallVec<[Title; 1]>>,
+}
 
 impl<'a> Loans<'a> {
     pub fn of(lent: &'a [Lent<'a>]) -> Loans<'a> {
-        let mut by_barcode: FxHashMap<Gtin, SmallVec<_>> = FxHashMap::default();
+        let mut loans = Loans::default();
         for lent in lent.iter().filter(|lent| !lent.barcode.is_empty()) {
-            Gtin::parse_all(lent.barcode).into_iter().for_each(|gtin| by_barcode.entry(gtin).or_default().push(lent));
+            for gtin in Gtin::parse_all(lent.barcode) {
+                loans.by_barcode.entry(gtin).or_default().push(lent);
+            }
         }
-        Loans(by_barcode)
+        // The title of a case would lend its count to the single.
+        let mut singles: Vec<(ItemNo, &str)> =
+            lent.iter().filter(|lent| lent.pack <= 1).map(|lent| (lent.item, lent.title)).collect();
+        singles.par_sort_unstable();
+        singles.dedup();
+        let analyse = |same: &[(ItemNo, &str)]| {
+            (same[0].0, same.iter().take(MOST_LENT_TITLES).map(|(_, title)| Title::of_text(title)).collect())
+        };
+        let titles: Vec<(ItemNo, SmallVec<[Title; 1]>)> =
+            singles.par_chunk_by(|a, b| a.0 == b.0).map(analyse).collect();
+        for (item, titles) in &titles {
+            for title in titles.iter().filter(|title| !title.tokens.is_empty()) {
+                loans.by_name.entry(title.view().name_key).or_default().push(*item);
+            }
+        }
+        Loans { titles: titles.into_iter().collect(), ..loans }
     }
 
-    /// The items to which the row's barcodes were lent. `by_name` is what the row's name found.
-    pub fn by_barcode(&self, row: &Record, title: TitleRef, by_name: Option<&Finding>) -> Option<Finding> {
-        if self.0.is_empty() {
+    /// The first few items to which this very title was lent.
+    pub fn with_title(&self, title: TitleRef) -> impl Iterator<Item = ItemNo> {
+        self.by_name.get(&title.name_key).into_iter().flatten().copied().take(MOST_LENT_TITLES)
+    }
+
+    /// Counts as found the row's words that were lent to the item, and all of the item's if the whole title was.
+    /// A stated difference stands.
+    pub fn explain(&self, row: TitleRef, item: ItemNo, alignment: &mut Alignment, conflicts: &mut Conflicts) {
+        let Some(titles) = self.titles.get(&item) else { return };
+        let is_lent = |id| titles.iter().any(|title| title.tokens.iter().any(|token| token.id == id));
+        let mut explained = [Positions::default(); 2];
+        explained[ROW] = alignment.sides[ROW].missing.filter(|at| is_lent(row.tokens[*at].id)).collect();
+        let is_whole = titles.iter().any(|title| title.view().name_key == row.name_key);
+        if is_whole {
+            explained[ITEM] = alignment.sides[ITEM].missing;
+        }
+        for (matches, explained) in alignment.sides.iter_mut().zip(explained) {
+            (matches.missing, matches.near) = (matches.missing.without(explained), matches.near.or(explained));
+        }
+        conflicts.retain(|conflict| {
+            let is_explained = is_whole || conflict.at[ROW].is_some_and(|at| explained[ROW].has(at.into()));
+            !(conflict.is_tentative() && is_explained)
+        });
+    }
+
+    /// The items to which a row's barcodes were lent, unless the shop's own SKUs or barcodes have found it.
+    pub fn by_barcode(&self, ranking: &Ranking) -> Option<Finding> {
+        if ranking.finding.as_ref().is_some_and(|finding| finding.level != MatchType::Name) {
             return None;
         }
-        let gtins = row.gtins();
-        let lenders: Vec<&Lent> = gtins.iter().filter_map(|gtin| self.0.get(gtin)).flatten().copied().collect();
+        let gtins = &ranking.barcodes;
+        let lenders: Vec<&Lent> =
+            gtins.iter().filter_map(|gtin| self.by_barcode.get(gtin)).flatten().copied().collect();
+        let pack = lenders.iter().map(|lent| lent.pack).max()?;
         let mut items: Items = lenders.iter().map(|lent| lent.item).collect();
         items.sort_unstable();
         items.dedup();
         let differs = |lent: &&Lent| {
-            Identity::of(&Comparison::of(title, Title::of_text(lent.title).view()), [&gtins, &gtins]).is_different()
+            let title = Title::of_text(lent.title);
+            Identity::of(&Comparison::of(ranking.title, title.view()), [gtins, gtins]).is_different()
         };
-        let pack = lenders.iter().map(|lent| lent.pack).max()?;
-        let objection = match by_name {
+        let objection = match &ranking.finding {
             _ if items.len() > 1 => Some(Objection::Tie),
             Some(named) if !named.items.contains(&items[0]) => {
                 items.extend_from_slice(&named.items);
@@ -60,6 +115,6 @@ impl<'a> Loans<'a> {
             _ if pack > 1 => Some(Objection::Case(pack)),
             _ => None,
         };
-        Some(Finding { level: MatchType::Barcode, items, objection })
+        Some(Finding { level: MatchType::Barcode, items, objection, is_lent: true })
     }
 }

@@ -4,6 +4,8 @@
 //! `ranker`. The likely matches then show the supplier's `habits`, the second of the `passes` searches and scores again by those, and
 //! the `judge` applies cut-offs and vetoes.
 
+mod barcodes;
+mod candidates;
 mod cases;
 mod duplicates;
 mod earlier;
@@ -14,10 +16,13 @@ mod judge;
 mod leftovers;
 mod lent;
 mod passes;
+mod questions;
 pub(crate) mod ranker;
 mod ranking;
+mod reasons;
 mod rivalry;
 mod scores;
+mod screening;
 #[cfg(test)]
 mod tests;
 mod tuning;
@@ -26,7 +31,7 @@ mod weigh;
 pub(crate) use duplicates::{Group, close_pairs, group_duplicates};
 pub(crate) use habits::Habits;
 pub(crate) use lent::Lent;
-pub(crate) use passes::{Feed, Pass};
+pub(crate) use passes::{Batch, Pass};
 pub use ranker::Model;
 pub(crate) use ranking::Ranking;
 
@@ -36,6 +41,7 @@ use crate::{
 };
 use judge::Judge;
 use rayon::prelude::*;
+use tuning::verdicts::{MATCHED_FROM, NEW_FROM};
 
 /// The choices that matching leaves to its user.
 #[derive(Clone, Debug)]
@@ -50,12 +56,12 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { shared_skus: false, matched_from: 0.91, new_from: 0.85 }
+        Settings { shared_skus: false, matched_from: MATCHED_FROM, new_from: NEW_FROM }
     }
 }
 
 /// A person's answer for a row, to which the ranker adapts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Answer {
     Item(ItemNo),
     New,
@@ -146,27 +152,36 @@ impl<'a> Matcher<'a> {
 
     /// One verdict for each row, in their order. Pass a whole feed: the rows teach the ranker about each other.
     pub fn match_rows(&self, rows: &[Record]) -> Vec<Verdict> {
-        self.verdicts(Feed::of(&without_fillers(rows)), rows.len())
+        let rows = without_fillers(rows);
+        let verdicts = self.rank_rows(Batch::of(&rows), Pass::Second, |rankings, habits| {
+            // Each ranking makes room for its verdict.
+            let judge = |(at, ranking)| Judge::new(self, habits, (at, &rows[at]), &ranking).verdict();
+            rankings.into_par_iter().enumerate().map(judge).collect()
+        });
+        (self.on_progress)(Stage::Verdicts, rows.len());
+        verdicts
     }
 
-    /// Also returns what this list and the earlier ones show of the supplier's wording, to be stored with it.
+    /// Also rates each open row as a question, and returns what this list and the earlier ones show of the supplier's
+    /// wording, to be stored with it.
     pub(crate) fn match_knowing(&self, rows: &[Record], experience: Experience) -> (Vec<Verdict>, Vec<u8>) {
-        let all = earlier::added_to(rows, experience.wording);
-        let feed =
-            Feed { rows: &all, answers: experience.answers, accepted: experience.accepted, lent: experience.lent };
-        (self.verdicts(feed, rows.len()), earlier::encode(&all, rows.len()))
-    }
-
-    /// For the first `count` rows. The others only show the supplier's wording.
-    fn verdicts(&self, feed: Feed, count: usize) -> Vec<Verdict> {
-        self.rank_rows(feed, Pass::Second, |mut rankings, habits| {
-            rankings.truncate(count);
-            ranker::adapt(&mut rankings, feed.answers);
-            let judge = |(at, ranking)| Judge::new(self, habits, (at, &feed.rows[at]), &ranking).verdict();
-            let verdicts = rankings.into_par_iter().enumerate().map(judge).collect();
-            (self.on_progress)(Stage::Verdicts, count);
-            verdicts
-        })
+        let Experience { answers, accepted, wording, lent } = experience;
+        let all = earlier::added_to(rows, wording);
+        let verdicts =
+            self.rank_rows(Batch { rows: &all, answers, accepted, lent }, Pass::Second, |mut rankings, habits| {
+                // Last of all, so that a lent barcode has no bearing on any other row.
+                rankings.par_iter_mut().for_each(|ranking| {
+                    if let Some(finding) = habits.weights.loans.by_barcode(ranking) {
+                        ranking.settle(finding, habits.weights);
+                    }
+                });
+                let judge = |(at, row)| Judge::new(self, habits, (at, row), &rankings[at]).verdict();
+                let mut verdicts: Vec<Verdict> = rows.par_iter().enumerate().map(judge).collect();
+                questions::rate(&rankings, &mut verdicts, self.index);
+                verdicts
+            });
+        (self.on_progress)(Stage::Verdicts, rows.len());
+        (verdicts, earlier::encode(&all, rows.len()))
     }
 
     /// [`Matcher::explain`] for what a person types: a title, a SKU or a barcode.
@@ -180,16 +195,16 @@ impl<'a> Matcher<'a> {
 
     /// The verdict on one row, and the evidence for each of its candidates.
     pub fn explain(&self, row: &Record) -> (Verdict, Vec<Explanation>) {
-        self.rank_rows(Feed::of(std::slice::from_ref(row)), Pass::SecondOfAll, |rankings, habits| {
+        self.rank_rows(Batch::of(std::slice::from_ref(row)), Pass::SecondOfAll, |rankings, habits| {
             let judge = Judge::new(self, habits, (0, row), &rankings[0]);
             let verdict = judge.verdict();
             let effects = |pair: &weigh::Pair| {
                 let titles = [rankings[0].title, self.index.title(pair.item)];
-                self.model().effects(&pair.evidence, &habits.words(0, titles[0], pair), titles)
+                self.model().effects(&pair.evidence, habits.words(0, titles[0]).of(pair), titles)
             };
             let explain = |candidate: &Candidate| {
                 let pair = rankings[0].pairs.iter().find(|pair| self.index.item(pair.item).id == candidate.id);
-                let ranked = pair.filter(|_| rankings[0].is_fuzzy());
+                let ranked = if rankings[0].is_fuzzy() { pair } else { None };
                 Explanation {
                     candidate: candidate.clone(),
                     conflicts: pair.map(|pair| judge.conflicts(pair)).unwrap_or_default(),

@@ -27,10 +27,22 @@ fn one_accepted_pair_settles_the_rows_with_the_same_substitution() {
 
 #[test]
 fn a_short_list_is_judged_by_the_wording_of_a_long_one() {
-    let rows = THINGS.map(|thing| format!("Kuchar Chrome Kitchen {thing} boxed"));
+    let rows = THINGS.map(|thing| format!("Kuchar Kitchen {thing}"));
     let wording = statuses(&rows[1..], Experience::default()).1;
     assert_eq!(statuses(&rows[..1], Experience::default()).0, [Status::Review]);
     assert_eq!(statuses(&rows[..1], Experience { wording: &wording, ..Experience::default() }).0, [Status::Matched]);
+}
+
+#[test]
+fn a_lent_title_explains_its_words_and_no_stated_difference() {
+    let row = |name: &str| [name.to_owned()];
+    // Items are in the order of their titles, so the first is the baster.
+    let lent = [Lent { item: 0, title: "Kuchar Chrome Kitchen Baster Bratenspritze", barcode: "", pack: 1 }];
+    let experience = Experience { lent: &lent, ..Experience::default() };
+    assert_eq!(statuses(&row(lent[0].title), Experience::default()).0, [Status::Review]);
+    assert_eq!(statuses(&row(lent[0].title), experience).0, [Status::Matched]);
+    let used = [Lent { title: "Kuchar Chrome Kitchen Baster refurbished", ..lent[0] }];
+    assert_ne!(statuses(&row(used[0].title), Experience { lent: &used, ..experience }).0, [Status::Matched]);
 }
 
 #[test]

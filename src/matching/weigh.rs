@@ -1,8 +1,9 @@
 //! The first pass at a row: evidence about each candidate by itself.
 
 use super::{
-    evidence::{Evidence, OfPair, OfSide, raise, saturate},
-    tuning::candidates::{SHOP_NAME_LOG_ITEMS, SHOP_NAME_SHARE},
+    evidence::{Evidence, OfPair, OfSide, Sums, raise, saturate},
+    lent::Loans,
+    tuning::candidates::{PADDING, SHOP_NAME_LOG_ITEMS, SHOP_NAME_SHARE},
 };
 use crate::{
     identity::{Alignment, CodeMatch, Comparison, Conflict, ConflictKind, Conflicts, ITEM, Positions, ROW},
@@ -39,6 +40,10 @@ pub(super) struct Facts {
     pub shares_code: bool,
     /// No other candidate has that code.
     pub has_own_code: bool,
+    /// Both have a column for the part number, with the same code in it.
+    pub shares_part_number: bool,
+    /// Both have barcodes, and share none.
+    pub has_other_barcode: bool,
     /// One title is the other word for word, with something added.
     pub is_extension: bool,
 }
@@ -58,28 +63,26 @@ impl Pair {
 pub(super) struct Weights<'a> {
     pub index: &'a Index,
     pub vocabulary: &'a Vocabulary,
+    pub loans: &'a Loans<'a>,
     by_commonness: [f32; 256],
 }
 
-/// Keeps weights sane where a file is tiny.
-const PADDING: f32 = 30.0;
-
 impl<'a> Weights<'a> {
-    pub fn new(index: &'a Index, vocabulary: &'a Vocabulary) -> Weights<'a> {
+    pub fn new(index: &'a Index, vocabulary: &'a Vocabulary, loans: &'a Loans) -> Weights<'a> {
         let log_items = (index.len() as f32 + PADDING).log2();
         let weight = |commonness: usize| {
             let usage = Usage { commonness: commonness as u8, telling: 0 };
             (1.0 - (usage.log_items() - 1.0).max(0.0) / log_items).max(0.05)
         };
-        Weights { index, vocabulary, by_commonness: std::array::from_fn(weight) }
+        Weights { index, vocabulary, loans, by_commonness: std::array::from_fn(weight) }
     }
 
     pub fn weight(&self, token: Token) -> f32 {
         self.by_commonness[usize::from(token.usage.commonness)]
     }
 
-    pub fn sum(&self, title: TitleRef, tokens: Positions) -> f32 {
-        tokens.map(|at| self.weight(title.tokens[at])).sum()
+    pub fn sum(&self, tokens: &[Token], of: Positions) -> f32 {
+        of.map(|at| self.weight(tokens[at])).sum()
     }
 
     /// A shop's own name in the brand column of every item says nothing about any of them.
@@ -96,9 +99,12 @@ impl<'a> Weights<'a> {
         comparison
             .conflicts
             .retain(|conflict| conflict.kind != ConflictKind::Brand || !conflict.at[ITEM].is_some_and(is_shop_name));
+        let has_same_words = comparison.has_same_words();
+        let (alignment, conflicts) = comparison.parts_mut();
+        self.loans.explain(row, item, alignment, conflicts);
         let item_price = self.index.price(item);
         let price_ratio = (price > 0.0 && item_price > 0.0).then(|| (price / item_price).ln());
-        let mut evidence = Evidence::NONE;
+        let mut evidence = Sums([0.0; Evidence::FIRST]);
         let coverage = [ROW, ITEM].map(|side| {
             weigh_codes(&comparison, side, &mut evidence);
             self.weigh_side(&comparison, side, &mut evidence)
@@ -107,10 +113,12 @@ impl<'a> Weights<'a> {
         weigh_conflicts(&comparison, &mut evidence);
         evidence[OfPair::PriceGap] = price_ratio.map_or(0.0, |ratio| saturate(ratio.abs(), 0.5));
         let facts = Facts {
-            has_same_words: comparison.has_same_words(),
+            has_same_words,
             coverage,
             shares_code: comparison.shares_a_model_code(),
             has_own_code: false,
+            has_other_barcode: false,
+            shares_part_number: comparison.shares_a_part_number(),
             is_extension: comparison.is_extension(),
         };
         let (alignment, conflicts) = (comparison.alignment, comparison.conflicts);
@@ -121,14 +129,14 @@ impl<'a> Weights<'a> {
             price_ratio,
             open_sibling: None,
             facts,
-            evidence,
+            evidence: Evidence::of(&evidence),
             logit: 0.0,
             probability: 0.0,
         }
     }
 
     /// Returns the side's coverage.
-    fn weigh_side(&self, comparison: &Comparison, side: usize, evidence: &mut Evidence) -> f32 {
+    fn weigh_side(&self, comparison: &Comparison, side: usize, evidence: &mut Sums) -> f32 {
         use OfSide::*;
         const SUMMED: [OfSide; 9] = [
             MissingWeight,
@@ -176,13 +184,15 @@ impl<'a> Weights<'a> {
         evidence[(side, Coverage)]
     }
 
-    fn weigh_shared(&self, comparison: &Comparison, evidence: &mut Evidence) {
+    fn weigh_shared(&self, comparison: &Comparison, evidence: &mut Sums) {
         use OfPair::*;
         let mut rarest = None::<Token>;
         for token in comparison.side(ITEM).found().map(|at| comparison.token(ITEM, at)) {
             let (weight, kind) = (self.weight(token), token.kind());
             evidence[FoundWeight] += weight;
-            rarest = rarest.filter(|rarest| rarest.usage.commonness <= token.usage.commonness).or(Some(token));
+            if rarest.is_none_or(|rarest| token.usage.commonness < rarest.usage.commonness) {
+                rarest = Some(token);
+            }
             if kind == Kind::Number {
                 evidence[FoundNumbers] += weight;
                 raise(&mut evidence[LongestFoundNumber], token.len() as f32);
@@ -206,7 +216,7 @@ impl<'a> Weights<'a> {
     }
 }
 
-fn weigh_codes(comparison: &Comparison, side: usize, evidence: &mut Evidence) {
+fn weigh_codes(comparison: &Comparison, side: usize, evidence: &mut Sums) {
     for code in &comparison.codes[side] {
         let feature = match code.outcome {
             CodeMatch::Found => OfSide::CodeFound,
@@ -227,7 +237,7 @@ fn weigh_codes(comparison: &Comparison, side: usize, evidence: &mut Evidence) {
     }
 }
 
-fn weigh_conflicts(comparison: &Comparison, evidence: &mut Evidence) {
+fn weigh_conflicts(comparison: &Comparison, evidence: &mut Sums) {
     for conflict in &comparison.conflicts {
         let side = usize::from(conflict.at[ROW].is_none());
         let is_sole = || {

@@ -93,11 +93,19 @@ pub(crate) struct Unit {
     /// In a large unit, "1.500" is one and a half and not fifteen hundred.
     pub is_large: bool,
     pub must_touch: bool,
+    /// It counts what one package holds, as "tablets" does.
+    pub is_contents: bool,
 }
 
 impl Unit {
-    pub const PIECES: Unit =
-        Unit { kind: Kind::Pack, factor: 1.0, is_imperial: false, is_large: false, must_touch: false };
+    pub const PIECES: Unit = Unit {
+        kind: Kind::Pack,
+        factor: 1.0,
+        is_imperial: false,
+        is_large: false,
+        must_touch: false,
+        is_contents: false,
+    };
 }
 
 /// Where a word for a case, followed by a number, gives the pieces in it.
@@ -166,7 +174,14 @@ impl Lexicon {
             lexicon.base_symbols.push((kind, symbol));
             for spelling in list(spellings) {
                 let must_touch = spelling.starts_with('~');
-                lexicon.entry(spelling).unit = Some(Unit { kind, factor, is_imperial, is_large, must_touch });
+                lexicon.entry(spelling).unit = Some(Unit {
+                    kind,
+                    factor,
+                    is_imperial,
+                    is_large,
+                    must_touch,
+                    is_contents: head.contains("contents"),
+                });
             }
         }
         lexicon

@@ -70,10 +70,10 @@ fn fold_composed(text: &str) -> String {
         {
             folded.push(' ');
         }
-        match look_alike(c).filter(|_| cyrillic_run == 0 && !is_cyrillic(next())) {
+        match look_alike(c) {
             _ if matches!(c, '°' | 'º') && latin_run == 1 && folded.ends_with('n') => folded.push_str("o "),
-            Some(latin) => folded.push(latin),
-            None => push_folded(c, &mut folded),
+            Some(latin) if cyrillic_run == 0 && !is_cyrillic(next()) => folded.push(latin),
+            _ => push_folded(c, &mut folded),
         }
         latin_run = if c.is_ascii_alphabetic() { latin_run + 1 } else { 0 };
         cyrillic_run = if is_cyrillic(c) { cyrillic_run + 1 } else { 0 };

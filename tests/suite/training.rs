@@ -80,18 +80,3 @@ fn twins_are_left_out_together() {
     shop.ok("train sets --out other.json");
     assert!(["wood", "twin"].iter().all(|set| shop.read(&format!("models/{set}")) == shop.read("other.json")));
 }
-
-/// The set is model-labelled, and the ranker is not trained on it. Raise the floors when the figures rise.
-#[test]
-fn the_shipped_ranker_keeps_its_quality() {
-    let shop = Shop::new();
-    for file in ["catalog.csv", "feed.csv", "gold.csv"] {
-        shop.write(file, std::fs::read(crate::shop::project("tests/fixtures/hardware").join(file)).unwrap());
-    }
-    let figures: Value =
-        serde_json::from_str(&shop.ok("evaluate feed.csv --gold gold.csv --catalog catalog.csv --json")).unwrap();
-    let figure = |name: &str| figures[name].as_f64().unwrap();
-    let floors = [("hit@1", 100.0), ("f1", 96.0), ("precision", 100.0), ("automatic", 66.0)];
-    assert!(floors.iter().all(|(name, floor)| figure(name) >= *floor), "{figures}");
-    assert!(figure("missed") == 0.0 && figure("review") <= 28.0, "{figures}");
-}

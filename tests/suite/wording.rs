@@ -1,7 +1,7 @@
 //! Words that only one side has, cases of an item, and what a supplier's wording teaches.
 
 use crate::shop::{Shop, project, table};
-use skumatch::{Index, Matcher, Record, Status, Terms, UnitOfSale, Verdict};
+use skumatch::{Index, Matcher, Record, Status, Terms, UnitOfSale, Verdict, Veto};
 
 fn verdicts(items: &[impl AsRef<str>], rows: &[Record]) -> Vec<Verdict> {
     let folder = tempfile::tempdir().unwrap();
@@ -23,9 +23,11 @@ fn a_leftover_word_needs_a_reason_and_a_case_is_no_single() {
     for (pair, verdict) in pairs.iter().cycle().zip(matcher.match_rows(&rows).into_iter().chain(alone)) {
         let best = verdict.candidates.first().filter(|best| best.name == pair["item"]);
         let is_right = best.is_some_and(|best| match pair["expect"].as_str() {
-            "different" => verdict.status != Status::Matched && best.score <= 0.75,
+            "different" => {
+                verdict.status != Status::Matched && (verdict.status == Status::New || !verdict.vetoes.is_empty())
+            }
             "same" => verdict.status == Status::Matched,
-            "unvetoed" => best.score > 0.75,
+            "unvetoed" => best.score > 0.75 && verdict.vetoes.is_empty(),
             "found" => verdict.status != Status::New,
             case => verdict.status == Status::Review && verdict.pack == case["case ".len()..].parse().ok(),
         });
@@ -70,11 +72,53 @@ fn an_equal_name_in_doubt_comes_with_other_candidates() {
     assert_eq!([&row["status"], &row["candidates"][0]["sku"], &row["candidates"][1]["sku"]], ["review", "A", "B"]);
 }
 
+const CODES: [&str; 2] = ["7649988000379", "7649988000744"];
+
+fn coded(name: &str, barcode: &str) -> Record {
+    Record { barcode: barcode.to_owned(), ..Record::named(name) }
+}
+
+fn verdicts_among(items: &[Record], rows: &[Record]) -> Vec<Verdict> {
+    let folder = tempfile::tempdir().unwrap();
+    Matcher::new(&Index::create(&folder, items).unwrap()).match_rows(rows)
+}
+
 #[test]
-fn a_word_on_many_matches_is_the_suppliers_habit() {
-    let items = ["Ladle", "Whisk", "Grater", "Peeler", "Sieve", "Spatula", "Corkscrew", "Funnel", "Tongs", "Masher"]
-        .map(|thing| format!("Kuchar Chrome Steel {thing}"));
-    let rows = items.each_ref().map(|name| Record::named(format!("{name} boxed")));
-    assert!(verdicts(&items, &rows).iter().all(|verdict| verdict.status == Status::Matched));
-    assert!(verdicts(&items, &rows[..2]).iter().all(|verdict| verdict.status != Status::Matched));
+fn a_word_added_to_copied_titles_needs_one_proof() {
+    let things = ["Ladle", "Whisk", "Grater", "Peeler", "Sieve", "Spatula", "Corkscrew", "Funnel", "Tongs", "Masher"];
+    let mut items = things.map(|thing| Record::named(format!("Kuchar Chrome Steel {thing}")));
+    let mut rows = items.each_ref().map(|item| Record::named(format!("{} boxed", item.name)));
+    let is_held = |verdict: &Verdict| verdict.status == Status::Review && verdict.vetoes == [Veto::Word];
+    assert!(verdicts_among(&items, &rows).iter().all(is_held));
+    (items[0].barcode, rows[0].barcode) = (CODES[0].to_owned(), CODES[0].to_owned());
+    assert!(verdicts_among(&items, &rows).iter().all(|verdict| verdict.status == Status::Matched));
+}
+
+#[test]
+fn another_barcode_makes_a_row_new_unless_its_title_is_all_but_the_items() {
+    let items = [coded("Brisa Rosemary Mint Body Wash 300 ml", CODES[0]), Record::named("Oak Tray")];
+    let status = |name, barcode| verdicts_among(&items, &[coded(name, barcode)])[0].status;
+    assert_eq!(status("Brisa Rosemary Body Scrub 300 ml", ""), Status::Review);
+    assert_eq!(status("Brisa Rosemary Body Scrub 300 ml", CODES[1]), Status::New);
+    assert_eq!(status("Body Wash 300ml Brisa Rosemary Mint", CODES[1]), Status::Review);
+}
+
+#[test]
+fn an_equal_barcode_yields_only_to_another_product() {
+    use Status::{Matched, Review};
+    for (item, row, expected) in [
+        ("Moka Sur Capsulas Intenso 52g", "Moka Sur Intenso 10caps 52g", (Matched, None)),
+        ("Dolven Forte 400 mg box of 30", "Dolven Forte 400mg", (Matched, None)),
+        ("Alpa Liver Pate 0.4 kg", "Alpa Liver Pate 4x100g", (Matched, None)),
+        ("Nuvia Cocoa Cream 350 ml", "Nuvia Cocoa Cream 350 g", (Matched, None)),
+        ("Festa Paper Plates 22 cm", "Festa Paper Plates 9in", (Matched, None)),
+        ("Kelvo Ceramic Mini Bowls Glazed Ovenproof", "KELVO RAMEKINS STONEWARE", (Matched, None)),
+        ("Kelvo Ceramic Bowl", "Kelvo Ceramic Bowl Mini", (Review, None)),
+        ("Alpa Liver Pate 100 g", "Alpa Liver Pate 4x100g", (Review, Some(4))),
+        ("Alpa Cola 6 x 330 ml", "Alpa Cola 330 ml", (Review, None)),
+        ("Nuvia Cocoa Cream 350 ml", "Nuvia Cocoa Cream 250 ml", (Review, None)),
+    ] {
+        let verdict = verdicts_among(&[coded(item, CODES[0])], &[coded(row, CODES[0])]).remove(0);
+        assert_eq!((verdict.status, verdict.pack), expected, "{row}: {}", verdict.reason);
+    }
 }

@@ -9,7 +9,7 @@ use super::{
     overlap::Overlap,
     tuning::conflicts::NEARLY_ALIKE,
 };
-use crate::product::title::Token;
+use crate::product::{lexicon::Kind, title::Token};
 use smallvec::SmallVec;
 
 /// The kinds of conflict, from the plainest to the most tentative.
@@ -82,21 +82,30 @@ pub(super) fn find(overlap: &Overlap) -> Conflicts {
         Finder { overlap, is_anchored: overlap.shares_a_long_code(), is_nearly_alike, found: Conflicts::new() };
     // Each check is made only where it can find something, since most candidates are near copies.
     let is_found_whole = |side: usize| overlap.side(side).missing.or(overlap.side(side).near).is_empty();
+    let both_have = |flag: u16| overlap.shape(ROW).flags & overlap.shape(ITEM).flags & flag != 0;
     if !is_found_whole(ROW) && !is_found_whole(ITEM) {
         finder.values();
         finder.numbers();
-        finder.brands();
+        if both_have(Token::BRAND) {
+            finder.brands();
+        }
         finder.other_words();
         finder.near_words();
     }
     if !is_found_whole(ROW) || !is_found_whole(ITEM) {
-        finder.dimensions();
+        if both_have(Token::DIMENSION) {
+            finder.dimensions();
+        }
         finder.codes();
-        finder.part_numbers();
+        if both_have(Token::MPN) {
+            finder.part_numbers();
+        }
     }
     finder.spellings();
     if usize::from(overlap.alignment.kept_neighbours) + 1 < overlap.side(ROW).exact.size() {
-        finder.direction();
+        if overlap.shape(ROW).has(Kind::Direction) {
+            finder.direction();
+        }
         if overlap.alignment.has_swapped_neighbours {
             finder.compounds();
             finder.word_order();
@@ -106,8 +115,12 @@ pub(super) fn find(overlap: &Overlap) -> Conflicts {
     for side in [ROW, ITEM] {
         finder.one_sided(side);
         if overlap.side(side).found().or(overlap.side(side).missing).size() < overlap.titles[side].tokens.len() {
-            finder.purpose(side);
-            finder.company(side);
+            if overlap.shape(side).has(Kind::Purpose) {
+                finder.purpose(side);
+            }
+            if overlap.shape(side).has(Kind::Company) && overlap.side(1 - side).missing.is_empty() {
+                finder.company(side);
+            }
         }
     }
     let [row, item] = overlap.titles;

@@ -49,7 +49,8 @@ impl Finder<'_> {
             let place = |ids| {
                 item.tokens.windows(2).position(|theirs| [theirs[0].id, theirs[1].id] == ids && is_phrase(theirs))
             };
-            if let Some(theirs) = place([pair[1].id, pair[0].id]).filter(|_| place([pair[0].id, pair[1].id]).is_none())
+            if let Some(theirs) = place([pair[1].id, pair[0].id])
+                && place([pair[0].id, pair[1].id]).is_none()
             {
                 return self.add(ConflictKind::WordOrder, [Some(ours), Some(theirs)]);
             }
@@ -61,7 +62,8 @@ impl Finder<'_> {
         let [row, item] = self.overlap.titles.map(|title| title.tokens);
         let is_value =
             |token: Token| (token.kind().is_numeric() || token.kind().is_attribute()) && !token.has(Token::DIMENSION);
-        let values = Positions::of(row, is_value).and(self.overlap.side(ROW).exact);
+        let values = self.overlap.side(ROW).exact.without(self.overlap.shape(ROW).plain);
+        let values: Positions = values.filter(|at| is_value(row[*at])).collect();
         let place = |ours: usize| item.iter().position(|token| token.id == row[ours].id);
         let is_first = |ours: usize| row[..ours].iter().all(|token| token.id != row[ours].id);
         let pairs =
@@ -97,7 +99,7 @@ impl Finder<'_> {
             let is_extra = |next: &usize| {
                 self.overlap.side(side).exact.has(*next) && matches!(tokens[*next].kind(), Kind::Accessory | Kind::Part)
             };
-            if (at + 1..=at + 2).any(|next| is_extra(&next)) && self.overlap.side(1 - side).missing.is_empty() {
+            if (at + 1..=at + 2).any(|next| is_extra(&next)) {
                 self.add_on(ConflictKind::Qualifier, side, at);
             }
         }

@@ -24,11 +24,15 @@ impl Finder<'_> {
             token if token.kind().is_quantity() => matches.missing.has(*at) || !is_converted(token),
             token => token.kind().is_attribute() && matches.missing.has(*at),
         };
-        matches.missing.or(matches.near).filter(is_own).collect()
+        matches.missing.or(matches.near).without(self.overlap.shape(side).plain).filter(is_own).collect()
     }
 
     pub(super) fn values(&mut self) {
-        let (overlap, [row, item]) = (self.overlap, [ROW, ITEM].map(|side| self.own_values(side)));
+        let (overlap, row) = (self.overlap, self.own_values(ROW));
+        if row.is_empty() {
+            return;
+        }
+        let item = self.own_values(ITEM);
         let first_of =
             |side: usize, mut values: Positions, kind| values.find(|at| overlap.token(side, *at).kind() == kind);
         for ours in row {
@@ -43,7 +47,8 @@ impl Finder<'_> {
             }
         }
         let is_amount = |token: Token| token.kind().is_amount();
-        if let Some(at) = self.on_both_sides(is_amount).filter(|_| !self.has_found(ROW, is_amount))
+        if let Some(at) = self.on_both_sides(is_amount)
+            && !self.has_found(ROW, is_amount)
             && self.found.iter().all(|conflict| conflict.kind != ConflictKind::Quantity)
         {
             self.add(ConflictKind::Quantity, at);
@@ -81,8 +86,15 @@ impl Finder<'_> {
     }
 
     pub(super) fn numbers(&mut self) {
-        let [row, item] = [ROW, ITEM]
-            .map(|side| self.overlap.missing(side, |token| token.kind().is_numeric() || token.kind() == Kind::Size));
+        let numbers = |side: usize| {
+            let numbers = self.overlap.side(side).missing.and(self.overlap.shape(side).numeric);
+            if self.overlap.shape(side).has(Kind::Size) {
+                numbers.or(self.overlap.missing(side, |token| token.kind() == Kind::Size))
+            } else {
+                numbers
+            }
+        };
+        let (row, item) = (numbers(ROW), numbers(ITEM));
         let is_bare = |side, at| self.overlap.token(side, at).kind() == Kind::Number;
         let differing = row.pairs_with(item).find(|&(ours, theirs)| {
             (is_bare(ROW, ours) || is_bare(ITEM, theirs))

@@ -16,8 +16,11 @@ impl Finder<'_> {
     /// Every pair is a conflict of its own, so that explaining one word away leaves the others.
     pub(super) fn other_words(&mut self) {
         let overlap = self.overlap;
-        let [row, item] = [ROW, ITEM].map(|side| overlap.missing(side, |token| !token.has(Token::APPENDED)));
+        let [row, item] = [overlap.own(ROW), overlap.own(ITEM)];
         let is_all_that_differs = row.size().max(item.size()) <= if self.is_anchored { 1 } else { 2 };
+        if !is_all_that_differs && (overlap.shape(ROW).flags | overlap.shape(ITEM).flags) & Token::OPTION == 0 {
+            return;
+        }
         for (ours, theirs) in row.pairs_with(item) {
             let tokens = [overlap.token(ROW, ours), overlap.token(ITEM, theirs)];
             if tokens.iter().all(|token| !token.kind().is_numeric())
@@ -78,6 +81,12 @@ impl Finder<'_> {
             }
         }
         // "In Ear" and "On Ear".
+        if [ROW, ITEM]
+            .into_iter()
+            .any(|side| self.overlap.shape(side).content.size() == self.overlap.titles[side].tokens.len())
+        {
+            return;
+        }
         let [row, item] = [ROW, ITEM].map(|side| {
             let is_function_word = |token: Token| token.kind().is_connective() && token.kind() != Kind::Filler;
             let (tokens, matches) = (self.overlap.titles[side].tokens, self.overlap.side(side));
@@ -92,7 +101,12 @@ impl Finder<'_> {
     }
 
     pub(super) fn one_sided(&mut self, side: usize) {
-        for at in self.overlap.missing(side, |token| !token.has(Token::APPENDED)) {
+        for at in self.overlap.own(side) {
+            let token = self.overlap.token(side, at);
+            let is_telling = side == ROW && token.usage.tells_siblings_apart();
+            if token.kind() == Kind::Word && token.len() > VERSION_LENGTH && !is_telling {
+                continue;
+            }
             if let Some(kind) = self.kind_of_extra(side, at) {
                 self.add_on(kind, side, at);
             }

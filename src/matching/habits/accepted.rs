@@ -3,13 +3,11 @@
 use crate::{
     identity::{Comparison, ITEM, Positions, ROW, is_near},
     index::Index,
+    matching::tuning::habits::MOST_LEFTOVERS,
     product::title::{Title, Token},
 };
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// A pair with more leftover words on a side does not show which of them stands for which.
-const MOST_LEFTOVERS: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct Accepted {
@@ -36,7 +34,8 @@ impl Accepted {
         let [row, item] = [ROW, ITEM].map(|side| words(side, pair.side(side).missing));
         let tokens = |(ours, theirs)| [pair.token(ROW, ours), pair.token(ITEM, theirs)];
         let near = words(ROW, pair.side(ROW).near).pairs_with(words(ITEM, pair.side(ITEM).near));
-        let swapped = row.pairs_with(item).filter(|_| row.size() == 1 && item.size() == 1);
+        let is_one_swap = row.size() == 1 && item.size() == 1;
+        let swapped = row.pairs_with(if is_one_swap { item } else { Positions::default() });
         for [ours, theirs] in near.map(tokens).filter(|tokens| is_near(pair.titles, *tokens)).chain(swapped.map(tokens))
         {
             self.swaps.insert([ours.id, theirs.id]);
@@ -49,17 +48,23 @@ impl Accepted {
         if row.size().max(item.size()) <= MOST_LEFTOVERS {
             self.swaps.extend(row.pairs_with(item).map(|places| tokens(places).map(|token| token.id)));
             for (side, own, other) in [(ROW, row, item), (ITEM, item, row)] {
-                self.extras[side].extend(own.filter(|_| other.is_empty()).map(|at| pair.token(side, at).id));
+                if other.is_empty() {
+                    self.extras[side].extend(own.map(|at| pair.token(side, at).id));
+                }
             }
         }
     }
 
     /// Gives a row's words the meanings that they were accepted for.
     pub fn respell(&self, mut title: Title) -> Title {
-        for token in title.tokens.iter_mut().filter(|_| !self.respellings.is_empty()) {
+        for token in &mut title.tokens {
             self.respellings.get(&token.id).copied().flatten().into_iter().for_each(|meaning| token.respell(meaning));
         }
         title
+    }
+
+    pub(super) fn swaps(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.swaps.iter().copied()
     }
 
     pub(super) fn has_swap(&self, ids: [u32; 2]) -> bool {

@@ -5,16 +5,13 @@ use crate::{
     identity::{ITEM, Positions},
     index::ItemNo,
     matching::{
-        Answer, Ranking,
+        Ranking,
         evidence::{OfFeed, saturate},
-        tuning::habits::CONFIDENT,
+        tuning::{candidates::CERTAIN, habits::CONFIDENT},
         weigh::Pair,
     },
 };
 use rustc_hash::FxHashMap;
-
-/// The log-odds that stand for an exact match or a person's answer.
-const CERTAIN: f32 = 8.0;
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 struct Claim {
@@ -23,7 +20,7 @@ struct Claim {
     item_coverage: f32,
     /// The item's tokens that the row has.
     found: u64,
-    row: usize,
+    row: u32,
 }
 
 #[derive(Default)]
@@ -35,7 +32,7 @@ pub(super) struct Claims {
 }
 
 impl Claims {
-    pub fn of(rankings: &[Ranking], votes: &[Option<Vote>], answers: &[Option<Answer>]) -> Claims {
+    pub fn of(rankings: &[Ranking], votes: &[Option<Vote>]) -> Claims {
         let mut best: FxHashMap<ItemNo, [Claim; 2]> = FxHashMap::default();
         best.reserve(rankings.len());
         let mut add = |item, claim: Claim| {
@@ -44,9 +41,9 @@ impl Claims {
                 *best = if claim > best[0] { [claim, best[0]] } else { [best[0], claim] };
             }
         };
-        for (row, (ranking, vote)) in rankings.iter().zip(votes).enumerate() {
-            if ranking.is_fuzzy() && answers.get(row).is_none_or(Option::is_none) {
-                for pair in &ranking.pairs {
+        for (row, (ranking, vote)) in (0..).zip(rankings.iter().zip(votes)) {
+            if ranking.is_fuzzy() && ranking.answer.is_none() {
+                for pair in ranking.pairs.iter().filter(|pair| !pair.facts.has_other_barcode) {
                     let (item_coverage, found) = (pair.facts.coverage[ITEM], pair.alignment.sides[ITEM].found().0);
                     add(
                         pair.item,
@@ -65,7 +62,7 @@ impl Claims {
     }
 
     fn best_other(&self, row: usize, item: ItemNo) -> Claim {
-        self.best.get(&item).map(|best| best[usize::from(best[0].row == row)]).unwrap_or_default()
+        self.best.get(&item).map(|best| best[usize::from(best[0].row as usize == row)]).unwrap_or_default()
     }
 
     /// The probability of the item's best other row, and the item's tokens that it has.
@@ -77,13 +74,13 @@ impl Claims {
     pub fn weigh(&self, row: usize, pair: &mut Pair) {
         use OfFeed::*;
         let (rival, evidence) = (self.best_other(row, pair.item), &mut pair.evidence);
-        evidence[RivalRow] = rival.probability;
-        evidence[RivalRowLead] = (rival.probability - pair.probability).max(0.0);
-        evidence[RivalRowWhereSingle] = evidence[RivalRowLead] * self.single_share;
-        evidence[UnclaimedWhereSingle] = (1.0 - rival.probability) * self.single_share;
-        evidence[RivalRowCoverageLead] = rival.probability * (rival.item_coverage - pair.facts.coverage[ITEM]);
+        evidence.set(RivalRow, rival.probability);
+        evidence.set(RivalRowLead, (rival.probability - pair.probability).max(0.0));
+        evidence.set(RivalRowWhereSingle, (rival.probability - pair.probability).max(0.0) * self.single_share);
+        evidence.set(UnclaimedWhereSingle, (1.0 - rival.probability) * self.single_share);
+        evidence.set(RivalRowCoverageLead, rival.probability * (rival.item_coverage - pair.facts.coverage[ITEM]));
         if rival.probability > 0.0 {
-            evidence[RivalRowLogitLead] = saturate(rival.logit - pair.logit, 4.0);
+            evidence.set(RivalRowLogitLead, saturate(rival.logit - pair.logit, 4.0));
         }
     }
 }

@@ -7,26 +7,23 @@ mod neighbours;
 mod norms;
 mod range;
 mod votes;
+mod word_evidence;
 mod words;
 
 pub(super) use accepted::Accepted;
 pub(super) use words::OtherRows;
 
 use super::{
-    Answer,
-    evidence::{OfFeed, OfWord, WordEvidence, saturate},
+    evidence::{OfFeed, saturate},
+    leftovers,
     ranking::Ranking,
     tuning::{
-        candidates::{COPIED_COVERAGE, SETTLED},
-        habits::LEAST_CHANCE,
+        candidates::{CLEAR_COPY, COPIED_COVERAGE},
+        habits::{REWORDED_PRIOR, REWORDED_SHARE},
     },
     weigh::{Pair, Weights},
 };
-use crate::{
-    identity::{ITEM, ROW},
-    index::ItemNo,
-    product::title::TitleRef,
-};
+use crate::{identity::ROW, index::ItemNo, product::title::TitleRef};
 use claims::Claims;
 use neighbours::Neighbours;
 use norms::Norms;
@@ -34,72 +31,82 @@ use range::Range;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 use votes::Vote;
-use words::Wording;
+use word_evidence::WordWeigher;
+use words::WordHabits;
 
 pub(crate) struct Habits<'a> {
     pub(super) weights: &'a Weights<'a>,
     accepted: &'a Accepted,
-    answers: &'a [Option<Answer>],
     /// One for each row.
     votes: Vec<Option<Vote>>,
-    wording: Wording,
+    words: WordHabits,
     norms: Norms,
     claims: Claims,
     range: Range,
-    /// Found once, and only where titles are no near copies.
+    /// Only where titles are no near copies.
     neighbours: Option<Neighbours>,
-    copies_titles: Option<bool>,
+    copies_titles: bool,
+    rewording: f32,
 }
 
 impl<'a> Habits<'a> {
-    pub(super) fn new(weights: &'a Weights, accepted: &'a Accepted, answers: &'a [Option<Answer>]) -> Habits<'a> {
-        let (wording, norms, claims, range) = Default::default();
-        Habits {
-            weights,
-            accepted,
-            answers,
-            votes: Vec::new(),
-            wording,
-            norms,
-            claims,
-            range,
-            neighbours: None,
-            copies_titles: None,
-        }
+    pub(super) fn new(weights: &'a Weights, accepted: &'a Accepted) -> Habits<'a> {
+        let (votes, words, norms, claims, range, neighbours, copies_titles, rewording) = Default::default();
+        Habits { weights, accepted, votes, words, norms, claims, range, neighbours, copies_titles, rewording }
     }
 
-    /// Replaces what is known by what these rankings show.
+    /// Learns what the search needs, from those rows that have candidates so far.
+    pub(super) fn learn_from_sample(&mut self, rankings: &[Ranking]) {
+        self.votes = rankings.par_iter().map(|ranking| Vote::of(ranking, self.weights)).collect();
+        self.words = WordHabits::of(rankings, &self.votes, self.accepted, self.weights.index);
+        self.copies_titles = Norms::of(&self.votes).coverage.iter().all(|share| *share >= COPIED_COVERAGE);
+    }
+
+    /// Replaces what is known by what all rows show.
     pub(super) fn learn(&mut self, rankings: &[Ranking]) {
-        let (answers, weights) = (self.answers, self.weights);
-        let vote = |(at, ranking)| Vote::of(ranking, answers.get(at).copied().flatten(), weights);
-        let votes: Vec<Option<Vote>> = rankings.par_iter().enumerate().map(vote).collect();
-        (self.wording, (self.norms, self.claims)) = rayon::join(
-            || Wording::of(rankings, &votes, weights.index),
-            || (Norms::of(&votes), Claims::of(rankings, &votes, answers)),
+        let (index, weights) = (self.weights.index, self.weights);
+        self.votes.par_iter_mut().zip(rankings).for_each(|(vote, ranking)| *vote = Vote::of(ranking, weights));
+        let votes = &self.votes;
+        ((self.words, self.neighbours), (self.norms, self.claims, self.range)) = rayon::join(
+            || {
+                rayon::join(
+                    || WordHabits::of(rankings, votes, self.accepted, index),
+                    || (!self.copies_titles).then(|| Neighbours::of(rankings, votes)),
+                )
+            },
+            || (Norms::of(votes), Claims::of(rankings, votes), Range::of(rankings, index.len())),
         );
-        (self.votes, self.range) = (votes, Range::of(rankings, weights.index.len()));
-        let copies_titles = *self
-            .copies_titles
-            .get_or_insert(self.norms.coverage[ROW].min(self.norms.coverage[ITEM]) >= COPIED_COVERAGE);
-        if !copies_titles && self.neighbours.is_none() {
-            self.neighbours = Some(Neighbours::of(rankings));
-        }
+        self.rewording = self.measure_rewording(rankings);
     }
 
-    /// Whether the supplier's titles are near copies of the shop's, so that the first search finds all there is.
+    fn measure_rewording(&self, rankings: &[Ranking]) -> f32 {
+        let is_reworded = |(at, vote): (usize, &Option<Vote>)| {
+            let vote = vote.as_ref().filter(|vote| vote.is_confident())?;
+            let titles = [rankings[at].title, self.weights.index.title(vote.item)];
+            Some(leftovers::is_reworded(titles, &vote.alignment, &self.others(at, titles[ROW])))
+        };
+        let matches: Vec<bool> = self.votes.par_iter().enumerate().filter_map(is_reworded).collect();
+        let ([by_chance, assumed], [low, high]) = (REWORDED_PRIOR, REWORDED_SHARE);
+        let share =
+            (matches.iter().filter(|is_so| **is_so).count() as f32 - by_chance) / (matches.len() as f32 + assumed);
+        ((share - low) / (high - low)).clamp(0.0, 1.0)
+    }
+
+    /// Whether the supplier's titles are near copies of the shop's, so that the quick search finds all there is.
     pub(super) fn copies_titles(&self) -> bool {
-        self.copies_titles == Some(true)
+        self.copies_titles
     }
 
     /// Whether the second pass has anything to add. It has not where a near copy has one sure candidate.
     pub(super) fn bear_on(&self, ranking: &Ranking) -> bool {
-        let is_clear = matches!(&ranking.pairs[..], [only] if only.conflicts.is_empty() && only.probability >= SETTLED);
+        let is_clear =
+            matches!(&ranking.pairs[..], [only] if only.conflicts.is_empty() && only.probability >= CLEAR_COPY);
         ranking.is_fuzzy() && !(is_clear && self.copies_titles())
     }
 
-    /// Whether many matches show that the supplier words its titles itself, so that leftover words are to be expected.
-    pub(super) fn has_own_wording(&self) -> bool {
-        self.norms.has_own_wording
+    /// How far the supplier words its titles itself, so that leftover words are to be expected. From 0 to 1.
+    pub(super) fn rewording(&self) -> f32 {
+        self.rewording
     }
 
     /// How many times the usual price the row's is, if that is too far for one product.
@@ -110,7 +117,8 @@ impl<'a> Habits<'a> {
     pub(super) fn others<'b>(&'b self, row: usize, title: TitleRef<'b>) -> OtherRows<'b> {
         let own = self.votes.get(row).and_then(Option::as_ref).filter(|vote| vote.teaches());
         OtherRows {
-            wording: &self.wording,
+            habits: &self.words,
+            rewording: self.rewording,
             accepted: self.accepted,
             row: title,
             own: own.map(|vote| (self.weights.index.title(vote.item), vote)),
@@ -143,37 +151,14 @@ impl<'a> Habits<'a> {
                 Some(standings[at][of] - others.map(|(_, other)| other[of]).fold(f32::NAN, f32::max))
                     .filter(|lead| !lead.is_nan())
             };
-            pair.evidence[OfFeed::FirstProbability] = pair.probability;
-            pair.evidence[OfFeed::FirstLead] = lead(0).unwrap_or(pair.probability);
-            pair.evidence[OfFeed::PriceFitLead] = lead(1).map_or(0.0, |lead| saturate(lead, 0.3));
+            pair.evidence.set(OfFeed::FirstProbability, pair.probability);
+            pair.evidence.set(OfFeed::FirstLead, lead(0).unwrap_or(pair.probability));
+            pair.evidence.set(OfFeed::PriceFitLead, lead(1).map_or(0.0, |lead| saturate(lead, 0.3)));
         }
     }
 
-    /// The evidence about each word of a row and its candidate.
-    pub(super) fn words(&self, row: usize, title: TitleRef, pair: &Pair) -> Vec<WordEvidence> {
-        use OfWord::*;
-        let (others, titles) = (self.others(row, title), [title, self.weights.index.title(pair.item)]);
-        let (swapped, (rival, rival_found)) =
-            (others.swapped(titles, &pair.alignment), self.claims.rival(row, pair.item));
-        let mut words = Vec::with_capacity(titles[ROW].tokens.len() + titles[ITEM].tokens.len());
-        for side in [ROW, ITEM] {
-            let matches = pair.alignment.sides[side];
-            for (at, token) in titles[side].distinct(matches.found().or(matches.missing)) {
-                let mut word = WordEvidence::of(side, at, token, matches);
-                let chance = others.chance_missing(side, token);
-                word.set(Rarity, self.weights.weight(token));
-                word.set(ChanceMissing, chance);
-                word.set(Surprise, chance.ln() / LEAST_CHANCE.ln());
-                word.set(IsInexact, matches.near.or(swapped[side]).has(at));
-                word.set(RivalHas, if side == ITEM && rival_found.has(at) { rival } else { 0.0 });
-                if let Some(neighbours) = &self.neighbours {
-                    let [against, this] = neighbours.votes_with_word(row, token.id, pair.item, &self.votes);
-                    word.set(RowsAgainst, against);
-                    word.set(RowsFor, this);
-                }
-                words.push(word);
-            }
-        }
-        words
+    /// Gives the evidence about each word of a row and its candidates.
+    pub(super) fn words<'b>(&'b self, row: usize, title: TitleRef<'b>) -> WordWeigher<'b> {
+        WordWeigher::new(self, row, title)
     }
 }

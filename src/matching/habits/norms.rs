@@ -13,7 +13,6 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Norms {
     pub coverage: [f32; 2],
-    pub has_own_wording: bool,
     /// The median of the logarithm of the price ratio, and the median distance from it.
     price: Option<(f32, f32)>,
 }
@@ -32,15 +31,15 @@ impl Norms {
     pub fn of(votes: &[Option<Vote>]) -> Norms {
         let examples = || votes.iter().flatten().filter(|vote| vote.is_confident());
         let mut ratios: Vec<f32> = examples().filter_map(|vote| vote.price_ratio).collect();
-        let price = median(&mut ratios).filter(|_| ratios.len() >= FEWEST_PRICES).and_then(|usual| {
+        let price = if ratios.len() >= FEWEST_PRICES
+            && let Some(usual) = median(&mut ratios)
+        {
             ratios.iter_mut().for_each(|ratio| *ratio = (*ratio - usual).abs());
-            Some((usual, median(&mut ratios)?))
-        });
-        let leftovers = |vote: &Vote| vote.alignment.sides.iter().map(|side| side.missing.size()).sum::<usize>();
-        let reworded = examples().filter(|vote| leftovers(vote) >= OWN_WORDING_LEFTOVERS).count();
+            median(&mut ratios).map(|spread| (usual, spread))
+        } else {
+            None
+        };
         Norms {
-            has_own_wording: reworded >= OWN_WORDING_MATCHES
-                && reworded as f32 >= OWN_WORDING_SHARE * examples().count() as f32,
             coverage: [ROW, ITEM].map(|side| mean(examples().map(|vote| vote.coverage[side]), COVERAGE_PRIOR)),
             price,
         }
@@ -61,12 +60,12 @@ impl Norms {
     pub fn weigh(&self, pair: &mut Pair) {
         use OfFeed::*;
         let (gap, evidence) = (self.price_gap(pair), &mut pair.evidence);
-        evidence[RowCoverageVsUsual] = pair.facts.coverage[ROW] - self.coverage[ROW];
-        evidence[ItemCoverageVsUsual] = pair.facts.coverage[ITEM] - self.coverage[ITEM];
+        evidence.set(RowCoverageVsUsual, pair.facts.coverage[ROW] - self.coverage[ROW]);
+        evidence.set(ItemCoverageVsUsual, pair.facts.coverage[ITEM] - self.coverage[ITEM]);
         if let Some((gap, (_, spread))) = gap.zip(self.price) {
-            evidence[UsualPriceKnown] = 1.0;
-            evidence[PriceGapVsUsual] = saturate(gap.abs(), 0.4);
-            evidence[PriceDeviations] = saturate(gap.abs() / (spread + 0.02), 4.0);
+            evidence.set(UsualPriceKnown, 1.0);
+            evidence.set(PriceGapVsUsual, saturate(gap.abs(), 0.4));
+            evidence.set(PriceDeviations, saturate(gap.abs() / (spread + 0.02), 4.0));
         }
     }
 }

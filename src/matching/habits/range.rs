@@ -7,14 +7,13 @@
 use crate::matching::{
     Ranking,
     evidence::{OfFeed, saturate},
+    tuning::habits::HALF_TRUST,
     weigh::Pair,
 };
 
 /// Log-odds are counted in steps of an eighth, within this distance of zero.
 const REACH: f32 = 16.0;
 const STEPS: usize = 256;
-/// A feed of so many rows is believed by half.
-const HALF_TRUST: f32 = 30.0;
 
 /// For each step of log-odds, how many rows reach it.
 struct Reached([u32; STEPS + 1]);
@@ -76,6 +75,10 @@ impl Range {
     }
 
     pub fn weigh(&self, pair: &mut Pair) {
-        self.0.get(step(pair.logit)).into_iter().flatten().for_each(|&(feature, value)| pair.evidence[feature] = value);
+        self.0
+            .get(step(pair.logit))
+            .into_iter()
+            .flatten()
+            .for_each(|&(feature, value)| pair.evidence.set(feature, value));
     }
 }

@@ -1,123 +1,169 @@
-//! Corrects the ranker's log-odds by a shop's own decisions, where that helps on decisions held out.
+//! Corrects the ranker's log-odds for one supplier, by the rows that a person or a barcode has answered.
+//!
+//! The correction is linear: a weight for each piece of evidence, each leftover word and each swap of two words. A
+//! ridge holds it near nothing, so that it moves only as far as the examples bear out.
 
-use super::network::Present;
-use crate::matching::{Answer, Ranking, evidence::Evidence};
+use super::network::present;
+use crate::{
+    index::Index,
+    matching::{
+        Answer, Ranking,
+        evidence::Evidence,
+        leftovers::{self, Leftover},
+        tuning::learning::*,
+        weigh::Pair,
+    },
+};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-const FEWEST_ANSWERS: usize = 20;
-const MOST_ANSWERS: usize = 600;
-const FOLDS: usize = 5;
-const STEPS: usize = 120;
-/// The error that a correction must save on the decisions held out.
-const LEAST_GAIN: f32 = 0.3;
-/// The chance that a row called new is a candidate all the same. Training allows for this too.
-const UNLABELLED: f32 = 0.15;
-/// How hard each weight is pulled towards zero.
-const RIDGE: f32 = 1.5;
-/// The places of a shift and a stretch of the log-odds, after those of the evidence.
-const SHIFT: usize = Evidence::ALL;
-const STRETCH: usize = Evidence::ALL + 1;
+/// The places of a shift and a stretch of the log-odds, after those of the evidence. The words follow.
+const SHIFT: u32 = Evidence::ALL as u32;
+const STRETCH: u32 = SHIFT + 1;
+const FIRST_WORD: u32 = STRETCH + 1;
 
-/// A linear correction over the evidence.
-struct Correction([f32; Evidence::ALL + 2]);
+pub(in crate::matching) struct Correction {
+    places: FxHashMap<Leftover, u32>,
+    weights: Vec<f32>,
+    /// Barcodes gave most of its examples.
+    rests_on_barcodes: bool,
+}
+
+/// A row about which something is known. Each number says how well that agrees with one answer being right.
+struct Example {
+    choices: Vec<Choice>,
+    none: f32,
+    weight: f32,
+}
 
 struct Choice {
     inputs: Vec<(u32, f32)>,
     logit: f32,
-    is_right: bool,
-}
-
-fn inputs(evidence: &Evidence, logit: f32) -> Vec<(u32, f32)> {
-    [Present::of(&evidence.0).entries(), &[(SHIFT as u32, 1.5), (STRETCH as u32, logit.clamp(-8.0, 8.0) * 0.3)]]
-        .concat()
-}
-
-pub(in crate::matching) fn adapt(rankings: &mut [Ranking], answers: &[Option<Answer>]) {
-    let mut answered: Vec<(&Ranking, Answer)> =
-        rankings.iter().zip(answers).filter_map(|(ranking, answer)| Some((ranking, (*answer)?))).collect();
-    answered.retain(|(ranking, _)| ranking.is_fuzzy() && !ranking.pairs.is_empty());
-    if answered.len() < FEWEST_ANSWERS {
-        return;
-    }
-    // An order that the feed's does not change.
-    answered.sort_by_key(|(ranking, _)| ranking.title.name_key);
-    let choices = |(ranking, answer): &(&Ranking, Answer)| {
-        let choice = |pair: &crate::matching::weigh::Pair| Choice {
-            inputs: inputs(&pair.evidence, pair.logit),
-            logit: pair.logit,
-            is_right: *answer == Answer::Item(pair.item),
-        };
-        ranking.pairs.iter().map(choice).collect()
-    };
-    let rows: Vec<Vec<Choice>> = answered.iter().take(MOST_ANSWERS).map(choices).collect();
-    let gain_in_fold = |fold| {
-        let rest = rows.iter().enumerate().filter(|(at, _)| at % FOLDS != fold).map(|(_, row)| row.as_slice());
-        let correction = Correction::fit(&rest.collect::<Vec<_>>());
-        rows.iter().skip(fold).step_by(FOLDS).map(|row| Correction::NONE.loss(row) - correction.loss(row)).sum::<f32>()
-    };
-    let gains: Vec<f32> = (0..FOLDS).into_par_iter().map(gain_in_fold).collect();
-    if gains.iter().sum::<f32>() <= LEAST_GAIN {
-        return;
-    }
-    let correction = Correction::fit(&rows.iter().map(Vec::as_slice).collect::<Vec<_>>());
-    let [lowest, highest] =
-        [f32::min, f32::max].map(|pick| rows.iter().map(|row| row[0].logit).reduce(pick).unwrap_or(0.0));
-    rankings.par_iter_mut().filter(|ranking| ranking.is_fuzzy()).for_each(|ranking| {
-        // Answers from the top of the queue say little about its bottom.
-        let trust = 1.0 / (1.0 + (ranking.best_logit() - ranking.best_logit().max(lowest).min(highest)).powi(2));
-        ranking
-            .pairs
-            .iter_mut()
-            .for_each(|pair| pair.logit += trust * correction.of(&inputs(&pair.evidence, pair.logit)));
-        ranking.rank();
-    });
+    allowed: f32,
 }
 
 impl Correction {
-    const NONE: Correction = Correction([0.0; Evidence::ALL + 2]);
-
-    fn of(&self, inputs: &[(u32, f32)]) -> f32 {
-        inputs.iter().map(|&(place, value)| self.0[place as usize] * value).sum()
-    }
-
-    /// Each choice's odds against "none", their sum with it, and the odds of what is right.
-    fn odds(&self, row: &[Choice]) -> (Vec<f32>, f32, f32) {
-        let odds: Vec<f32> =
-            row.iter().map(|choice| (choice.logit + self.of(&choice.inputs)).clamp(-20.0, 20.0).exp()).collect();
-        let total = 1.0 + odds.iter().sum::<f32>();
-        let right =
-            row.iter().position(|choice| choice.is_right).map_or(1.0 + UNLABELLED * (total - 1.0), |right| odds[right]);
-        (odds, total, right)
-    }
-
-    /// The squared error of the right answer's probability, which one mistaken decision cannot swamp.
-    fn loss(&self, row: &[Choice]) -> f32 {
-        let (_, total, right) = self.odds(row);
-        (1.0 - right / total).powi(2)
-    }
-
-    /// Gradient descent with momentum, held near no correction at all.
-    fn fit(rows: &[&[Choice]]) -> Correction {
-        let (mut correction, mut velocity) = (Correction::NONE, Correction::NONE.0);
-        let rate = 0.25 / rows.len() as f32;
-        for _ in 0..STEPS {
-            let mut slopes = correction.0.map(|weight| weight * RIDGE);
-            for row in rows {
-                let (odds, total, right) = correction.odds(row);
-                // A decision that goes against near certainty may be a slip.
-                let trust = right / (right + 0.02 * total);
-                let unmarked = if row.iter().any(|choice| choice.is_right) { 0.0 } else { UNLABELLED };
-                for (choice, odds) in row.iter().zip(odds) {
-                    let allowed = if choice.is_right { 1.0 } else { unmarked };
-                    let error = trust * odds * (1.0 / total - allowed / right);
-                    choice.inputs.iter().for_each(|&(place, value)| slopes[place as usize] += error * value);
+    /// `None` where nothing is known. `other_barcode` is the chance that a row's own item has another barcode.
+    pub fn fit(rankings: &[Ranking], other_barcode: f32, index: &Index) -> Option<Correction> {
+        let tells = |ranking: &&Ranking| {
+            let has_other_barcode = ranking.pairs.iter().any(|pair| pair.facts.has_other_barcode);
+            ranking.answer.is_some() || (has_other_barcode && ranking.is_among(BARCODE_EXAMPLES, rankings.len()))
+        };
+        let mut known: Vec<&Ranking> =
+            rankings.iter().filter(|ranking| ranking.is_fuzzy() && !ranking.pairs.is_empty()).filter(tells).collect();
+        if known.is_empty() {
+            return None;
+        }
+        // An order that the feed's does not change.
+        known.sort_by_key(|ranking| {
+            (ranking.title.name_key, ranking.pairs[0].logit.to_bits(), ranking.answer, &ranking.barcodes)
+        });
+        known.truncate(MOST_EXAMPLES);
+        let by_person = known.iter().filter(|ranking| ranking.answer.is_some() && ranking.withheld.is_none()).count();
+        let rests_on_barcodes = 2 * by_person < known.len();
+        let mut correction = Correction { places: FxHashMap::default(), weights: Vec::new(), rests_on_barcodes };
+        for ranking in &known {
+            for pair in &ranking.pairs {
+                for word in leftovers::all([ranking.title, index.title(pair.item)], pair) {
+                    let next = FIRST_WORD + correction.places.len() as u32;
+                    correction.places.entry(word).or_insert(next);
                 }
             }
-            for ((weight, velocity), slope) in correction.0.iter_mut().zip(&mut velocity).zip(slopes) {
-                *velocity = 0.85 * *velocity - rate * slope;
-                *weight += *velocity;
+        }
+        // A table of old mappings holds matches alone, and must not teach that every row is one.
+        let is_accepted =
+            |ranking: &Ranking| ranking.withheld.is_none() && matches!(ranking.answer, Some(Answer::Item(_)));
+        let accepted = known.iter().filter(|ranking| is_accepted(ranking)).count() as f32;
+        let refused = known.iter().filter(|ranking| ranking.answer == Some(Answer::New)).count() as f32;
+        let share = ((MOST_ACCEPTED[0] + MOST_ACCEPTED[1] * refused) / accepted).min(1.0);
+        let example = |ranking: &&Ranking| {
+            correction.example(ranking, if is_accepted(ranking) { share } else { 1.0 }, other_barcode, index)
+        };
+        let examples: Vec<Example> = known.par_iter().map(example).collect();
+        correction.weights = descend(&examples, FIRST_WORD as usize + correction.places.len());
+        Some(correction)
+    }
+
+    pub fn apply(&self, ranking: &mut Ranking, index: &Index) {
+        if !ranking.is_fuzzy() {
+            return;
+        }
+        // Rows with barcodes may be unlike those without, and `new` creates a product.
+        if self.rests_on_barcodes {
+            ranking.most_absence = ranking.absence();
+        }
+        let mut inputs = Vec::new();
+        for at in 0..ranking.pairs.len() {
+            self.inputs(ranking, &ranking.pairs[at], index, &mut inputs);
+            ranking.pairs[at].logit += dot(&self.weights, &inputs);
+        }
+        ranking.rank();
+    }
+
+    fn example(&self, ranking: &Ranking, weight: f32, other_barcode: f32, index: &Index) -> Example {
+        let is_right = |pair: &Pair| ranking.answer == Some(Answer::Item(pair.item));
+        let is_among_candidates = ranking.pairs.iter().any(is_right);
+        let choice = |pair: &Pair| {
+            let allowed = match ranking.answer {
+                Some(_) if is_right(pair) => 1.0,
+                Some(_) => SLIP,
+                None if pair.facts.has_other_barcode => other_barcode,
+                None => 1.0,
+            };
+            let mut inputs = Vec::new();
+            self.inputs(ranking, pair, index, &mut inputs);
+            Choice { inputs, logit: pair.logit, allowed }
+        };
+        Example {
+            choices: ranking.pairs.iter().map(choice).collect(),
+            none: if is_among_candidates { SLIP } else { 1.0 },
+            weight,
+        }
+    }
+
+    /// Each input is scaled by how far its weight is expected to stray from zero.
+    fn inputs(&self, ranking: &Ranking, pair: &Pair, index: &Index, inputs: &mut Vec<(u32, f32)>) {
+        inputs.clear();
+        inputs.extend(present(&pair.evidence).map(|(place, value)| (place as u32, EVIDENCE_SPREAD * value)));
+        inputs.extend([(SHIFT, SHIFT_SPREAD), (STRETCH, STRETCH_SPREAD * pair.logit.clamp(-8.0, 8.0))]);
+        let leftovers = leftovers::all([ranking.title, index.title(pair.item)], pair);
+        inputs.extend(leftovers.iter().filter_map(|word| Some((*self.places.get(word)?, WORD_SPREAD))));
+    }
+}
+
+fn dot(weights: &[f32], inputs: &[(u32, f32)]) -> f32 {
+    inputs.iter().map(|&(place, value)| weights[place as usize] * value).sum()
+}
+
+/// The likeliest weights, by resilient propagation: each has a step of its own, so that a word of one example is
+/// learned as soon as evidence that all have.
+fn descend(examples: &[Example], len: usize) -> Vec<f32> {
+    let (mut weights, mut steps, mut last_slopes) = (vec![0.0_f32; len], vec![0.1_f32; len], vec![0.0_f32; len]);
+    for _ in 0..STEPS {
+        let mut slopes = weights.clone();
+        examples.iter().for_each(|example| example.add_slopes(&weights, &mut slopes));
+        for (((weight, step), last), slope) in weights.iter_mut().zip(&mut steps).zip(&mut last_slopes).zip(slopes) {
+            if slope * *last < 0.0 {
+                (*step, *last) = (*step * 0.5, 0.0);
+            } else if slope != 0.0 {
+                *step *= if *last == 0.0 { 1.0 } else { 1.2 };
+                (*weight, *last) = (*weight - step.copysign(slope), slope);
             }
         }
-        correction
+    }
+    weights
+}
+
+impl Example {
+    fn add_slopes(&self, weights: &[f32], slopes: &mut [f32]) {
+        let odds = |choice: &Choice| (choice.logit + dot(weights, &choice.inputs)).clamp(-20.0, 20.0).exp();
+        let odds: smallvec::SmallVec<[f32; 8]> = self.choices.iter().map(odds).collect();
+        let total = 1.0 + odds.iter().sum::<f32>();
+        let allowed =
+            self.none + self.choices.iter().zip(&odds).map(|(choice, odds)| choice.allowed * odds).sum::<f32>();
+        for (choice, odds) in self.choices.iter().zip(odds) {
+            let error = self.weight * odds * (1.0 / total - choice.allowed / allowed);
+            choice.inputs.iter().for_each(|&(place, value)| slopes[place as usize] += error * value);
+        }
     }
 }

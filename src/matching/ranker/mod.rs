@@ -1,27 +1,26 @@
 //! The learned model that turns evidence into probabilities.
 
 mod adapt;
+mod calibrate;
 mod network;
 mod train;
 
-pub(super) use adapt::adapt;
-pub(crate) use train::Example;
+pub(super) use adapt::Correction;
+pub(crate) use train::{Example, Lesson};
 
-use super::evidence::{Evidence, WordEvidence};
+use super::{
+    evidence::{Evidence, WordEvidence},
+    tuning::training::SECOND_NETWORKS,
+};
 use crate::{
     error::{Error, Result},
     product::title::TitleRef,
 };
-use network::{Network, Present};
+use calibrate::Calibration;
+use network::{Network, present};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
-
-/// The second pass is the mean of this many networks, which disagree most where the evidence is unfamiliar.
-const SECOND_NETWORKS: u64 = 2;
-
-/// On sets that it has not seen, the trained ranker's log-odds are too low by about this much.
-const UNSEEN_SET_OFFSET: f32 = 0.4;
 
 const SHIPPED: &[u8] = include_bytes!("../../../data/ranker.json");
 
@@ -68,20 +67,21 @@ impl Model {
         self.first = train::train(examples, Evidence::FIRST, 0);
     }
 
-    pub(crate) fn learn_second_pass(&mut self, examples: &[&Example]) {
+    pub(crate) fn learn_second_pass(&mut self, sets: &[Vec<Example>]) {
+        let examples = &sets.iter().flatten().collect::<Vec<_>>();
         let seeds = (1..=SECOND_NETWORKS).into_par_iter();
         self.second = seeds.map(|seed| train::train(examples, Evidence::ALL, seed)).collect();
-        self.second.iter_mut().for_each(|network| network.offset += UNSEEN_SET_OFFSET);
+        if let Some(calibration) = Calibration::of(sets) {
+            self.second.iter_mut().for_each(|network| calibration.apply(network));
+        }
     }
 
     pub(super) fn first_pass(&self, evidence: &Evidence) -> f32 {
-        self.first.logit(Present::of(&evidence.0[..Evidence::FIRST]).entries(), &[])
+        self.first.logit(evidence, &[])
     }
 
     pub(super) fn second_pass(&self, evidence: &Evidence, words: &[WordEvidence]) -> f32 {
-        let present = Present::of(&evidence.0);
-        self.second.iter().map(|network| network.logit(present.entries(), words)).sum::<f32>()
-            / self.second.len() as f32
+        self.second.iter().map(|network| network.logit(evidence, words)).sum::<f32>() / self.second.len() as f32
     }
 
     /// Each piece of evidence and each word, with its value and what the log-odds would lose without it, strongest first.
@@ -92,10 +92,10 @@ impl Model {
         titles: [TitleRef; 2],
     ) -> Vec<(String, f32, f32)> {
         let logit = self.second_pass(evidence, words);
-        let of_evidence = |&(place, value): &(u32, f32)| {
+        let of_evidence = |(place, value): (usize, f32)| {
             let mut without = evidence.clone();
-            without.0[place as usize] = 0.0;
-            (self.evidence[place as usize].clone(), value, logit - self.second_pass(&without, words))
+            without.0[place] = 0;
+            (self.evidence[place].clone(), value, logit - self.second_pass(&without, words))
         };
         let of_word = |(at, word): (usize, &WordEvidence)| {
             let (title, without) = (titles[usize::from(word.side)], [&words[..at], &words[at + 1..]].concat());
@@ -103,7 +103,7 @@ impl Model {
             let name = format!("{group}_{}", title.word(title.tokens[usize::from(word.position)]));
             (name, 1.0, logit - self.second_pass(evidence, &without))
         };
-        let mut effects: Vec<_> = Present::of(&evidence.0).entries().iter().map(of_evidence).collect();
+        let mut effects: Vec<_> = present(evidence).map(of_evidence).collect();
         effects.extend(words.iter().enumerate().map(of_word));
         effects.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
         effects

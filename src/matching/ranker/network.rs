@@ -82,25 +82,22 @@ pub(super) fn word_inputs(word: &WordEvidence) -> [f32; WordEvidence::LEN] {
     inputs
 }
 
-/// The evidence that is not zero, with its place. Most of it is, and this list is made without a branch.
-pub(super) struct Present {
-    entries: [(u32, f32); Evidence::ALL],
-    len: usize,
-}
-
-impl Present {
-    pub fn of(evidence: &[f32]) -> Present {
-        let mut present = Present { entries: [(0, 0.0); Evidence::ALL], len: 0 };
-        for (place, &value) in evidence.iter().enumerate() {
-            present.entries[present.len] = (place as u32, value);
-            present.len += usize::from(value != 0.0);
-        }
-        present
+/// The evidence that is not zero, with its place. Most of it is zero.
+#[inline(always)]
+pub(super) fn present(evidence: &Evidence) -> impl Iterator<Item = (usize, f32)> {
+    const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    let mut places = 0_u128;
+    for (at, bytes) in bytemuck::cast_slice::<i8, [u8; 8]>(&evidence.0).iter().enumerate() {
+        // The top bit of each byte that is not zero, and then those eight bits side by side.
+        let bytes = u64::from_le_bytes(*bytes);
+        let tops = (((bytes & LOW_BITS) + LOW_BITS) | bytes) & !LOW_BITS;
+        places |= u128::from((tops >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * at);
     }
-
-    pub fn entries(&self) -> &[(u32, f32)] {
-        &self.entries[..self.len]
-    }
+    std::iter::from_fn(move || {
+        let place = places.trailing_zeros() as usize;
+        places &= places.wrapping_sub(1);
+        Some((place, f32::from(*evidence.0.get(place)?) * (1.0 / Evidence::ONE)))
+    })
 }
 
 impl WordWeights {
@@ -130,10 +127,11 @@ impl Network {
     }
 
     #[inline(always)]
-    pub fn activate(&self, evidence: &[(u32, f32)], words: &[WordEvidence]) -> Activations {
+    pub fn activate(&self, evidence: &Evidence, words: &[WordEvidence]) -> Activations {
         let (mut hidden, mut sums) = (self.biases, [[0.0; WORD_UNITS]; WordEvidence::GROUPS]);
-        for &(place, value) in evidence {
-            add_scaled(&mut hidden, &self.inputs[place as usize], value);
+        for (place, value) in present(evidence) {
+            let Some(weights) = self.inputs.get(place) else { break };
+            add_scaled(&mut hidden, weights, value);
         }
         for word in words {
             add_scaled(&mut sums[word.group()], &self.words[word.group()].units(word), 1.0);
@@ -151,7 +149,7 @@ impl Network {
         self.offset + dot(hidden, &self.outputs)
     }
 
-    pub fn logit(&self, evidence: &[(u32, f32)], words: &[WordEvidence]) -> f32 {
+    pub fn logit(&self, evidence: &Evidence, words: &[WordEvidence]) -> f32 {
         logit(self, evidence, words)
     }
 
@@ -165,6 +163,6 @@ impl Network {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn logit(network: &Network, evidence: &[(u32, f32)], words: &[WordEvidence]) -> f32 {
+fn logit(network: &Network, evidence: &Evidence, words: &[WordEvidence]) -> f32 {
     network.output(&network.activate(evidence, words).hidden)
 }

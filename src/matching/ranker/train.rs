@@ -4,39 +4,38 @@
 //! processor. Plain sequential arithmetic gives the same weights on every run.
 
 use super::network::{
-    Activations, HALF_SUM, Layer, Network, Present, WORD_UNITS, WordLayer, add_scaled, dot, squashed, word_inputs,
+    Activations, HALF_SUM, Layer, Network, WORD_UNITS, WordLayer, add_scaled, dot, present, squashed, word_inputs,
 };
 use crate::{
     index::ItemNo,
     matching::{
         Habits, Ranking,
-        evidence::{OfPair, WordEvidence},
+        evidence::{Evidence, OfPair, WordEvidence},
+        tuning::training::*,
         weigh::Pair,
     },
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use smallvec::SmallVec;
 
-const EPOCHS: usize = 5;
-const BATCH: usize = 128;
-const RATE: f32 = 0.012;
-const DECAY: f32 = 0.12;
-/// A candidate that teaches less than this is not worth the arithmetic.
-const LEAST_SLOPE: f32 = 3e-3;
-
-/// A row that the answers call new, although one item alone has its model code, is often just unlabelled.
-const UNLABELLED_WITH_CODE: f32 = 0.1;
-
 /// One row with its answer.
 pub(crate) struct Example {
     candidates: Vec<Choice>,
-    weight: f32,
+    pub(super) lesson: Lesson,
+}
+
+/// How the rows of one shop count in training.
+#[derive(Clone, Copy)]
+pub(crate) struct Lesson {
+    pub weight: f32,
     /// If no candidate is marked right: the chance that one is all the same.
-    unlabelled: f32,
+    pub unlabelled: f32,
+    /// Whether the scores are to be calibrated for shops like this one.
+    pub calibrates: bool,
 }
 
 struct Choice {
-    evidence: Vec<(u32, f32)>,
+    evidence: Evidence,
     words: Vec<WordEvidence>,
     is_right: bool,
 }
@@ -47,23 +46,44 @@ impl Example {
         ranking: &Ranking,
         habits: Option<(&Habits, usize)>,
         is_right: impl Fn(ItemNo) -> bool,
-        weight: f32,
-        unlabelled: f32,
+        lesson: Lesson,
     ) -> Option<Example> {
+        let mut words = habits.map(|(habits, row)| habits.words(row, ranking.title));
         let choice = |pair: &Pair| Choice {
-            evidence: Present::of(&pair.evidence.0).entries().to_vec(),
-            words: habits.map(|(habits, row)| habits.words(row, ranking.title, pair)).unwrap_or_default(),
+            evidence: pair.evidence.clone(),
+            words: words.as_mut().map(|words| words.of(pair).to_vec()).unwrap_or_default(),
             is_right: is_right(pair.item),
         };
         let candidates = ranking.pairs.iter().map(choice);
-        let own_code = ranking.pairs.iter().map(|pair| pair.evidence[OfPair::OwnCode]).fold(0.0, f32::max);
+        let own_code = ranking.pairs.iter().map(|pair| pair.evidence.get(OfPair::OwnCode)).fold(0.0, f32::max);
         (habits.map_or(ranking.is_fuzzy(), |(habits, _)| habits.bear_on(ranking)) && !ranking.pairs.is_empty()).then(
             || Example {
                 candidates: candidates.collect(),
-                weight,
-                unlabelled: unlabelled + UNLABELLED_WITH_CODE * own_code,
+                lesson: Lesson { unlabelled: lesson.unlabelled + UNLABELLED_WITH_CODE * own_code, ..lesson },
             },
         )
+    }
+
+    pub(super) fn logits(&self, network: &Network) -> Vec<f32> {
+        self.candidates.iter().map(|choice| network.logit(&choice.evidence, &choice.words)).collect()
+    }
+
+    /// The slope of the loss at each candidate's log-odds, given their `odds` against "none".
+    #[inline(always)]
+    pub(super) fn slopes(&self, odds: &[f32]) -> impl Iterator<Item = f32> {
+        let (total, right) = self.totals(odds);
+        // How far the answer allows each candidate, and "none".
+        let (unmarked, none) = if right == 0.0 { (self.lesson.unlabelled, 1.0) } else { (0.0, 0.0) };
+        let allowed = none + right + unmarked * total;
+        self.candidates.iter().zip(odds).map(move |(choice, odds)| {
+            self.lesson.weight * odds * (1.0 / (1.0 + total) - if choice.is_right { 1.0 } else { unmarked } / allowed)
+        })
+    }
+
+    /// The odds of all candidates, and of the right ones.
+    fn totals(&self, odds: &[f32]) -> (f32, f32) {
+        let right = self.candidates.iter().zip(odds).filter(|(choice, _)| choice.is_right);
+        (odds.iter().sum(), right.map(|(_, odds)| odds).sum())
     }
 }
 
@@ -106,25 +126,18 @@ fn descend(weights: &mut [f32], slopes: &mut [f32], [means, squares]: [&mut [f32
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn add_gradient(network: &Network, example: &Example, gradient: &mut Network) {
     let (mut activations, mut odds) = (SmallVec::<[Activations; 10]>::new(), SmallVec::<[f32; 10]>::new());
-    let (mut candidates_total, mut right_total) = (0.0, 0.0);
     for choice in &example.candidates {
         let activated = network.activate(&choice.evidence, &choice.words);
-        let its_odds = network.output(&activated.hidden).clamp(-30.0, 30.0).exp();
-        candidates_total += its_odds;
-        right_total += if choice.is_right { its_odds } else { 0.0 };
+        odds.push(network.output(&activated.hidden).clamp(-30.0, 30.0).exp());
         activations.push(activated);
-        odds.push(its_odds);
     }
-    // How far the answer allows each candidate, and "none".
-    let (unmarked, none) = if right_total == 0.0 { (example.unlabelled, 1.0) } else { (0.0, 0.0) };
-    let allowed_total = none + right_total + unmarked * candidates_total;
-    for ((choice, activated), odds) in example.candidates.iter().zip(&activations).zip(odds) {
-        let against_none =
-            1.0 / (1.0 + candidates_total) - if choice.is_right { 1.0 } else { unmarked } / allowed_total;
+    let (total, right) = example.totals(&odds);
+    for (((choice, activated), odds), against_none) in
+        example.candidates.iter().zip(&activations).zip(&odds).zip(example.slopes(&odds))
+    {
         // Where "none" wins by far, that hardly teaches which candidate is best.
-        let among_candidates =
-            if right_total > 0.0 { 1.0 / candidates_total - f32::from(choice.is_right) / right_total } else { 0.0 };
-        let slope = example.weight * odds * (against_none + among_candidates);
+        let among_candidates = if right > 0.0 { 1.0 / total - f32::from(choice.is_right) / right } else { 0.0 };
+        let slope = against_none + example.lesson.weight * odds * among_candidates;
         if slope.abs() >= LEAST_SLOPE {
             propagate(network, choice, activated, slope, gradient);
         }
@@ -138,8 +151,8 @@ fn propagate(network: &Network, choice: &Choice, activated: &Activations, slope:
     add_scaled(&mut gradient.outputs, &activated.hidden, slope);
     let back: Layer = where_active(&activated.hidden, &network.outputs, slope);
     add_scaled(&mut gradient.biases, &back, 1.0);
-    for &(place, value) in &choice.evidence {
-        add_scaled(&mut gradient.inputs[place as usize], &back, value);
+    for (place, value) in present(&choice.evidence) {
+        add_scaled(&mut gradient.inputs[place], &back, value);
     }
     let mut sum_slopes = [[0.0; WORD_UNITS]; WordEvidence::GROUPS];
     for (group, (weights, sums)) in network.words.iter().zip(activated.sums).enumerate() {

@@ -129,6 +129,13 @@ impl<'a> TitleRef<'a> {
         &word[..word.iter().rposition(u8::is_ascii_digit).map_or(0, |last| last + 1)]
     }
 
+    /// Whether the count at a position is of what one package holds, as in "20 tablets", and so of no case.
+    pub fn counts_contents(self, at: usize) -> bool {
+        let unit = &self.word(self.tokens[at]).get(self.digits(self.tokens[at]).len()..).unwrap_or_default();
+        self.tokens.get(at + 1).is_some_and(|next| next.kind() == Kind::Format)
+            || Rules::Current.lexicon().look_up(word_id(unit)).unit.is_some_and(|unit| unit.is_contents)
+    }
+
     /// The tokens at these positions, each only where the title first has it.
     pub fn distinct(self, positions: impl Iterator<Item = usize>) -> impl Iterator<Item = (usize, Token)> {
         let is_first =
@@ -174,7 +181,10 @@ fn add_column(scanner: &mut Scanner, value: &str, flag: u16) {
     scanner.scan(value);
     let (known, added) = scanner.tokens.split_at_mut(count);
     let (known_text, added_text) = scanner.text.split_at(length);
-    let spelled_at = (0..count).filter(|_| !added.is_empty()).find_map(|first| {
+    if added.is_empty() {
+        return;
+    }
+    let spelled_at = (0..count).find_map(|first| {
         let start = known[first].span().start;
         let by_meaning =
             known[first..].iter().map(|token| token.id).take(added.len()).eq(added.iter().map(|token| token.id));

@@ -28,8 +28,8 @@ impl<'a> Measure<'a> {
         let mut measure = Measure { whole, fraction: "", ratio: None, unit: None, is_padded: false, rest, lexicon };
         if let Some((ratio, rest)) = common_fraction(text) {
             (measure.ratio, measure.rest) = (Some(ratio), rest);
-        } else if let Some((ratio, rest)) =
-            rest.strip_prefix([' ', '-']).and_then(common_fraction).filter(|_| whole.len() <= 2)
+        } else if whole.len() <= 2
+            && let Some((ratio, rest)) = rest.strip_prefix([' ', '-']).and_then(common_fraction)
         {
             (measure.ratio, measure.rest) = (Some(whole.parse().unwrap_or(0.0) + ratio), rest);
         } else if let Some((fraction, after)) =
@@ -50,9 +50,11 @@ impl<'a> Measure<'a> {
     }
 
     pub fn with_unit(self) -> Measure<'a> {
-        match unit(self.rest, self.lexicon).filter(|_| self.whole.len() <= 9) {
-            Some((unit, spelling, rest)) => Measure { unit: Some((unit, spelling)), rest, ..self },
-            None => self,
+        match unit(self.rest, self.lexicon) {
+            Some((unit, spelling, rest)) if self.whole.len() <= 9 => {
+                Measure { unit: Some((unit, spelling)), rest, ..self }
+            }
+            _ => self,
         }
     }
 
@@ -102,7 +104,7 @@ fn common_fraction(text: &str) -> Option<(f64, &str)> {
 /// The lexicon's entry for the two words that start `text`, with the text after them.
 pub(super) fn phrase<'a>(first: &str, rest: &'a str, lexicon: &Lexicon) -> Option<(Entry, &'a str)> {
     // Hebrew abbreviates with quotes inside the word.
-    let quoted = || rest.strip_prefix('"').or(rest.strip_prefix("''")).filter(|_| !first.is_ascii());
+    let quoted = || if first.is_ascii() { None } else { rest.strip_prefix('"').or(rest.strip_prefix("''")) };
     let (second, rest) = letters(rest.strip_prefix(". ").or_else(quoted).or(rest.strip_prefix([' ', '-', '.', '/']))?);
     (!second.is_empty()).then(|| (lexicon.look_up(word_id(&[first, second].concat())), rest))
 }

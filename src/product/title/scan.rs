@@ -270,7 +270,9 @@ impl Scanner {
             self.push_word(&text[..text.len() - after.len()], meaning);
             return after;
         }
-        if let Some(rest) = self.after_case_word(bare.rest).filter(|_| bare.fraction.is_empty()) {
+        if bare.fraction.is_empty()
+            && let Some(rest) = self.after_case_word(bare.rest)
+        {
             self.push_measure(bare, Some(Unit::PIECES), "", 0);
             return rest;
         }
