@@ -5,6 +5,7 @@ mod terminal;
 
 mod advice;
 mod approve;
+mod ask;
 mod bench;
 mod categories;
 mod changes;
@@ -13,18 +14,23 @@ mod decide;
 mod duplicates;
 mod evaluate;
 mod export;
+mod fetch;
 mod flags;
+mod help;
 mod history;
+mod imported;
 mod index;
 mod init;
 mod inspect;
 mod item;
 mod r#match;
 mod merge;
+mod push;
 mod queue;
 mod reading;
 mod retire;
 mod review;
+mod rollback;
 mod run;
 mod search;
 mod spot_check;
@@ -35,7 +41,7 @@ mod trust;
 mod undo;
 mod update;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use flags::ProjectFlags;
 use skumatch::Result;
 use std::process::ExitCode;
@@ -54,12 +60,17 @@ pub struct Cli {
 enum Command {
     Init(init::Args),
     Run(run::Args),
+    Fetch(fetch::Args),
     Update(update::Args),
+    Push(push::Args),
+    Rollback(rollback::Args),
+    Imported(imported::Args),
     Item(item::Args),
     Index(index::Args),
     Match(r#match::Args),
     Review(review::Args),
     Queue(queue::Args),
+    Ask(ask::Args),
     Decide(decide::Args),
     Approve(approve::Args),
     Trust(trust::Args),
@@ -82,17 +93,27 @@ enum Command {
 }
 
 impl Cli {
+    /// Ends the process if the arguments are wrong, or ask for help.
+    pub fn from_arguments() -> Cli {
+        Cli::from_arg_matches(&help::with_groups(Cli::command()).get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
     pub fn run(self) -> Result<ExitCode> {
         let project = &self.project.open(matches!(self.command, Command::Init(_) | Command::Review(_)))?;
         match self.command {
             Command::Init(args) => args.run(project),
             Command::Run(args) => return args.run(project),
+            Command::Fetch(args) => return args.run(project),
             Command::Update(args) => return args.run(project),
+            Command::Push(args) => return args.run(project),
+            Command::Rollback(args) => return args.run(project),
+            Command::Imported(args) => args.run(project),
             Command::Item(args) => args.run(project),
             Command::Index(args) => args.run(project),
             Command::Match(args) => args.run(project),
             Command::Review(args) => args.run(project),
             Command::Queue(args) => args.run(project),
+            Command::Ask(args) => args.run(project),
             Command::Decide(args) => args.run(project),
             Command::Approve(args) => args.run(project),
             Command::Trust(args) => args.run(project),

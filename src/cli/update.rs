@@ -11,7 +11,7 @@ use std::{path::PathBuf, process::ExitCode};
 /// So many items of each kind are named.
 const SHOWN: usize = 5;
 
-/// Write the shop's price and stock update, with its plan and its rollback, from what is recorded
+/// Write the shop's update, with its plan and its rollback
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  skumatch update\n  skumatch update --out import --plan xlsx")]
 pub struct Args {
@@ -46,30 +46,8 @@ impl UpdateFlags {
         UpdateOptions { folder: self.out.clone(), plan_format: self.plan }
     }
 
-    /// What hurts comes first.
     pub fn report(&self, project: &Project, week: &Week) -> Result<ExitCode> {
-        let (plan, figures) = (&week.update.plan, week.update.plan.figures());
-        let mut fallen: Vec<&Line> = plan.lines().iter().filter(|line| line.margin_lost().is_some()).collect();
-        fallen.sort_by_key(|line| std::cmp::Reverse(line.margin_lost()));
-        let margin = |line: &Line| {
-            format!(
-                "{}: from {}% to {}%",
-                name(plan, line),
-                line.margins[0].unwrap_or_default(),
-                line.margins[1].unwrap_or_default()
-            )
-        };
-        list("Margins fell", fallen, margin)?;
-        let those = |passes: fn(&Line) -> bool| plan.lines().iter().filter(|line| passes(line)).collect();
-        list("Sold out", those(|line| line.sells_out() && !line.is_gone), |line| name(plan, line))?;
-        list("Gone from every list", those(|line| line.sells_out() && line.is_gone), |line| name(plan, line))?;
-        if figures.above_price > 0 {
-            say!(
-                "Cost above the shop's price: {}. Each is a wrong pack or a real loss.",
-                counted(figures.above_price, "item")
-            );
-        }
-        list("Held", those(|line| !line.holds.is_empty()), |line| held(plan, line))?;
+        report_plan(&week.update.plan)?;
         for summary in &week.suppliers {
             let name = &summary.progress.supplier;
             for doubt in &summary.doubts {
@@ -85,21 +63,30 @@ impl UpdateFlags {
                 progress.to_approve
             );
         }
-        let (prices, costs, stock) =
-            (counted(figures.prices, "price"), counted(figures.costs, "cost"), counted(figures.stock, "stock level"));
-        say!("{} with offers: {prices}, {costs} and {stock} to change.", counted(figures.items, "item"));
-        self.say_next(project, &week.update)?;
+        say_totals(&week.update.plan)?;
+        match &week.pushed {
+            Some(pushed) => {
+                say!("The plan is {}.", self.plan_file(&week.update).display());
+                super::push::report_pushed(pushed)?
+            }
+            None => self.say_next(project, &week.update)?,
+        }
         for (supplier, error) in &week.failures {
             tell!("error: {supplier}'s chosen offers are held. {}", explain(error));
         }
-        let waits = figures.held > 0 || week.suppliers.iter().any(|summary| summary.needs_a_person());
-        Ok(ExitCode::from(if !week.failures.is_empty() {
-            1
-        } else if self.exit_code && waits {
-            3
-        } else {
-            0
-        }))
+        Ok(ExitCode::from(
+            if !week.failures.is_empty() || week.pushed.as_ref().is_some_and(|pushed| !pushed.is_whole()) {
+                1
+            } else if self.exit_code && week.waits() {
+                3
+            } else {
+                0
+            },
+        ))
+    }
+
+    fn plan_file(&self, update: &Update) -> PathBuf {
+        update.folder.join(format!("plan.{}", self.plan))
     }
 
     fn say_next(&self, project: &Project, update: &Update) -> Result<()> {
@@ -109,16 +96,53 @@ impl UpdateFlags {
         if update.is_repeat {
             say!("Nothing is new since the last update.");
         }
-        let plan = update.folder.join(format!("plan.{}", self.plan));
+        if update.plan.pending_since().is_some() && !update.is_repeat {
+            say!("An earlier update is still pending. A new export settles it, or `skumatch imported yes` or `no`.");
+        }
+        let plan = self.plan_file(update);
         match &update.files[..] {
             [] if !project.config().asks_for_updates() => {
                 say!("The settings ask for no prices and no stock. {} shows the offers.", plan.display())
+            }
+            [] if update.plan.figures().changed > 0 => say!("Next: read {}, then `skumatch push`.", plan.display()),
+            [] if project.config().connected_platform().is_some() => {
+                say!("There is nothing to push. {} says why.", plan.display())
             }
             [] => say!("There is nothing to import. {} says why.", plan.display()),
             files => say!("Next: read {}, then import {}.", plan.display(), files.join(" and ")),
         }
         Ok(())
     }
+}
+
+/// What hurts comes first.
+pub fn report_plan(plan: &Plan) -> Result<()> {
+    let those = |passes: fn(&Line) -> bool| plan.lines().iter().filter(|line| passes(line)).collect::<Vec<_>>();
+    let named = |line: &Line| plan.label(line);
+    let mut fallen = those(|line| line.margin_lost().is_some());
+    fallen.sort_by_key(|line| std::cmp::Reverse(line.margin_lost()));
+    list("Margins fell", fallen, |line| {
+        let [old, new] = line.margins.map(Option::unwrap_or_default);
+        format!("{}: from {old}% to {new}%", named(line))
+    })?;
+    list("Sold out", those(|line| line.sells_out() && !line.is_gone), named)?;
+    list("Gone from every list", those(|line| line.sells_out() && line.is_gone), named)?;
+    list("No supplier has them, and the shop takes backorders", those(|line| line.is_on_backorder), named)?;
+    list("Discontinued and unpublished", those(Line::unpublishes), named)?;
+    let above_price = plan.figures().above_price;
+    if above_price > 0 {
+        say!("Cost above the shop's price: {}. Each is a wrong pack or a real loss.", counted(above_price, "item"));
+    }
+    list("Held", those(Line::waits), |line| held(plan, line))?;
+    list("Held for a sale or a pin", those(|line| !line.holds.is_empty() && !line.waits()), |line| held(plan, line))
+}
+
+pub fn say_totals(plan: &Plan) -> Result<()> {
+    let figures = plan.figures();
+    let (prices, costs, stock) =
+        (counted(figures.prices, "price"), counted(figures.costs, "cost"), counted(figures.stock, "stock level"));
+    say!("{} with offers: {prices}, {costs} and {stock} to change.", counted(figures.items, "item"));
+    Ok(())
 }
 
 fn list(heading: &str, lines: Vec<&Line>, describe: impl Fn(&Line) -> String) -> Result<()> {
@@ -131,13 +155,9 @@ fn list(heading: &str, lines: Vec<&Line>, describe: impl Fn(&Line) -> String) ->
     Ok(())
 }
 
-fn name(plan: &Plan, line: &Line) -> String {
-    format!("{} {}", plan.item(line).sku, plan.item(line).name).trim_start().to_owned()
-}
-
 pub fn held(plan: &Plan, line: &Line) -> String {
     let holds: Vec<String> = line.holds.iter().map(ToString::to_string).collect();
-    let prices = line.old.price.zip(line.new.price).filter(|(old, new)| old != new && line.written.price.is_none());
+    let prices = line.old.price.zip(line.held.price);
     let prices = prices.map(|(old, new)| format!(" ({old} to {new})")).unwrap_or_default();
-    format!("{}{prices}: {}", name(plan, line), holds.join("; "))
+    format!("{}{prices}: {}", plan.label(line), holds.join("; "))
 }

@@ -1,20 +1,32 @@
 //! The settings file, `skumatch.toml`. A key that is unknown or a value that cannot be right is an error with its line.
 
+mod bank_rates;
+mod connections;
 mod edit;
 mod files;
 mod numbers;
+mod places;
 mod pricing;
+mod shop;
+mod stock;
 
-pub(crate) use edit::{Edit, edited, first_text};
+pub(crate) use bank_rates::BankRates;
+pub(crate) use connections::{OpinionSettings, PrivateUrl};
+pub(crate) use edit::{Edit, edited, fault_in, first_text};
 pub(crate) use files::{Pattern, modified};
-pub(crate) use pricing::{Conditions, Ending, Method, Pricing, Rule};
+pub(crate) use numbers::Freight;
+pub(crate) use places::{Address, Place, Protocol};
+pub(crate) use pricing::{Conditions, Ending, Method, OnSale, Pricing, Rule};
+pub use shop::Platform;
+pub(crate) use shop::ShopAddress;
+pub(crate) use stock::{Discontinued, StockRule};
 
 use crate::{
     error::{Error, Problem, Result},
     input::{Field, ReadOptions},
     product::{Currency, DecimalMark, fold_name},
 };
-use numbers::{Rate, Share};
+use numbers::{Probability, Rate, Share};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Deserializer, de::Error as _};
 use std::{
@@ -23,9 +35,12 @@ use std::{
     path::{Path, PathBuf},
     sync::LazyLock,
 };
+use stock::StockSettings;
 
 /// The days after which a list or an export is too old to act on, unless the settings say otherwise.
 const MAX_AGE: u32 = 14;
+/// Leaves room for suppliers that are preferred, and for those that are a last resort.
+const USUAL_PRIORITY: u32 = 10;
 
 /// A shop's settings. The default asks for nothing: no price and no stock is written.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -36,12 +51,18 @@ pub struct Config {
     pub(crate) path: PathBuf,
     #[serde(skip)]
     pub(crate) text: String,
+    #[serde(deserialize_with = "shop::checked")]
     pub(crate) shop: ShopSettings,
     rates: HashMap<Code, Rate>,
     pub(crate) pricing: Option<Pricing>,
+    /// The percent that prices include, for each of the shop's tax classes.
+    tax: BTreeMap<String, Share>,
+    pub(crate) costs: CostSettings,
     pub(crate) stock: StockSettings,
     #[serde(deserialize_with = "distinct_names")]
     pub(crate) suppliers: BTreeMap<String, SupplierSettings>,
+    pub(crate) notify: connections::NotifySettings,
+    pub(crate) second_opinion: Option<OpinionSettings>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -50,22 +71,33 @@ pub(crate) struct ShopSettings {
     #[serde(deserialize_with = "files::one_or_more")]
     pub catalog: Vec<Pattern>,
     pub inventory: Option<Pattern>,
+    pub platform: Option<Platform>,
+    url: Option<shop::ShopUrl>,
+    push: bool,
+    pub rates_from: Option<bank_rates::RatesFrom>,
     currency: Option<Code>,
     max_age: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct StockSettings {
-    pub update: bool,
-    pub location: Option<String>,
+pub(crate) struct CostSettings {
+    /// Unless it is said, costs are written where prices are.
+    update: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SupplierSettings {
-    pub list: Option<Pattern>,
-    pub stock: Option<Pattern>,
+    #[serde(deserialize_with = "places::one_or_more")]
+    pub list: Vec<Place>,
+    #[serde(deserialize_with = "places::one_or_more")]
+    pub stock: Vec<Place>,
+    /// The header that its token is sent in, or "Bearer".
+    pub token_header: Option<String>,
+    /// The fingerprint of its SFTP server's key, and the shop's own private key.
+    pub host_key: Option<String>,
+    pub key_file: Option<PathBuf>,
     currency: Option<Code>,
     pub discount: Option<Share>,
     pub costs_include_tax: Share,
@@ -75,7 +107,9 @@ pub(crate) struct SupplierSettings {
     max_age: Option<NonZeroU32>,
     pub confirm_barcodes: bool,
     pub shared_skus: bool,
-    matched_from: Option<f32>,
+    matched_from: Option<Probability>,
+    priority: Option<u32>,
+    pub freight: Option<Freight>,
     #[serde(deserialize_with = "columns")]
     columns: Vec<(Field, String)>,
     #[serde(deserialize_with = "columns")]
@@ -142,7 +176,7 @@ impl Config {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let number = before.matches('\n').count();
             let line = text.lines().nth(number).unwrap_or_default();
-            let line = crate::error::excerpt(line.split(" #").next().unwrap_or(line).trim());
+            let line = crate::error::excerpt(&places::up_to_address(line.split(" #").next().unwrap_or(line).trim()));
             Problem::new(format!("line {} ({line}): {}", number + 1, error.message().trim_end()), "Correct it")
                 .in_file(path)
         };
@@ -150,9 +184,29 @@ impl Config {
         Ok(Config { path: path.to_owned(), text, ..config })
     }
 
-    /// Whether the settings ask for prices or for stock.
+    /// Whether the settings ask for prices, costs or stock.
     pub fn asks_for_updates(&self) -> bool {
-        self.pricing.is_some() || self.stock.update
+        self.pricing.is_some() || self.writes_costs() || self.stock.update
+    }
+
+    /// The shop's platform, if it is read and written through a connection.
+    pub fn connected_platform(&self) -> Option<Platform> {
+        Some(self.shop.address()?.platform)
+    }
+
+    /// Whether a run writes its update to the shop itself.
+    pub fn pushes_unattended(&self) -> bool {
+        self.shop.push
+    }
+
+    pub(crate) fn writes_costs(&self) -> bool {
+        self.costs.update.unwrap_or(self.pricing.is_some())
+    }
+
+    /// The percent that prices of one of the shop's tax classes include. "Reduced rate" is "reduced-rate".
+    pub(crate) fn tax_of_class(&self, class: &str) -> Option<Decimal> {
+        let plain = |name: &str| fold_name(name).replace([' ', '_'], "-");
+        self.tax.iter().find(|(name, _)| plain(name) == plain(class)).map(|(_, percent)| percent.0)
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -172,9 +226,24 @@ impl Config {
         Some(self.shop.currency?.0)
     }
 
-    /// The shop's currency for one of each other.
+    /// The shop's currency for one of each other: as the settings say, else as the bank did, unless that is too old.
     pub(crate) fn rates(&self) -> Vec<(Currency, Decimal)> {
-        self.rates.iter().map(|(code, rate)| (code.0, rate.0)).collect()
+        let mut rates = self.bank_rates().unwrap_or_default();
+        rates.retain(|(currency, _)| !self.rates.contains_key(&Code(*currency)));
+        rates.extend(self.rates.iter().map(|(code, rate)| (code.0, rate.0)));
+        rates
+    }
+
+    fn bank_rates(&self) -> Option<Vec<(Currency, Decimal)>> {
+        self.shop.rates_from.as_ref()?;
+        let rates = BankRates::parse(&std::fs::read(BankRates::file(self.folder())).ok()?)?;
+        let date = jiff::tz::Offset::UTC.to_timestamp(rates.day.at(0, 0, 0, 0)).ok()?;
+        if self.too_old(date, None).is_some() { None } else { Some(rates.in_currency(self.currency()?)) }
+    }
+
+    /// The patterns of a supplier's lists or stock files on this computer, downloads among them.
+    pub(crate) fn patterns(&self, supplier: &str, of_stock: bool) -> Vec<Pattern> {
+        self.supplier(supplier).places(of_stock).iter().map(|place| place.pattern(supplier)).collect()
     }
 
     /// In days, for a supplier's files or else for the shop's.
@@ -190,21 +259,31 @@ impl Config {
 }
 
 impl SupplierSettings {
+    pub fn places(&self, of_stock: bool) -> &[Place] {
+        if of_stock { &self.stock } else { &self.list }
+    }
+
     pub fn currency(&self) -> Option<Currency> {
         Some(self.currency?.0)
     }
 
     pub fn matched_from(&self) -> Option<f32> {
-        self.matched_from
+        Some(self.matched_from?.0)
     }
 
     /// Whether they say what the supplier's amounts or counts mean.
     pub fn has_terms(&self) -> bool {
         self.currency.is_some()
             || self.discount.is_some()
+            || self.freight.is_some()
             || !self.costs_include_tax.0.is_zero()
             || self.in_stock.is_some()
             || self.stock_counts != StockCounts::default()
+    }
+
+    /// Of the offers in stock, that of the lowest wins.
+    pub fn priority(&self) -> u32 {
+        self.priority.unwrap_or(USUAL_PRIORITY)
     }
 
     pub fn reading(&self, of_stock: bool) -> ReadOptions {

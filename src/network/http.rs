@@ -3,7 +3,7 @@
 use super::{Cause, Failure, Request, Secret, host_and_port, is_private, is_this_computer, request::remove_user};
 use jiff::Timestamp;
 use rustls::crypto::CryptoProvider;
-use std::{io::Read, sync::Arc, time::Duration};
+use std::{borrow::Borrow, io::Read, sync::Arc, time::Duration};
 use ureq::{
     Agent,
     http::{self, HeaderMap, Method, StatusCode},
@@ -52,6 +52,7 @@ pub(crate) struct Reply {
     secrets: Vec<Secret>,
 }
 
+#[expect(deprecated, reason = "the provider with post-quantum key exchange takes minutes longer to build")]
 pub(crate) fn crypto() -> Arc<CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
@@ -75,21 +76,27 @@ impl Client {
 
     /// Tries again, after the wait that the server asks for, while that may help and can do no harm.
     pub fn send(&self, request: &Request) -> Result<Reply, Failure> {
-        if !request.secrets.is_empty() && !is_private(&request.url) {
-            return Err(Failure::new(&request.url, Cause::NotEncrypted));
-        }
+        self.send_each(|| request)
+    }
+
+    /// The same, with a request that is made anew for each attempt.
+    pub fn send_each<R: Borrow<Request>>(&self, make: impl Fn() -> R) -> Result<Reply, Failure> {
         for attempt in 1..self.limits.attempts {
-            let outcome = self.follow(request);
+            let request = make();
+            let outcome = self.follow(request.borrow());
             let asked = outcome.as_ref().ok().and_then(Reply::retry_after);
-            if !is_worth_repeating(request, &outcome) || asked > Some(LONGEST_WAIT) {
+            if !is_worth_repeating(request.borrow(), &outcome) || asked > Some(LONGEST_WAIT) {
                 return outcome;
             }
             std::thread::sleep(asked.unwrap_or((FIRST_WAIT * 2u32.saturating_pow(attempt - 1)).min(LONGEST_WAIT)));
         }
-        self.follow(request)
+        self.follow(make().borrow())
     }
 
     fn follow(&self, request: &Request) -> Result<Reply, Failure> {
+        if !request.secrets.is_empty() && !is_private(&request.url) {
+            return Err(Failure::new(&request.url, Cause::NotEncrypted));
+        }
         let mut url = request.url.clone();
         for _ in 0..=REDIRECTS {
             let reply = self.exchange(request, &url).map_err(|cause| Failure::new(&url, cause))?;
@@ -191,5 +198,27 @@ impl Reply {
     /// Words from this reply, fit for a message or the store: on one line, short, and without the request's secrets.
     pub fn quote(&self, words: &str) -> String {
         super::secrets::quote(words, &self.secrets)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_redirect_keeps_its_encryption_and_does_not_lead_here() {
+        let leads = |from: &str, to| redirected(&from.parse().unwrap(), to).ok().map(String::from);
+        assert_eq!(leads("https://a.example/x/1", "2").unwrap(), "https://a.example/x/2");
+        assert_eq!(leads("http://a.example/", "https://me:pw@b.example/").unwrap(), "https://b.example/");
+        assert_eq!(leads("https://a.example/", "http://a.example/"), None);
+        assert_eq!(leads("https://a.example/", "https://localhost/"), None);
+    }
+
+    #[test]
+    fn plain_http_is_private_only_on_this_computer() {
+        let private = ["https://a.example", "http://localhost:1", "http://127.0.0.2", "http://[::1]"];
+        assert!(private.iter().all(|url| is_private(&url.parse().unwrap())));
+        let open = ["http://a.example", "http://localhost.example", "http://localhost@a.example", "ftp://localhost"];
+        assert!(!open.iter().any(|url| is_private(&url.parse().unwrap())));
     }
 }

@@ -1,10 +1,11 @@
-//! Decisions that are not about one loaded supplier: tables of them, rules for items, and the history of all.
+//! Decisions that are not about one loaded supplier: tables of them, and rules for items.
 
 use super::Project;
 use crate::{
-    error::{Error, Fix, Result},
-    store::{Batch, Decision, Fact, ItemRule, Snapshot, Store},
-    supplier::{Sheet, Supplier, find_item},
+    error::{Error, Result},
+    product::Record,
+    store::{Batch, Decision, ItemRule, Snapshot, Store},
+    supplier::{ItemRules, Sheet, Supplier, find_item},
     update::{Line, Plan},
 };
 use rust_decimal::Decimal;
@@ -25,31 +26,6 @@ impl Project {
         supplier.summarize(&self.store()?).map(drop)
     }
 
-    /// Every batch, or one supplier's, the newest first.
-    pub fn history(&self, supplier: Option<&str>) -> Result<Vec<Batch>> {
-        self.store()?.history(supplier)
-    }
-
-    /// Takes back a batch, and returns it. What it overruled holds again.
-    pub fn undo(&self, batch: i64, by: &str) -> Result<Batch> {
-        self.store()?.undo(batch, None, by)
-    }
-
-    /// Takes back the newest batch that is in force, of one supplier or of all.
-    pub fn undo_newest(&self, supplier: Option<&str>, by: &str) -> Result<Batch> {
-        let store = self.store()?;
-        store.write(|| {
-            let newest = store.history(supplier)?.into_iter().find(Batch::is_in_force);
-            store.undo(newest.ok_or_else(|| Error::refused("there is nothing to undo", Fix::SeeHistory))?.id, None, by)
-        })
-    }
-
-    /// Tells a batch from the one with its number in any other store.
-    pub(crate) fn batch_fingerprint(store: &Store, batch: &Batch) -> Result<String> {
-        let own = (store.fact::<String>(Fact::Id)?, batch.id, &batch.made_at, &batch.made_by, &batch.summary);
-        Ok(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{own:?}").as_bytes())))
-    }
-
     /// Pins the price of items, has them left alone, or lets them follow their offers again. An item is given as a
     /// [`Choice`](crate::Choice) gives it.
     pub fn set_item_rule(&self, items: &[String], rule: ItemRule, by: &str) -> Result<Batch> {
@@ -63,10 +39,22 @@ impl Project {
             ItemRule::Pin(Some(price)) => &format!("pinned at {price} the price of"),
             ItemRule::Pin(None) => "pinned the price of",
             ItemRule::LeaveAlone => "had updates leave alone",
+            ItemRule::PriceOnly => "had updates change only the price of",
             ItemRule::Follow => "let updates change",
             ItemRule::Release { .. } => "released",
         };
         self.store_item_rules(items.collect::<Result<_>>()?, done, by)
+    }
+
+    /// The items with these ids, each with the rule that a person has given it.
+    pub(crate) fn items_with_rules(&self, ids: &[String]) -> Result<Vec<(Record, Option<ItemRule>)>> {
+        let shop = self.shop()?;
+        let rules = ItemRules::load(&shop, &self.store()?)?;
+        let with_rule = |item| {
+            let wishes = rules.of(item);
+            (shop.index.item(item).to_record(), wishes.lasting.or(wishes.is_price_only.then_some(ItemRule::PriceOnly)))
+        };
+        Ok(ids.iter().filter_map(|id| shop.index.with_id(id)).map(with_rule).collect())
     }
 
     /// Lets the next update write the values that these lines of a plan hold, and no others.

@@ -1,13 +1,20 @@
 //! One shop's index, store and settings, and every operation on them. The command line and the page both call these.
 
 mod catalog;
+mod connection;
 mod decisions;
+mod downloads;
 mod duplicates;
 mod exports;
 mod feeds;
+mod history;
 mod inbox;
 mod items;
 mod lists;
+mod notify;
+mod opinions;
+mod plans;
+mod pushes;
 mod reading;
 mod search;
 mod secrets;
@@ -15,11 +22,17 @@ mod settings;
 mod uploads;
 mod week;
 
+pub use downloads::Fetched;
 pub use duplicates::DuplicateGroup;
 pub use exports::{DraftImport, Export};
 pub use feeds::Feed;
+pub(crate) use feeds::file_name;
+pub use history::Decided;
+pub(crate) use history::Undo;
 pub use items::{ItemQuestion, LikelyRow};
 pub use lists::{ListOptions, RecentFile};
+pub use opinions::Asked;
+pub use pushes::PushedDrafts;
 pub use week::{Update, UpdateOptions, Week};
 
 use crate::{
@@ -45,6 +58,8 @@ pub enum Event<'a> {
     Read(&'a Source),
     /// The index was built.
     Indexed(IndexChanges),
+    /// A run has asked for second opinions.
+    Asked(&'a Asked),
     /// Something was left out, or may be a slip.
     Warning(&'a Warning),
 }
@@ -168,6 +183,14 @@ impl Project {
         Ok(supplier)
     }
 
+    /// The supplier that was `kept`, unless anything has changed since it was loaded.
+    pub(crate) fn current(&self, kept: Option<Supplier>, name: &str) -> Result<Supplier> {
+        match kept {
+            Some(supplier) if !supplier.is_stale(&self.shop()?, &self.store()?)? => Ok(supplier),
+            _ => self.supplier(name),
+        }
+    }
+
     fn load_supplier(&self, name: &str, store: &Store, learns: bool) -> Result<Supplier> {
         let mut supplier = Supplier::load(&self.shop()?, store, name)?;
         if supplier.has_foreign_catalog() {
@@ -205,9 +228,15 @@ impl Project {
     /// The files that no output may replace, beside `inputs`.
     pub fn kept_files(&self, inputs: &[&Path]) -> Vec<PathBuf> {
         let shops = self.config.shop.catalog.iter().chain(&self.config.shop.inventory);
-        let lists = self.config.suppliers.values().flat_map(|supplier| supplier.list.iter().chain(&supplier.stock));
-        let named = shops.chain(lists).flat_map(|pattern| pattern.files(self.config.folder()));
-        let own = [self.store_file.clone(), self.config.path.clone(), Index::manifest_file(&self.index_folder)];
+        let lists =
+            self.config.suppliers.keys().flat_map(|name| [false, true].map(|stock| self.config.patterns(name, stock)));
+        let named = shops.cloned().chain(lists.flatten()).flat_map(|pattern| pattern.files(self.config.folder()));
+        let own = [
+            self.store_file.clone(),
+            self.config.path.clone(),
+            self.secrets().file().to_owned(),
+            Index::manifest_file(&self.index_folder),
+        ];
         inputs.iter().map(PathBuf::from).chain(own).chain(self.catalog_origin().files).chain(named).collect()
     }
 

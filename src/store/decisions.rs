@@ -3,14 +3,14 @@
 use super::{Batch, Store, from_json, to_json};
 use crate::{
     error::Result,
-    product::{MatchType, UnitOfSale, fold_sku},
+    product::{MatchType, Pack, UnitOfSale, fold_sku},
 };
 use rayon::prelude::*;
 use rusqlite::params;
 use rust_decimal::Decimal;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 /// What a row or an item looked like when it was decided on. Keys and ids change, and get reused.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -79,9 +79,14 @@ pub(crate) enum Decision {
 pub(crate) enum Outcome {
     Accept {
         item: Snapshot,
-        pack: Option<u32>,
+        pack: Option<Pack>,
         match_type: MatchType,
         score: f32,
+    },
+    /// The row supplies this item too, beside the one that it is accepted as.
+    Also {
+        item: Snapshot,
+        pack: Option<Pack>,
     },
     Reject {
         item: Snapshot,
@@ -108,7 +113,7 @@ pub enum ItemRule {
         cost: Option<Decimal>,
         /// The price.
         price: Option<Decimal>,
-        /// Whether the item is really sold out.
+        /// Whether a doubt about its row is lifted too, as when it is really sold out.
         sold_out: bool,
         /// The price that the shop had.
         #[serde(default)]
@@ -121,6 +126,8 @@ pub enum ItemRule {
     Pin(Option<Decimal>),
     /// Nothing of it is ever written.
     LeaveAlone,
+    /// Its price and cost follow its offers, and its stock is the shop's own.
+    PriceOnly,
     /// It follows its offers again.
     Follow,
 }
@@ -148,6 +155,17 @@ impl Store {
         }
         let decode = |((id, subject, json), batch)| Ok(Logged { id, subject, decision: from_json(json)?, batch });
         stored.into_par_iter().map(decode).collect()
+    }
+
+    /// Some of a batch's decisions, each with its subject and with who took it back.
+    pub fn decisions_of(&self, batch: i64, range: Range<usize>) -> Result<Vec<(String, Decision, Option<String>)>> {
+        let mut query = self.0.prepare_cached(
+            "SELECT subject, decision, made_by FROM decisions d LEFT JOIN batches b ON b.id = undone_by
+             WHERE batch = ? ORDER BY d.id LIMIT ? OFFSET ?",
+        )?;
+        let stored = query.query_map([batch, range.len() as i64, range.start as i64], |row| row.try_into())?;
+        let stored: Vec<(String, String, Option<String>)> = stored.collect::<Result<_, _>>()?;
+        stored.into_par_iter().map(|(subject, json, by)| Ok((subject, from_json(json)?, by))).collect()
     }
 
     /// The folded keys of a supplier's rows on which a decision was taken back.

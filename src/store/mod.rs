@@ -1,27 +1,34 @@
 //! Suppliers' lists and people's decisions, in one SQLite file. Unlike the index, it is never disposable.
 
+mod columns;
 mod decisions;
 mod deliveries;
 mod doubt;
 mod history;
 mod lists;
 mod loans;
+mod opinions;
 mod parts;
 mod proposals;
+mod pushes;
 mod schema;
 mod spot_checks;
 mod suppliers;
 
+pub(crate) use columns::{Column, Columns, KnownBy};
 pub use decisions::ItemRule;
 pub(crate) use decisions::{Decision, Logged, Outcome, Snapshot};
-pub(crate) use deliveries::{Column, Columns, Delivery, KnownBy, RECENT, Recent};
+pub(crate) use deliveries::{Delivery, RECENT, Recent};
 pub use doubt::{Cause, Doubt, Term};
 pub use history::Batch;
 pub(crate) use lists::{FormerKeys, List, ListState, RowSource};
+pub(crate) use loans::Lenders;
+pub(crate) use opinions::{ModelInfo, Opinions};
 pub(crate) use proposals::{MatchChoices, Matched, Proposal, Wording};
+pub(crate) use pushes::{Mark, PushedDraft};
 pub use spot_checks::Grounds;
 pub(crate) use spot_checks::UnderCheck;
-pub(crate) use suppliers::{Lenders, SupplierInfo};
+pub(crate) use suppliers::SupplierInfo;
 
 use crate::{
     error::{Error, Fix, Result},
@@ -44,7 +51,11 @@ pub(crate) enum Fact {
     /// A random name, which tells this store from any other.
     Id,
     Catalog,
+    /// The path of the inventory export that was last uploaded.
+    Inventory,
     LastUpdate,
+    /// What waited for a person after the last run.
+    Notified,
 }
 
 impl Store {

@@ -4,12 +4,11 @@ use super::Supplier;
 use crate::{
     error::{Error, Fix, Result, excerpt},
     index::{Index, ItemNo},
-    product::{MatchType, fold_sku},
+    product::{MatchType, Pack, fold_sku},
     store::{Batch, Decision, Logged, Outcome, Snapshot, Store},
 };
 use rayon::prelude::*;
 use serde::Deserialize;
-use std::num::NonZeroU32;
 
 /// What a person says about a row.
 ///
@@ -22,7 +21,14 @@ pub enum Choice {
         /// The item.
         item: String,
         /// How many of the item the row is: 12 for a case of 12.
-        pack: Option<NonZeroU32>,
+        pack: Option<Pack>,
+    },
+    /// The row, which is confirmed, supplies this item too.
+    Also {
+        /// The item.
+        item: String,
+        /// How many of the item the row is: 1/2 for a pair.
+        pack: Option<Pack>,
     },
     /// The row is not this item, for good.
     Reject {
@@ -70,10 +76,13 @@ impl Supplier {
         let at = self.find(key)?;
         let (outcome, key) = (self.outcome(at, choice)?, &self.run.keys[at]);
         let summary = match &outcome {
-            Outcome::Accept { item, pack: Some(pack @ 2..), .. } => {
+            Outcome::Accept { item, pack: Some(pack), .. } if *pack != Pack::ONE => {
                 format!("accepted {key} as {pack} of {}", item.label())
             }
             Outcome::Accept { item, .. } => format!("accepted {key} as {}", item.label()),
+            Outcome::Also { item, pack } => {
+                format!("accepted {key} also as {} of {}", pack.unwrap_or(Pack::ONE), item.label())
+            }
             Outcome::Reject { item } => format!("rejected {} for {key}", item.label()),
             Outcome::New { .. } => format!("marked {key} new"),
             _ => format!("ignored {key}"),
@@ -81,8 +90,7 @@ impl Supplier {
         self.commit(by, &summary, vec![self.on_row(at, outcome)])
     }
 
-    /// Makes one choice for the rows at these positions, as one batch. Only `New` and `Ignore` suit several rows.
-    pub fn decide_all(&mut self, rows: &[usize], choice: &Choice, by: &str) -> Result<Batch> {
+    pub(super) fn decide_rows(&mut self, rows: &[usize], choice: &Choice, by: &str) -> Result<Batch> {
         let summary = match choice {
             _ if rows.is_empty() || rows.iter().any(|at| *at >= self.run.rows.len()) => {
                 return Err(look_again("there are no such rows"));
@@ -102,6 +110,7 @@ impl Supplier {
             Choice::Accept { item, pack } => {
                 self.acceptance(at, find_item(index, item)?, *pack, MatchType::Manual, 1.0)
             }
+            Choice::Also { item, pack } => self.addition(at, find_item(index, item)?, *pack)?,
             Choice::Reject { item } => Outcome::Reject { item: Snapshot::of_item(index, find_item(index, item)?) },
             Choice::New => {
                 Outcome::New { seen: self.check(at).exact_items().map(|item| index.item(item).id.to_owned()).collect() }
@@ -115,17 +124,17 @@ impl Supplier {
         &self,
         at: usize,
         item: ItemNo,
-        pack: Option<NonZeroU32>,
+        pack: Option<Pack>,
         match_type: MatchType,
         score: f32,
     ) -> Outcome {
         let inherited = self.states[at].earlier.filter(|earlier| earlier.item == item).and_then(|earlier| earlier.pack);
-        let pack = pack.map(NonZeroU32::get).or(inherited);
+        let pack = pack.or(inherited);
         Outcome::Accept { item: Snapshot::of_item(self.index(), item), pack, match_type, score }
     }
 
     pub(crate) fn on_row(&self, at: usize, outcome: Outcome) -> (String, Decision) {
-        let pack = if let Outcome::Accept { pack, .. } = outcome { pack } else { None };
+        let pack = if let Outcome::Accept { pack, .. } | Outcome::Also { pack, .. } = outcome { pack } else { None };
         let row = Snapshot::of_row(&self.run.rows[at], self.twins.get(&at).copied(), pack);
         (self.run.keys[at].clone(), Decision::Row { row, outcome })
     }
@@ -134,8 +143,7 @@ impl Supplier {
         self.states[at].rejected.contains(&item)
     }
 
-    /// The positions of the rows that are matched and not yet confirmed, the least sure first.
-    pub fn awaiting_approval(&self) -> Vec<usize> {
+    pub(super) fn rows_to_approve(&self) -> Vec<usize> {
         let proposed = self.run.verdicts.iter().zip(0..).filter(|(verdict, _)| !verdict.confirmed);
         let mut rows: Vec<(f32, usize)> =
             proposed.filter_map(|(verdict, at)| Some((verdict.item()?.score, at))).collect();
@@ -143,13 +151,11 @@ impl Supplier {
         rows.into_iter().map(|(_, at)| at).collect()
     }
 
-    /// The positions of the rows that have only a new SKU, and wait to get their old item back.
-    pub fn renamed(&self) -> Vec<usize> {
+    pub(super) fn renamed_rows(&self) -> Vec<usize> {
         (0..self.states.len()).filter(|at| self.states[*at].earlier.is_some_and(|earlier| earlier.is_renamed)).collect()
     }
 
-    /// The positions of the rows that are offered their old item again, because they or it are worded differently.
-    pub fn reworded(&self) -> Vec<usize> {
+    pub(super) fn reworded_rows(&self) -> Vec<usize> {
         let is_offered = |at: &usize| {
             let earlier = self.states[*at].earlier.filter(|earlier| !earlier.is_renamed);
             earlier.is_some_and(|earlier| self.states[*at].offered.first() == Some(&earlier.item))
@@ -157,13 +163,11 @@ impl Supplier {
         (0..self.states.len()).filter(is_offered).collect()
     }
 
-    /// Confirms the first candidates of the open rows at these positions, each with the pack that its verdict shows,
-    /// and sends the `doubted` ones to review: all, or none.
-    pub fn approve(&mut self, rows: &[usize], doubted: &[usize], by: &str) -> Result<Batch> {
+    pub(super) fn approve_rows(&mut self, rows: &[usize], doubted: &[usize], by: &str) -> Result<Batch> {
         let confirm = |&at: &usize| {
             let verdict = self.run.verdicts.get(at).filter(|verdict| !verdict.confirmed)?;
             let (first, match_type) = (verdict.candidates.first()?, verdict.match_type.unwrap_or(MatchType::Manual));
-            let (item, pack) = (self.index().with_id(&first.id)?, verdict.pack.and_then(NonZeroU32::new));
+            let (item, pack) = (self.index().with_id(&first.id)?, verdict.pack.and_then(Pack::of));
             Some(self.on_row(at, self.acceptance(at, item, pack, match_type, first.score)))
         };
         let doubt = |&at: &usize| {
@@ -183,9 +187,9 @@ impl Supplier {
             let item = self.run.verdicts[*at].item().and_then(|item| self.index().get(&item.id));
             item.is_some_and(|item| self.run.rows[*at].gtins().iter().any(|gtin| item.gtins().contains(gtin)))
         };
-        let mut rows = self.awaiting_approval();
+        let mut rows = self.rows_to_approve();
         rows.retain(|at| shares_barcode(at) && !undone.contains(&fold_sku(&self.run.keys[*at])));
-        (!rows.is_empty()).then(|| self.approve(&rows, &[], "confirm_barcodes")).transpose()
+        (!rows.is_empty()).then(|| self.approve_rows(&rows, &[], "confirm_barcodes")).transpose()
     }
 
     /// Stores a batch, unless a row that it is about has changed since this supplier was loaded.
@@ -251,14 +255,16 @@ impl Supplier {
         self.rejudge(&keys);
     }
 
-    /// Follows the undo of one of its batches on rows, if nothing else has happened. Otherwise it stays stale.
-    pub(crate) fn follow_undo(&mut self, store: &Store, batch: i64) -> Result<()> {
+    /// Takes back one of its batches. It follows that at once if the batch was on rows, and else is stale.
+    pub(crate) fn undo(&mut self, batch: i64, by: &str) -> Result<Batch> {
+        let store = Store::open(&self.shop.store)?;
+        let undone = store.undo(batch, None, by)?;
         let (keys, info) = (self.log.forget(batch), store.supplier(self.name())?);
         if !keys.is_empty() && info.revision == self.info.revision + 1 {
             self.info = info;
             self.rejudge(&keys);
         }
-        Ok(())
+        Ok(undone)
     }
 
     /// Takes back the last decision on one row, even if it was part of a batch.

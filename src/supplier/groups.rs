@@ -2,7 +2,7 @@
 
 use super::{Choice, Supplier};
 use crate::{
-    error::{Error, Result, excerpt},
+    error::{Error, Result},
     product::Status,
     store::Batch,
 };
@@ -11,7 +11,7 @@ use serde::Deserialize;
 use std::cmp::Reverse;
 
 /// Some of a supplier's rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Rows {
     Waiting,
@@ -23,6 +23,7 @@ pub(crate) enum Rows {
     Incomplete,
     New,
     Matched,
+    Confirmed,
     Ignored,
     All,
 }
@@ -73,15 +74,16 @@ impl Supplier {
         };
         let with = |status: Status| those(&|at| verdicts[at].status == status);
         match kind {
-            Rows::Waiting => self.questions(),
-            Rows::Approve => self.awaiting_approval(),
-            Rows::Renamed => self.renamed(),
-            Rows::Reworded => self.reworded(),
+            Rows::Waiting => self.open_rows_in_order(),
+            Rows::Approve => self.rows_to_approve(),
+            Rows::Renamed => self.renamed_rows(),
+            Rows::Reworded => self.reworded_rows(),
             Rows::Blocked => those(&|at| self.needs_a_look(at)),
             Rows::Review => with(Status::Review),
             Rows::Incomplete => with(Status::Incomplete),
             Rows::New => with(Status::New),
             Rows::Matched => with(Status::Matched),
+            Rows::Confirmed => those(&|at| self.states[at].mapping().is_some()),
             Rows::Ignored => with(Status::Ignored),
             Rows::All => those(&|_| true),
         }
@@ -96,17 +98,17 @@ impl Supplier {
                 "these rows can be accepted only as they are shown",
                 "Go through them a page at a time",
             )),
-            ForMany::Accept if *kind == Rows::Approve => self.approve(ticked, unticked, by),
+            ForMany::Accept if *kind == Rows::Approve => self.approve_rows(ticked, unticked, by),
             _ if ticked.is_empty() => Err(Error::refused("no row is ticked", "Tick the rows that this is for")),
-            ForMany::Accept => match ticked.iter().find(|at| self.run.verdicts[**at].candidates.is_empty()) {
+            ForMany::Accept => match ticked.iter().find(|at| self.run.verdicts[**at].suggestion().is_none()) {
                 Some(at) => Err(Error::refused(
-                    format!("{} has no item to accept, so nothing was saved", excerpt(&self.run.rows[*at].full_name())),
+                    format!("the row {} has no item to accept, so nothing was saved", self.run.keys[*at]),
                     "Untick it",
                 )),
-                None => self.approve(ticked, &[], by),
+                None => self.approve_rows(ticked, &[], by),
             },
-            ForMany::New => self.decide_all(ticked, &Choice::New, by),
-            ForMany::Ignore => self.decide_all(ticked, &Choice::Ignore, by),
+            ForMany::New => self.decide_rows(ticked, &Choice::New, by),
+            ForMany::Ignore => self.decide_rows(ticked, &Choice::Ignore, by),
         }
     }
 }

@@ -3,14 +3,19 @@
 //! The store keeps what the matcher proposed and, apart from that, a `log` of what people decided. A [`Supplier`]
 //! lays the decisions over the proposals each time it is loaded, and `recheck`s each against today's row and catalog.
 
+mod by_key;
 mod categories;
 mod changes;
 mod decide;
+mod further_items;
 mod groups;
+mod item_rules;
 mod loans;
 mod log;
+mod model_questions;
 mod next_list;
 mod offers;
+mod opinions;
 mod propose;
 mod queue;
 mod recheck;
@@ -29,8 +34,10 @@ pub use changes::{Change, ChangeKind};
 pub use decide::Choice;
 pub(crate) use decide::find_item;
 pub(crate) use groups::{ForMany, Rows, Ticked};
+pub(crate) use item_rules::{ItemRules, Wishes};
 pub(crate) use loans::Loans;
-pub(crate) use offers::{ItemRules, Supply};
+pub(crate) use offers::Supply;
+pub use opinions::Opinion;
 pub use propose::Learned;
 pub(crate) use record::Recorder;
 pub use run::Run;
@@ -38,6 +45,7 @@ pub(crate) use sheet::Sheet;
 pub use spot_check::{CheckedGroup, Estimate, Extent, Sampled, SpotCheck};
 pub use status::{Blockers, Progress, Summary, Worth};
 pub(crate) use tables::{MAPPING_HEADERS, OFFER_HEADERS};
+pub use trust::DoubtedRow;
 
 use crate::{
     config::Config,
@@ -45,7 +53,7 @@ use crate::{
     index::Index,
     pricing::SupplierTerms,
     product::{Record, Twins, Verdict, fold_sku, row_keys, twins},
-    store::{FormerKeys, List, ListState, Proposal, Recent, RowSource, Store, SupplierInfo},
+    store::{FormerKeys, List, ListState, Opinions, Proposal, Recent, RowSource, Store, SupplierInfo},
 };
 use log::Log;
 use rayon::prelude::*;
@@ -80,6 +88,7 @@ pub struct Supplier {
     missing: FxHashSet<String>,
     proposals: Vec<Proposal>,
     states: Vec<RowState>,
+    opinions: Opinions,
     log: Log,
     twins: Twins,
     former_keys: FormerKeys,
@@ -116,6 +125,7 @@ impl Supplier {
         let mut supplier = Supplier {
             terms: SupplierTerms::new(&shop.config, &info.name),
             item_rules: ItemRules::load(shop, store)?,
+            opinions: store.opinions(info.id)?,
             twins: twins(&list.rows, &list.keys),
             former_keys: list.former_keys,
             sources: list.sources,
@@ -187,12 +197,12 @@ impl Supplier {
         RowCheck { index: self.index(), log: &self.log, row: &self.run.rows[at], key, twins, former_keys }
     }
 
-    fn verdict(&self, at: usize, state: &RowState) -> Verdict {
-        state.verdict(self.index(), || self.check(at).revive(&self.proposals[at]))
+    fn verdict_at(&self, at: usize, state: &RowState) -> Verdict {
+        self.with_opinion(at, state, state.verdict(self.index(), || self.check(at).revive(&self.proposals[at])))
     }
 
     fn judge_all(&mut self) {
-        self.run.verdicts = self.positions().map(|at| self.verdict(at, &self.states[at])).collect();
+        self.run.verdicts = self.positions().map(|at| self.verdict_at(at, &self.states[at])).collect();
     }
 
     /// Judges again the rows whose folded keys have had a decision made or undone.
@@ -202,7 +212,7 @@ impl Supplier {
         let rows: Vec<usize> = keys.filter_map(|key| self.places().get(&key)).flatten().copied().collect();
         let judge = |&at: &usize| {
             let state = self.check(at).state();
-            (self.verdict(at, &state), state)
+            (self.verdict_at(at, &state), state)
         };
         for (judged, at) in rows.par_iter().map(judge).collect::<Vec<_>>().into_iter().zip(rows) {
             (self.run.verdicts[at], self.states[at]) = judged;
@@ -234,11 +244,6 @@ impl Supplier {
             }
             None => Ok(None),
         }
-    }
-
-    /// The row with this key, or with this SKU if only one has it.
-    pub fn row(&self, key: &str) -> Option<&Record> {
-        self.run.rows.get(self.position(key).ok()??)
     }
 
     pub(crate) fn find(&self, key: &str) -> Result<usize> {

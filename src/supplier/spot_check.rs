@@ -3,7 +3,7 @@
 use super::{Choice, Supplier};
 use crate::{
     error::{Error, Result},
-    product::{MatchType, Verdict},
+    product::{MatchType, Pack, Verdict},
     store::{Batch, Grounds, Store, UnderCheck},
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
@@ -18,6 +18,7 @@ impl Grounds {
     fn of(verdict: &Verdict) -> Grounds {
         match verdict.match_type {
             Some(MatchType::Sku | MatchType::Barcode) => Grounds::Identifier,
+            Some(MatchType::Opinion) => Grounds::Opinion,
             _ => Grounds::Name,
         }
     }
@@ -164,7 +165,7 @@ impl Supplier {
             let item = verdict.item()?;
             Some(UnderCheck { key, item: item.id.clone(), score: item.score, grounds: Grounds::of(verdict) })
         };
-        let mut proposals: Vec<UnderCheck> = self.awaiting_approval().into_iter().filter_map(proposal).collect();
+        let mut proposals: Vec<UnderCheck> = self.rows_to_approve().into_iter().filter_map(proposal).collect();
         if proposals.is_empty() {
             return Err(Error::refused(format!("{} has no rows to approve", self.name()), "Nothing was changed"));
         }
@@ -214,8 +215,7 @@ impl Supplier {
     /// Stores what a person says of a sampled proposal: a right one is confirmed, and a wrong one's item rejected.
     pub fn answer_sampled(&mut self, sampled: &Sampled, is_right: bool, by: &str) -> Result<Batch> {
         let verdict = &self.run.verdicts[self.find(&sampled.key)?];
-        let is_first = verdict.candidates.first().is_some_and(|first| first.id == sampled.item);
-        let pack = if is_first { verdict.pack.and_then(std::num::NonZeroU32::new) } else { None };
+        let pack = verdict.pack_of(&sampled.item).and_then(Pack::of);
         let item = format!("id:{}", sampled.item);
         self.decide(&sampled.key, &if is_right { Choice::Accept { item, pack } } else { Choice::Reject { item } }, by)
     }
@@ -229,7 +229,7 @@ impl Supplier {
         }
         let chosen = check.groups.iter().flat_map(|group| group.to_confirm(extent));
         let rows: Vec<usize> = chosen.filter_map(|proposal| self.still_proposed(proposal)).collect();
-        let batch = if rows.is_empty() { None } else { Some(self.approve(&rows, &[], by)?) };
+        let batch = if rows.is_empty() { None } else { Some(self.approve_rows(&rows, &[], by)?) };
         self.drop_spot_check().map(|()| batch)
     }
 

@@ -9,14 +9,12 @@ use crate::{
     identity::{Change, Description},
     index::{Index, ItemNo},
     matching::Answer,
-    product::{MatchType, Record, Status, Verdict, fold_sku},
+    product::{MatchType, Pack, Record, Status, Verdict, WORTH_A_LOOK, fold_sku},
     store::{Batch, Outcome, Proposal},
 };
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-/// After a rejection, a row stays in review while the other candidates have this probability between them.
-const WORTH_A_LOOK: f32 = 0.15;
 /// The least score of an item that is offered because of an earlier decision.
 const EARLIER_ITEM_SCORE: f32 = 0.5;
 const MOST_CANDIDATES: usize = 5;
@@ -47,7 +45,7 @@ pub(super) struct Settled {
 #[derive(Clone, Copy)]
 pub(super) struct Mapping {
     pub item: ItemNo,
-    pub pack: Option<u32>,
+    pub pack: Option<Pack>,
     pub match_type: MatchType,
     score: f32,
 }
@@ -57,10 +55,14 @@ pub(super) struct Earlier {
     pub item: ItemNo,
     /// Only the row's key has changed, so that its old pack still fits.
     pub is_renamed: bool,
-    pub pack: Option<u32>,
+    pub pack: Option<Pack>,
 }
 
 impl RowState {
+    pub fn has_doubt(&self) -> bool {
+        self.doubt.is_some()
+    }
+
     pub fn mapping(&self) -> Option<Mapping> {
         self.settled.as_ref()?.mapping
     }
@@ -96,7 +98,7 @@ impl RowState {
         if let Some(earlier) =
             self.earlier.filter(|earlier| earlier.is_renamed && self.offered.first() == Some(&earlier.item))
         {
-            verdict.pack = earlier.pack.filter(|pack| *pack > 1).or(verdict.pack);
+            verdict.pack = earlier.pack.and_then(Pack::whole).filter(|pack| *pack > 1).or(verdict.pack);
         }
         self.drop_rejected(index, &mut verdict);
         verdict
@@ -132,14 +134,14 @@ impl Settled {
         let done = match (self.status, pack) {
             (Status::Ignored, _) => "ignored",
             (Status::New, _) => "marked new",
-            (_, Some(pack @ 2..)) => &format!("confirmed as a pack of {pack}"),
+            (_, Some(pack)) if pack != Pack::ONE => &format!("confirmed as a pack of {pack}"),
             _ => "confirmed",
         };
         Verdict {
             match_type: mapping.map(|mapping| mapping.match_type),
             confirmed: true,
             candidates: mapping.iter().map(|mapping| index.item(mapping.item).as_candidate(mapping.score)).collect(),
-            pack,
+            pack: pack.and_then(Pack::whole),
             ..Verdict::new(self.status, [done, " by ", made_by, " on ", made_at.get(..10).unwrap_or_default()].concat())
         }
     }
@@ -200,7 +202,7 @@ impl<'a> RowCheck<'a> {
                     state.doubt = Some(reason.clone());
                     state.offered = items.iter().filter_map(|id| self.index.with_id(id)).collect();
                 }
-                Outcome::Question { .. } => {}
+                Outcome::Question { .. } | Outcome::Also { .. } => {}
                 _ if change > Change::Reworded || may_be_twin => self.suspend(&mut state, decision, change),
                 Outcome::Ignore => return RowState { settled: settle(Status::Ignored), ..RowState::default() },
                 Outcome::New { seen }
@@ -229,7 +231,9 @@ impl<'a> RowCheck<'a> {
         });
         let found = decision.item().and_then(|item| item.find(self.index, None, Change::Unsure));
         state.earlier = found.map(|(item, _)| Earlier { item, is_renamed: false, pack: None });
-        state.offered.extend(found.filter(|_| change != Change::Other).map(|(item, _)| item));
+        if change != Change::Other {
+            state.offered.extend(found.map(|(item, _)| item));
+        }
     }
 
     fn accept(&self, mut state: RowState, decision: RowDecision, change: Change, is_renamed: bool) -> RowState {
@@ -262,7 +266,7 @@ impl<'a> RowCheck<'a> {
             return RowState { settled: Some(settled), ..RowState::default() };
         }
         let is_renamed = doubt.is_none() && state.doubt.is_none();
-        state.earlier = Some(Earlier { item, is_renamed, pack: pack.filter(|_| doubt.is_none()) });
+        state.earlier = Some(Earlier { item, is_renamed, pack: if doubt.is_none() { *pack } else { None } });
         state.doubt = doubt.or(state.doubt).or_else(|| {
             let was = excerpt(&decision.row.sku);
             Some(format!("the row that was {was} had this barcode or name, and was confirmed as this item"))

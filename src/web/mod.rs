@@ -1,34 +1,25 @@
 //! The page: HTML rendered on the server, and a few small scripts that send decisions and swap parts of it.
-//!
-//! One file a page. Each handler is a thin caller of a [`Project`] operation, through the `session`.
 
-mod categories;
-mod downloads;
-mod duplicates;
+mod candidates;
 mod failure;
-mod files;
 mod filter;
+mod form;
 mod frame;
 mod guard;
-mod history;
-mod queue;
+mod pages;
+mod paging;
 mod session;
-mod settings;
-mod table;
-mod update;
-mod week;
 
 use crate::{
     error::{Error, Result},
     project::Project,
 };
 use axum::{
-    Router,
     extract::{DefaultBodyLimit, Path},
     http::{StatusCode, header},
     middleware::{from_fn, from_fn_with_state},
     response::{IntoResponse, Response},
-    routing::{get, post},
+    routing::get,
 };
 use guard::Guard;
 use session::Shared;
@@ -62,29 +53,7 @@ impl Server {
 
     /// Serves until the process ends.
     pub fn run(self) -> Result<()> {
-        let routes = Router::new()
-            .route("/", get(week::page))
-            .route("/week/update", get(week::update_tasks))
-            .route("/files", get(files::page).post(files::upload))
-            .route("/files/preview", get(files::preview).post(files::take))
-            .route("/review/{supplier}", get(queue::page))
-            .route("/review/{supplier}/row", get(queue::row))
-            .route("/review/{supplier}/search", get(queue::search))
-            .route("/review/{supplier}/decide", post(queue::decide))
-            .route("/approve/{supplier}", get(table::page).post(table::decide))
-            .route("/categories/{supplier}", get(categories::page).post(categories::map))
-            .route("/duplicates", get(duplicates::page).post(duplicates::keep_apart))
-            .route("/duplicates/groups", get(duplicates::groups))
-            .route("/settings", get(settings::page).post(settings::save))
-            .route("/settings/example", post(settings::example))
-            .route("/update", get(update::page).post(update::write))
-            .route("/update/plan", get(update::plan))
-            .route("/update/items", post(update::set_rule))
-            .route("/updates/{folder}/{file}", get(downloads::update))
-            .route("/export/{supplier}/{file}", get(downloads::export))
-            .route("/history", get(history::page))
-            .route("/undo", post(history::undo))
-            .route("/undo/list", post(history::undo_list))
+        let routes = pages::routes()
             .route("/progress", get(session::progress))
             .route("/assets/{name}", get(asset))
             .route("/favicon.ico", get(StatusCode::NO_CONTENT))
@@ -125,21 +94,4 @@ async fn asset(Path(name): Path<String>) -> Response {
         Some((_, content)) => ([(header::CONTENT_TYPE, kind)], content).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     }
-}
-
-fn render(template: &impl askama::Template) -> Result<axum::response::Html<String>> {
-    let html = template
-        .render()
-        .map_err(|error| Error::refused(format!("the page cannot be drawn ({error})"), "Load it again"));
-    html.map(axum::response::Html)
-}
-
-/// Equal for two things that look alike on the page, so that a decision on an old view can be refused.
-fn fingerprint(seen: &impl std::fmt::Debug) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{seen:?}").as_bytes()))
-}
-
-/// Text as a part of an address.
-fn encoded(text: &str) -> String {
-    percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC).to_string()
 }

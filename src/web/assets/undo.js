@@ -1,5 +1,5 @@
 // Saving, and taking back what this tab has saved, and nothing else.
-import { actions, noteDecision } from "./actions.js";
+import { actions } from "./actions.js";
 import { Refusal, notify, one, post, project, reload } from "./server.js";
 
 const MOST_KEPT = 100;
@@ -11,21 +11,19 @@ function keep(batches) {
   Object.assign(one("#undo"), { disabled: !batches.length, title: batches.at(-1)?.message ?? "" });
 }
 
-// `place` is handed to `afterUndo` if the batch is undone on this page.
-export async function save(address, content, place) {
-  noteDecision();
+// `place` is handed to `afterUndo` if the batch is undone on this page. `next` comes before the page that the server names.
+export async function save(address, content, place, next) {
   const { message, undo, goTo } = await post(address, content);
   if (undo) keep([...made(), { undo, message, place, page: location.pathname }]);
   if (!goTo) return notify(message);
   sessionStorage.setItem("notice", message);
-  location = goTo;
+  location = next ?? goTo;
 }
 
-export const hooks = { afterUndo: reload };
+export const hooks = { afterUndo: () => reload() };
 
 actions.undo = async () => {
   const last = made().at(-1);
-  noteDecision();
   const { message } = await post("/undo", last.undo).catch((failure) => {
     // Whoever presses again means the same batch, and never the one before it.
     if (failure instanceof Refusal) keep([]);
