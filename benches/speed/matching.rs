@@ -4,7 +4,7 @@ use crate::{
     record, slow_group,
 };
 use criterion::{BatchSize, Criterion};
-use skumatch::{Destination, Index, Matcher, Run};
+use skumatch::{Destination, Index, Matcher, Run, Verdict};
 use tempfile::{TempDir, tempdir};
 
 fn write(run: &Run, shop: &Shop, folder: &TempDir) {
@@ -75,11 +75,12 @@ pub fn weekly(criterion: &mut Criterion) {
         let (_, project, folder) = empty_store();
         std::fs::write(folder.path().join("feed.csv"), csv(feed_in_other_words(ROWS, 100_000))).unwrap();
         let run = record(&project, folder.path());
-        let answer = |at: &usize| {
-            let best = run.verdicts[*at].candidates.first();
-            format!("{},{}\n", run.keys[*at], best.map_or("new", |best| &best.id))
+        let asked: Vec<String> = project.supplier("Acme").unwrap().questions().into_iter().take(100).collect();
+        let answer = |(key, verdict): (&String, &Verdict)| {
+            format!("{key},{}\n", verdict.candidates.first().map_or("new", |best| &best.id))
         };
-        let answers: String = project.supplier("Acme").unwrap().questions().iter().take(100).map(answer).collect();
+        let answers: String =
+            run.keys.iter().zip(&run.verdicts).filter(|(key, _)| asked.contains(key)).map(answer).collect();
         std::fs::write(folder.path().join("table.csv"), "key,decision\n".to_owned() + &answers).unwrap();
         project.decide_from("Acme", &folder.path().join("table.csv"), "bench").unwrap();
         bencher.iter(|| record(&project, folder.path()));
