@@ -18,6 +18,7 @@ mod page;
 mod project;
 mod properties;
 mod push;
+mod quality;
 mod questions;
 mod reading;
 mod server;
