@@ -42,22 +42,36 @@ pub(super) struct Completion {
 }
 
 /// What helps a model to answer well, from the most to the least that a server may accept.
-fn extras() -> [Value; 4] {
+fn extras(questions: &[&Question]) -> [Value; 4] {
+    let (text, count) = (json!({ "type": "string" }), questions.len());
+    let ids: Vec<String> = (1..=count).map(|number| number.to_string()).collect();
+    let most_items = questions.iter().map(|question| question.items.len()).max().unwrap_or_default();
+    let items: Vec<Option<String>> = (0..most_items).map(|at| Some(letter(at))).chain([None]).collect();
+    // Without bounds, a small model talks on until its context is full.
+    let bounded = response_format(
+        json!({ "id": { "type": "string", "enum": ids }, "why": { "type": "string", "maxLength": LONGEST_WHY },
+                "item": { "type": ["string", "null"], "enum": items }, "sure": { "type": "boolean" } }),
+        json!({ "minItems": count, "maxItems": count }),
+    );
+    let answer =
+        json!({ "id": text, "why": text, "item": { "type": ["string", "null"] }, "sure": { "type": "boolean" } });
+    [
+        json!({ "response_format": bounded, "temperature": 0, "max_tokens": MOST_TOKENS }),
+        json!({ "response_format": response_format(answer, json!({})) }),
+        json!({ "response_format": { "type": "json_object" } }),
+        json!({}),
+    ]
+}
+
+/// The schema of a list of answers, each with these properties.
+fn response_format(answer: Value, mut list: Value) -> Value {
     let object = |properties: Value| {
         let required: Vec<&String> = properties.as_object().into_iter().flat_map(|all| all.keys()).collect();
         json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
     };
-    let (text, item) = (json!({ "type": "string" }), json!({ "type": ["string", "null"] }));
-    let answer = object(json!({ "id": text, "why": text, "item": item, "sure": { "type": "boolean" } }));
-    let schema = object(json!({ "answers": { "type": "array", "items": answer } }));
-    let format =
-        json!({ "type": "json_schema", "json_schema": { "name": "answers", "strict": true, "schema": schema } });
-    [
-        json!({ "response_format": format, "temperature": 0, "max_tokens": MOST_TOKENS }),
-        json!({ "response_format": format }),
-        json!({ "response_format": { "type": "json_object" } }),
-        json!({}),
-    ]
+    merge(&mut list, json!({ "type": "array", "items": object(answer) }));
+    let schema = object(json!({ "answers": list }));
+    json!({ "type": "json_schema", "json_schema": { "name": "answers", "strict": true, "schema": schema } })
 }
 
 fn letter(at: usize) -> String {
@@ -77,7 +91,7 @@ impl Chat {
     /// It is an error only if no other request would fare better.
     pub(super) fn ask(&self, questions: &[&Question]) -> Result<Completion> {
         let mut fault = None;
-        for (level, extra) in extras().into_iter().enumerate().skip(self.accepted.load(Ordering::Relaxed)) {
+        for (level, extra) in extras(questions).into_iter().enumerate().skip(self.accepted.load(Ordering::Relaxed)) {
             let reply = match self.client.send(&self.request(questions, extra)) {
                 Ok(reply) => reply,
                 Err(failure) if matches!(failure.cause, Cause::TimedOut | Cause::BrokenOff(_) | Cause::TooLarge(_)) => {
