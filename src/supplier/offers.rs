@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 /// Where one of the shop's items stands with a supplier.
+#[expect(clippy::large_enum_variant, reason = "nearly all are offers, so a box would only add an allocation")]
 pub(crate) enum Supply {
     Offer {
         offer: Offer,
