@@ -33,17 +33,23 @@ pub enum Error {
         fix: Fix,
     },
     /// The store of decisions could not be read or written. The change in hand was rolled back.
-    #[error("the store failed: {0}. Nothing was changed; {advice}", advice = store_advice(.0))]
-    Store(#[from] rusqlite::Error),
+    #[error("the store failed: {cause}. Nothing was changed; {}", store_advice(*.is_damaged))]
+    Store {
+        /// In the database's words.
+        cause: String,
+        /// Whether the file is corrupt, and not just out of reach.
+        is_damaged: bool,
+    },
     /// Standard output was closed by its reader, as `head` does.
     #[error("the output was closed")]
     OutputClosed,
 }
 
-fn store_advice(error: &rusqlite::Error) -> &'static str {
-    match error.sqlite_error_code() {
-        Some(rusqlite::ErrorCode::DatabaseCorrupt) => "it is damaged, so restore it from a backup",
-        _ => "check that its file is writable and its disk is not full",
+fn store_advice(is_damaged: bool) -> &'static str {
+    if is_damaged {
+        "it is damaged, so restore it from a backup"
+    } else {
+        "check that its file is writable and its disk is not full"
     }
 }
 

@@ -17,55 +17,71 @@
 //! ```
 //!
 //! [`Source`] reads records from a file in any supported format. A [`Project`] remembers decisions from week to week
-//! and turns confirmed offers into an update of the shop. [`merge`] makes one shop import of several suppliers, and
-//! [`strict`] matches on hashes alone.
+//! and turns confirmed offers into an update of the shop. The root has what those two jobs need, and the modules have
+//! the rest: [`merge`] makes one shop import of several suppliers, and [`strict`] matches on hashes alone.
+//!
+//! # Features
+//!
+//! All are on by default. With none, the library reads, matches and writes results.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `project` | [`Project`] and all that it rests on, [`merge`] and [`strict`] |
+//! | `network` | Downloads, shop connections, the hook and the second opinion. Without it, those calls fail and say so |
+//! | `page` | [`web`], the page in the browser |
+//! | `cli` | The `skumatch` command |
 
 #![deny(missing_docs)]
+// The lower modules also hold what only the higher ones call. The full build finds what nothing calls.
+#![cfg_attr(not(all(feature = "page", feature = "network")), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "project")]
 mod config;
+#[cfg(feature = "project")]
 mod download;
-mod drafts;
+#[cfg(feature = "project")]
+pub mod drafts;
 mod error;
 pub mod evaluation;
 mod identity;
-mod index;
-mod input;
-mod matching;
+pub mod index;
+pub mod input;
+pub mod matching;
+#[cfg(feature = "project")]
 pub mod merge;
+#[cfg(feature = "project")]
 mod network;
-mod opinion;
-mod output;
-mod pricing;
-mod product;
-mod project;
-mod shop;
+#[cfg(feature = "project")]
+pub mod opinion;
+pub mod output;
+#[cfg(feature = "project")]
+pub mod pricing;
+pub mod product;
+#[cfg(feature = "project")]
+pub mod project;
+#[cfg(feature = "project")]
+pub mod shop;
+#[cfg(feature = "project")]
 mod store;
+#[cfg(feature = "project")]
 pub mod strict;
-mod supplier;
+#[cfg(feature = "project")]
+pub mod supplier;
+#[cfg(feature = "project")]
 pub mod update;
+#[cfg(feature = "page")]
 pub mod web;
 
+#[cfg(feature = "project")]
 pub use config::Config;
-pub use drafts::{Draft, DraftChoice};
 pub use error::{Error, Fix, Result};
-pub use index::{Index, IndexChanges, Item};
-pub use input::{Fault, Field, FieldColumn, MissingField, ReadOptions, SheetSummary, Source, Warning};
-pub use matching::{Explanation, Matcher, Model, Settings, Stage};
-pub use network::SecretName;
-pub use opinion::{Asking, Exam, Standing};
-pub use output::{Cell, Destination, Format, Table, write_records};
-pub use pricing::{Blocker, Offer, Step};
-pub use product::{
-    Candidate, Condition, Cost, Currency, DecimalMark, Gtin, MatchType, Money, Pack, Period, ProductOption, Record,
-    Status, Stock, Terms, UnitOfSale, Verdict, Veto,
-};
-pub use project::{
-    Asked, Decided, DraftImport, DuplicateGroup, Event, Export, Feed, Fetched, ItemQuestion, LikelyRow, ListOptions,
-    Project, PushedDrafts, RecentFile, Update, UpdateOptions, Week,
-};
-pub use shop::{Connection, Creation, Platform, ShopProgress, ShopReading, ShopStage};
-pub use store::{Batch, Cause, Doubt, Grounds, ItemRule, Term};
-pub use supplier::{
-    Blockers, CategoryMapping, Change, ChangeKind, CheckedGroup, Choice, DoubtedRow, Estimate, Extent, Learned,
-    Opinion, Progress, Run, Sampled, SpotCheck, Summary, Supplier, Worth,
-};
+pub use index::{Index, Item};
+pub use input::{Field, ReadOptions, Source, Warning};
+pub use matching::{Matcher, Settings};
+pub use output::{Destination, Format};
+pub use product::{Candidate, MatchType, Money, Record, Status, Stock, Verdict};
+#[cfg(feature = "project")]
+pub use project::{Event, Feed, ListOptions, Project, UpdateOptions, Week};
+pub use rust_decimal::Decimal;
+#[cfg(feature = "project")]
+pub use supplier::{Choice, Run, Summary, Supplier};

@@ -3,11 +3,11 @@
 use super::{
     file::Entry,
     login::Login,
-    server::{Server, TIME_TO_CONNECT, folder_and_name},
+    server::{Server, folder_and_name},
 };
 use crate::{
     config::{Address, Protocol},
-    network::{Cause, Limits, Secret, crypto},
+    network::{Cause, Limits, Secret, TIME_TO_CONNECT, crypto},
 };
 use rustls::ClientConfig;
 use rustls_platform_verifier::BuilderVerifierExt;

@@ -2,9 +2,11 @@
 
 mod file;
 mod folder;
+#[cfg(feature = "network")]
 mod ftp;
 mod login;
 mod server;
+#[cfg(feature = "network")]
 mod sftp;
 mod web;
 
@@ -15,6 +17,7 @@ pub(crate) use login::Login;
 use crate::{
     config::{Address, Protocol},
     error::Result,
+    network::Cause,
 };
 use server::Server;
 
@@ -25,14 +28,21 @@ pub(crate) fn download(
     seen: &mut Seen,
     take: &mut dyn FnMut(Download) -> Result<Wanted>,
 ) -> Result<()> {
-    let connect = || -> Result<Box<dyn Server>, _> {
-        match address.protocol {
-            Protocol::Sftp => Ok(Box::new(sftp::Sftp::connect(address, login)?)),
-            _ => Ok(Box::new(ftp::Ftp::connect(address, login)?)),
-        }
-    };
     match address.protocol {
         Protocol::Http => web::download(address, login, seen)?.into_iter().try_for_each(|file| take(file).map(drop)),
-        _ => server::download(address, (&connect, login), seen, take),
+        _ => server::download(address, (&|| connect(address, login), login), seen, take),
     }
+}
+
+#[cfg(feature = "network")]
+fn connect(address: &Address, login: &Login) -> Result<Box<dyn Server>, Cause> {
+    match address.protocol {
+        Protocol::Sftp => Ok(Box::new(sftp::Sftp::connect(address, login)?)),
+        _ => Ok(Box::new(ftp::Ftp::connect(address, login)?)),
+    }
+}
+
+#[cfg(not(feature = "network"))]
+fn connect(_: &Address, _: &Login) -> Result<Box<dyn Server>, Cause> {
+    Err(Cause::NoNetwork)
 }

@@ -13,7 +13,6 @@ use std::time::Duration;
 
 const ATTEMPTS: u32 = 3;
 const WAIT: Duration = Duration::from_secs(1);
-pub(super) const TIME_TO_CONNECT: Duration = Duration::from_secs(20);
 
 /// A connection that has logged in, and stands in the address's folder.
 pub(super) trait Server {

@@ -3,11 +3,11 @@
 use super::{
     file::Entry,
     login::Login,
-    server::{Server, TIME_TO_CONNECT, folder_and_name},
+    server::{Server, folder_and_name},
 };
 use crate::{
     config::Address,
-    network::{Cause, Limits, Secret},
+    network::{Cause, Limits, Secret, TIME_TO_CONNECT},
 };
 use jiff::Timestamp;
 use russh::{

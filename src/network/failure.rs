@@ -1,7 +1,7 @@
 //! Why a server gave no whole reply.
 
 use crate::error::{Error, Fix};
-use std::{fmt::Display, io};
+use std::fmt::Display;
 use url::Url;
 
 /// A connection that failed. It names the host alone, and never a secret.
@@ -14,6 +14,9 @@ pub(crate) struct Failure {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Cause {
+    #[cfg(not(feature = "network"))]
+    #[error("cannot be reached, since this build of skumatch has no network")]
+    NoNetwork,
     /// Nothing was sent.
     #[error("cannot be reached: {0}")]
     Unreachable(String),
@@ -51,6 +54,8 @@ impl Failure {
 
     pub fn fix(&self) -> Fix {
         Fix::from(match self.cause {
+            #[cfg(not(feature = "network"))]
+            Cause::NoNetwork => "Build it with the feature `network`",
             Cause::Unreachable(_) => "Check the address and the network, or try again later",
             Cause::Untrusted(_) => "Check the address and this computer's clock and certificates",
             Cause::NotEncrypted => "Write the address with https://",
@@ -72,39 +77,5 @@ impl Failure {
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Error {
         Error::refused(&failure, failure.fix())
-    }
-}
-
-impl From<io::Error> for Cause {
-    fn from(error: io::Error) -> Cause {
-        use io::ErrorKind::*;
-        if let Some(tls @ rustls::Error::InvalidCertificate(_)) = error.get_ref().and_then(|inner| inner.downcast_ref())
-        {
-            return Cause::Untrusted(tls.to_string());
-        }
-        match error.kind() {
-            ConnectionRefused | HostUnreachable | NetworkUnreachable | NetworkDown | AddrNotAvailable => {
-                Cause::Unreachable(error.kind().to_string())
-            }
-            TimedOut | WouldBlock => Cause::TimedOut,
-            _ => Cause::BrokenOff(error.to_string()),
-        }
-    }
-}
-
-impl From<ureq::Error> for Cause {
-    fn from(error: ureq::Error) -> Cause {
-        use ureq::{Error::*, Timeout};
-        match error {
-            Io(error) => error.into(),
-            Timeout(Timeout::Resolve | Timeout::Connect) => Cause::Unreachable("it did not answer in time".into()),
-            Timeout(_) => Cause::TimedOut,
-            HostNotFound | ConnectionFailed | ConnectProxyFailed(_) | InvalidProxyUrl => {
-                Cause::Unreachable(error.to_string())
-            }
-            Rustls(_) | Tls(_) => Cause::Untrusted(error.to_string()),
-            Http(_) | BadUri(_) => Cause::Unsendable,
-            other => Cause::BrokenOff(other.to_string()),
-        }
     }
 }

@@ -1,44 +1,24 @@
-//! The HTTP client: the system's certificates and proxy, and bounds on time, size, redirects and attempts.
+//! The HTTP client: redirects, further attempts, and where a secret may go.
 
-use super::{Cause, Failure, Request, Secret, host_and_port, is_private, is_this_computer, request::remove_user};
-use jiff::Timestamp;
-use rustls::crypto::CryptoProvider;
-use std::{borrow::Borrow, io::Read, sync::Arc, time::Duration};
-use ureq::{
-    Agent,
-    http::{self, HeaderMap, Method, StatusCode},
-    tls::{RootCerts, TlsConfig},
+use super::{
+    Cause, Failure, Limits, Request, Secret, host_and_port, is_private, is_this_computer, request::remove_user,
+    transport::Transport,
 };
+use http::{HeaderMap, Method, StatusCode};
+use jiff::Timestamp;
+use std::{borrow::Borrow, time::Duration};
 use url::Url;
 
 const REDIRECTS: usize = 10;
-const TIME_TO_CONNECT: Duration = Duration::from_secs(20);
 /// It doubles with each attempt.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// A server that asks for more patience is not asked again.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
-#[derive(Clone, Copy)]
-pub(crate) struct Limits {
-    /// For one attempt.
-    pub time: Duration,
-    /// How long the server may say nothing.
-    pub silence: Duration,
-    /// Of a reply, unpacked.
-    pub bytes: u64,
-    pub attempts: u32,
-}
-
-impl Default for Limits {
-    fn default() -> Limits {
-        Limits { time: Duration::from_secs(900), silence: Duration::from_secs(120), bytes: 1 << 30, attempts: 4 }
-    }
-}
-
 /// Keeps its connections, and may be shared between threads.
 #[derive(Clone)]
 pub(crate) struct Client {
-    agent: Agent,
+    transport: Transport,
     limits: Limits,
 }
 
@@ -52,26 +32,9 @@ pub(crate) struct Reply {
     secrets: Vec<Secret>,
 }
 
-#[expect(deprecated, reason = "the provider with post-quantum key exchange takes minutes longer to build")]
-pub(crate) fn crypto() -> Arc<CryptoProvider> {
-    Arc::new(rustls::crypto::ring::default_provider())
-}
-
 impl Client {
     pub fn new(limits: Limits) -> Client {
-        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
-        let config = Agent::config_builder()
-            .tls_config(tls.unversioned_rustls_crypto_provider(crypto()).build())
-            .user_agent(concat!("skumatch/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .timeout_resolve(Some(TIME_TO_CONNECT))
-            .timeout_connect(Some(TIME_TO_CONNECT))
-            .timeout_per_read(Some(limits.silence))
-            .timeout_per_write(Some(limits.silence))
-            .timeout_global(Some(limits.time))
-            .max_idle_connections_per_host(8);
-        Client { agent: config.build().new_agent(), limits }
+        Client { transport: Transport::new(limits), limits }
     }
 
     /// Tries again, after the wait that the server asks for, while that may help and can do no harm.
@@ -117,32 +80,11 @@ impl Client {
         for (name, value) in request.headers.iter().chain(secret_headers) {
             head = head.header(name, value);
         }
-        let (head, body) = match &request.body {
-            Some(body) => self.run(url, head.body(&body[..])),
-            None => self.run(url, head.body(())),
-        }?
-        .into_parts();
-        let too_large = Cause::TooLarge(self.limits.bytes);
-        if body.content_length() > Some(self.limits.bytes) {
-            return Err(too_large);
-        }
-        let mut bytes = Vec::new();
-        let size = body.into_reader().take(self.limits.bytes + 1).read_to_end(&mut bytes).map_err(ureq::Error::from)?;
-        if size as u64 > self.limits.bytes {
-            return Err(too_large);
-        }
-        let (status, secrets) = (head.status.as_u16(), request.secrets.clone());
-        Ok(Reply { status, body: bytes, url: url.clone(), headers: head.headers, secrets })
-    }
-
-    fn run(
-        &self,
-        url: &Url,
-        request: http::Result<http::Request<impl ureq::AsSendBody>>,
-    ) -> Result<http::Response<ureq::Body>, ureq::Error> {
-        let request = self.agent.configure_request(request?);
+        let head = head.body(()).map_err(|_| Cause::Unsendable)?;
         // Through a proxy, plain HTTP to this computer would leave it.
-        self.agent.run(if is_this_computer(url) { request.proxy(None) } else { request }.build())
+        let (head, body) = self.transport.exchange(head, request.body.as_deref(), is_this_computer(url))?.into_parts();
+        let (status, secrets) = (head.status.as_u16(), request.secrets.clone());
+        Ok(Reply { status, body, url: url.clone(), headers: head.headers, secrets })
     }
 }
 

@@ -2,16 +2,22 @@
 
 mod failure;
 mod http;
+mod limits;
 mod parallel;
 mod request;
 mod secrets;
+#[cfg_attr(not(feature = "network"), path = "no_transport.rs")]
+mod transport;
 
 pub(crate) use failure::{Cause, Failure};
-pub(crate) use http::{Client, Limits, Reply, crypto};
+pub(crate) use http::{Client, Reply};
+pub(crate) use limits::{Limits, TIME_TO_CONNECT};
 pub(crate) use parallel::each_at_once;
 pub(crate) use request::Request;
 pub use secrets::SecretName;
 pub(crate) use secrets::{Secret, Secrets};
+#[cfg(feature = "network")]
+pub(crate) use transport::crypto;
 
 use url::{Host, Url};
 

@@ -2,7 +2,7 @@
 
 use super::Secret;
 use base64::{Engine, prelude::BASE64_STANDARD};
-use ureq::http::Method;
+use http::Method;
 use url::Url;
 
 pub(crate) struct Request {

@@ -152,8 +152,9 @@ fn completion(reply: &Reply, questions: &[&Question]) -> Completion {
     let tokens = ["prompt_tokens", "completion_tokens"].map(|kind| body["usage"][kind].as_u64().unwrap_or_default());
     let content = object_in(body["choices"][0]["message"]["content"].as_str().unwrap_or_default()).unwrap_or_default();
     let given = content["answers"].as_array().map_or(&[][..], Vec::as_slice);
+    let number_of = |answer: &Value| answer["id"].as_u64().or_else(|| answer["id"].as_str()?.parse().ok());
     let answer_to = |(number, question): (u64, &&Question)| {
-        let mut own = given.iter().filter(|answer| answer["id"] == number || answer["id"] == number.to_string());
+        let mut own = given.iter().filter(|answer| number_of(answer) == Some(number));
         // Two answers to one question are none.
         answer(own.next().xor(own.next())?, question, reply)
     };

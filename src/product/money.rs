@@ -1,6 +1,6 @@
 //! Amounts of money, and numbers as people write them.
 
-use super::{Currency, title::unit_named};
+use super::Currency;
 use rust_decimal::{Decimal, RoundingStrategy};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -135,15 +135,6 @@ impl<'a> WrittenAmount<'a> {
         })?;
         let value = Decimal::try_from_i128_with_scale(mantissa, u32::try_from(fraction.len()).ok()?).ok()?;
         (is_grouped_well && value < Decimal::from(10_u64.pow(MOST_WHOLE_DIGITS))).then_some(value)
-    }
-
-    /// Whether it is a number with a unit or a currency, and so no code.
-    pub fn is_measure(self) -> bool {
-        let is_number = |mark| self.value(mark).is_some();
-        DecimalMark::BOTH.into_iter().any(|mark| self.money(mark).is_some())
-            || (self.before.is_empty()
-                && unit_named(self.after).is_some()
-                && DecimalMark::BOTH.into_iter().any(is_number))
     }
 
     /// The amount as money, if nothing but a currency stands around it.

@@ -1,7 +1,7 @@
 //! What one cell looks like.
 
 use super::values::{is_error, plain};
-use crate::product::{DecimalMark, Gtin, Money, Stock, WrittenAmount};
+use crate::product::{DecimalMark, Gtin, Money, Stock, WrittenAmount, title::unit_named};
 
 /// In characters. A longer text is a description.
 const LONGEST_NAME: usize = 150;
@@ -46,4 +46,13 @@ pub fn is_amount(cell: &str) -> bool {
 
 pub fn is_stock(cell: &str) -> bool {
     DecimalMark::BOTH.into_iter().any(|mark| Stock::parse(&plain(cell), mark).is_some())
+}
+
+/// A number with a unit or a currency, and so no code.
+pub fn is_measure(cell: &str) -> bool {
+    let Some(written) = WrittenAmount::find(cell) else { return false };
+    let has_unit = written.before.is_empty() && unit_named(written.after).is_some();
+    DecimalMark::BOTH
+        .into_iter()
+        .any(|mark| written.money(mark).is_some() || (has_unit && written.value(mark).is_some()))
 }

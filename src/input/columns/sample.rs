@@ -3,12 +3,9 @@
 use crate::{
     input::cells::{
         grid::{Grid, Row},
-        looks::{amount, has_digit, is_amount, is_barcode, is_blank, is_long, is_stock, is_wordy, is_zero},
+        looks::{amount, has_digit, is_amount, is_barcode, is_blank, is_long, is_measure, is_stock, is_wordy, is_zero},
     },
-    product::{
-        WrittenAmount,
-        lexicon::{CellWord, cell_word},
-    },
+    product::lexicon::{CellWord, cell_word},
 };
 use rustc_hash::FxHashSet;
 
@@ -106,7 +103,7 @@ impl<'a> Sample<'a> {
                 && has_digit(cell)
                 && cell.contains(char::is_alphabetic)
                 && !cell.contains([' ', ':', '@'])
-                && WrittenAmount::find(cell).is_none_or(|written| !written.is_measure())
+                && !is_measure(cell)
         };
         // Codes of digits alone are all as long, and are not round as prices are.
         let width = self.cells(column).next().map_or(0, str::len);
