@@ -1,7 +1,7 @@
 //! Any text as a title, through analysis, comparison and reasons.
 #![no_main]
 
-use skumatch::{Index, Matcher, ProductOption, ReadOptions, Record, Source};
+use skumatch::{Index, Matcher, ReadOptions, Record, Source, product::ProductOption};
 use std::sync::LazyLock;
 
 static SHOP: LazyLock<(Index, tempfile::TempDir)> = LazyLock::new(|| {

@@ -3,7 +3,7 @@ use super::{
     spot_check,
     terminal::{confirm, counted, report_batch},
 };
-use skumatch::{Extent, Project, Result, Supplier};
+use skumatch::{Project, Result, Supplier, supplier::Extent};
 
 /// Confirm a supplier's matched rows as one batch
 #[derive(clap::Args)]

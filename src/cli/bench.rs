@@ -1,5 +1,5 @@
 use super::{flags::MatchFlags, index::CatalogFlags, reading::ReadFlags};
-use skumatch::{Destination, Error, Project, Result, Run, Stage};
+use skumatch::{Destination, Error, Project, Result, Run, matching::Stage};
 use std::{path::PathBuf, sync::Mutex, time::Instant};
 
 /// Time a match, stage by stage

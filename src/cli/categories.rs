@@ -2,7 +2,10 @@ use super::{
     flags::{Author, OutFlags},
     terminal::report_batch,
 };
-use skumatch::{Cell, Project, Result, Table};
+use skumatch::{
+    Project, Result,
+    output::{Cell, Table},
+};
 
 /// List a supplier's categories with suggestions, or map them to the shop's
 #[derive(clap::Args)]

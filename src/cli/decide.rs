@@ -1,6 +1,6 @@
 use super::{flags::Author, terminal::report_batch};
 use clap::ArgGroup;
-use skumatch::{Choice, Pack, Project, Result};
+use skumatch::{Choice, Project, Result, product::Pack};
 use std::path::PathBuf;
 
 /// Decide a row, or many from a table

@@ -3,7 +3,11 @@ use super::{
     reading::ReadFlags,
     terminal::{counted, progress, report_batch},
 };
-use skumatch::{Cell, DuplicateGroup, Project, Result, Table};
+use skumatch::{
+    Project, Result,
+    output::{Cell, Table},
+    project::DuplicateGroup,
+};
 use std::path::PathBuf;
 
 /// Find one product under several SKUs, in the catalog or in a feed

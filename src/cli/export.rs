@@ -2,7 +2,7 @@ use super::{
     flags::OutFlags,
     terminal::{counted, refused},
 };
-use skumatch::{DraftChoice, Export, Platform, Project, Result};
+use skumatch::{Project, Result, drafts::DraftChoice, project::Export, shop::Platform};
 
 /// Write mappings, offers or drafts of new products
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! Flags that several commands share, and what they mean to the library.
 
 use super::{advice::advice, reading::report_reading, terminal::counted};
-use skumatch::{Config, Destination, Error, Event, Fix, Format, Matcher, Model, Project, Result, Settings};
+use skumatch::{Config, Destination, Error, Event, Fix, Format, Matcher, Project, Result, Settings, matching::Model};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ fn report(event: Event) {
         Event::Asked(asked) => tell!("{asked}"),
         Event::Warning(warning) => tell!("warning: {}", warning.with_advice(advice)),
         Event::Indexed(changes) => {
-            let (items, skumatch::IndexChanges { added, changed, removed, .. }) =
+            let (items, skumatch::index::IndexChanges { added, changed, removed, .. }) =
                 (counted(changes.items, "item"), changes);
             tell!("Indexed {items}: {added} added, {changed} changed, {removed} removed.")
         }

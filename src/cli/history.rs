@@ -1,5 +1,8 @@
 use super::flags::OutFlags;
-use skumatch::{Cell, Project, Result, Table};
+use skumatch::{
+    Project, Result,
+    output::{Cell, Table},
+};
 
 /// List who decided what, the newest first
 #[derive(clap::Args)]

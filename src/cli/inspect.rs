@@ -3,7 +3,7 @@ use super::{
     reading::{ReadFlags, columns_read, first_faults},
     terminal::counted,
 };
-use skumatch::{Project, Record, Result, Source, write_records};
+use skumatch::{Project, Record, Result, Source, output::write_records};
 use std::path::PathBuf;
 
 /// Show how a file is read

@@ -4,7 +4,11 @@ use super::{
 };
 use clap::ArgGroup;
 use rust_decimal::Decimal;
-use skumatch::{Batch, ItemRule, Project, Result, update::Line};
+use skumatch::{
+    Project, Result,
+    supplier::{Batch, ItemRule},
+    update::Line,
+};
 
 /// Release an item's hold, pin its price, or leave it alone
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use super::{
     reading::ReadFlags,
     terminal::{counted, progress},
 };
-use skumatch::{Feed, ListOptions, Project, Result, Run, Stage, Status};
+use skumatch::{Feed, ListOptions, Project, Result, Run, Status, matching::Stage};
 use std::path::{Path, PathBuf};
 
 /// Say which rows of a list are known, new, or need a person

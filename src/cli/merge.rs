@@ -3,8 +3,9 @@ use super::{
     terminal::{counted, progress},
 };
 use skumatch::{
-    Platform, Project, Result,
+    Project, Result,
     merge::{Merge, MergeOptions},
+    shop::Platform,
 };
 use std::path::PathBuf;
 

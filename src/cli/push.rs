@@ -5,7 +5,9 @@ use super::{
 };
 use indicatif::ProgressBar;
 use skumatch::{
-    Creation, DraftChoice, Project, Result, ShopProgress,
+    Project, Result,
+    drafts::DraftChoice,
+    shop::{Creation, ShopProgress},
     update::{Line, Plan},
 };
 use std::process::ExitCode;

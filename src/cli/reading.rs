@@ -1,7 +1,11 @@
 //! How a person says how to read a file, and is told how it was read.
 
 use super::{advice::advice, terminal::counted};
-use skumatch::{DecimalMark, Fault, Field, FieldColumn, ReadOptions, Result, Source};
+use skumatch::{
+    Field, ReadOptions, Result, Source,
+    input::{Fault, FieldColumn},
+    product::DecimalMark,
+};
 use std::{
     collections::HashMap,
     hash::Hash,

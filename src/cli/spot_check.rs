@@ -1,7 +1,10 @@
 //! `approve --sample`: the questions of a spot check, and what it found.
 
 use super::terminal::{ask, counted, refused, report_batch};
-use skumatch::{CheckedGroup, Extent, Result, Sampled, Supplier};
+use skumatch::{
+    Result, Supplier,
+    supplier::{CheckedGroup, Extent, Sampled},
+};
 
 pub fn run(supplier: &mut Supplier, confirm: Option<Extent>, by: &str) -> Result<()> {
     let check = supplier.start_spot_check()?;

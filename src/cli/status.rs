@@ -1,5 +1,5 @@
 use super::{advice::advice, terminal::counted};
-use skumatch::{Progress, Project, Result, Summary};
+use skumatch::{Project, Result, Summary, supplier::Progress};
 use std::process::ExitCode;
 
 /// Show what waits for a person, and what keeps rows from being ready

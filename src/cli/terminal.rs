@@ -77,6 +77,6 @@ pub fn progress(doing: &'static str, length: Option<usize>) -> ProgressBar {
     bar
 }
 
-pub fn report_batch(batch: &skumatch::Batch) {
+pub fn report_batch(batch: &skumatch::supplier::Batch) {
     tell!("Saved: {}. `skumatch undo {}` takes it back.", batch.summary, batch.id);
 }

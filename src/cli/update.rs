@@ -3,7 +3,7 @@ use super::{
     terminal::progress,
     update_report::{report_plan, report_pushed, say_totals},
 };
-use skumatch::{Format, Project, Result, Update, UpdateOptions, Week};
+use skumatch::{Format, Project, Result, UpdateOptions, Week, project::Update};
 use std::{path::PathBuf, process::ExitCode};
 
 /// Write the shop's update, with its plan and its rollback

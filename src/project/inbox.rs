@@ -162,7 +162,7 @@ impl Project {
             for file in &files {
                 match self.record_named(&mut recorder, name, file) {
                     Ok(()) => has_recorded = true,
-                    Err(error @ Error::Store(_)) => return Err(error),
+                    Err(error @ Error::Store { .. }) => return Err(error),
                     Err(error) => drop(failure.get_or_insert(error)),
                 }
             }

@@ -23,6 +23,7 @@ mod updates;
 mod uploads;
 mod week;
 
+pub use crate::network::SecretName;
 pub use downloads::Fetched;
 pub use duplicates::DuplicateGroup;
 pub use exports::{DraftImport, Export};

@@ -137,6 +137,14 @@ impl Store {
     }
 }
 
+#[doc(hidden)]
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Error {
+        let is_damaged = error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseCorrupt);
+        Error::Store { cause: error.to_string(), is_damaged }
+    }
+}
+
 fn now() -> String {
     format!("{:.0}", jiff::Timestamp::now())
 }

@@ -29,6 +29,7 @@ mod status;
 mod tables;
 mod trust;
 
+pub use crate::store::{Batch, Cause, Doubt, Grounds, ItemRule, Term};
 pub use categories::CategoryMapping;
 pub(crate) use categories::shop_categories;
 pub use changes::{Change, ChangeKind};

@@ -52,7 +52,7 @@ pub(super) struct Failure(StatusCode, String);
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         Failure(
-            if matches!(error, Error::Store(_)) { StatusCode::INTERNAL_SERVER_ERROR } else { StatusCode::CONFLICT },
+            if matches!(error, Error::Store { .. }) { StatusCode::INTERNAL_SERVER_ERROR } else { StatusCode::CONFLICT },
             sentence(&error),
         )
     }

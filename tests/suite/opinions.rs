@@ -5,7 +5,7 @@ use crate::{
     shop::{Row, Shop},
 };
 use serde_json::{Value, json};
-use skumatch::{Grounds, Project, Standing};
+use skumatch::{Project, opinion::Standing, supplier::Grounds};
 
 const MAKES: [&str; 10] = ["Alba", "Borna", "Corvo", "Delta", "Elgin", "Fjord", "Gavia", "Hesper", "Ibex", "Juno"];
 const GOODS: [&str; 8] = ["Shampoo", "Conditioner", "Soap", "Lotion", "Balm", "Scrub", "Tonic", "Serum"];

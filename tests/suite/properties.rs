@@ -1,7 +1,7 @@
 use crate::shop::seeded;
 use proptest::{collection::vec, prelude::*};
 use rust_decimal::Decimal;
-use skumatch::{Gtin, Index, Matcher, ReadOptions, Record, Source, Stock};
+use skumatch::{Index, Matcher, ReadOptions, Record, Source, Stock, product::Gtin};
 
 /// Text made of the pieces that the parsers branch on.
 const AWKWARD: &str = r#"([0-9]{1,4}|[-+./,x*'"% ]|[a-z]{1,3}|ml|kg|in|no|pack of|for|to|л|с|½|×|茶|克|ｶﾞ|\PC){0,24}"#;

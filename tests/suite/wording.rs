@@ -1,7 +1,10 @@
 //! Words that only one side has, cases of an item, and what a supplier's wording teaches.
 
 use crate::shop::{Shop, project, table};
-use skumatch::{Index, Matcher, Record, Status, Terms, UnitOfSale, Verdict, Veto};
+use skumatch::{
+    Index, Matcher, Record, Status, Verdict,
+    product::{Terms, UnitOfSale, Veto},
+};
 
 fn verdicts(items: &[impl AsRef<str>], rows: &[Record]) -> Vec<Verdict> {
     let folder = tempfile::tempdir().unwrap();

@@ -11,7 +11,7 @@ use crate::{
     server::{Reply, Server},
     shop::Shop,
 };
-use skumatch::Platform;
+use skumatch::shop::Platform;
 
 impl Visit {
     fn test_connection(&self, title: &str) -> String {

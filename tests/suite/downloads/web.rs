@@ -5,7 +5,7 @@ use crate::{
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
 use jiff::{SignedDuration, Timestamp};
-use skumatch::{Project, SecretName};
+use skumatch::{Project, project::SecretName};
 use std::io::Write;
 
 fn days_ago(days: i64) -> Timestamp {

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::server::{Reply, Request, Server};
 use serde_json::Value;
-use skumatch::Platform;
+use skumatch::shop::Platform;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 pub const KEY: &str = "key_of_the_mock";

@@ -12,7 +12,7 @@ use crate::{
 use mock::{KEY, Mock, SECRET, is_write, json};
 use model::{ITEMS, Item, barcode, items, size, title};
 use serde_json::{Value, json};
-use skumatch::{Platform, Project, SecretName, update::Fate};
+use skumatch::{Project, project::SecretName, shop::Platform, update::Fate};
 
 const BOTH: [Platform; 2] = [Platform::Shopify, Platform::WooCommerce];
 const RULES: &str = "[pricing]\nmarkup = 100\ntax = 0\n[stock]\nupdate = true\ndiscontinued = 'unpublish'

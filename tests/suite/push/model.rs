@@ -1,7 +1,7 @@
 //! A small shop, which the mocks of both APIs and the random weeks share.
 
 use rust_decimal::Decimal;
-use skumatch::Platform;
+use skumatch::shop::Platform;
 
 /// Its SKU is `S` and its place. Two neighbours are the sizes of one product.
 #[derive(Clone, Debug, PartialEq)]

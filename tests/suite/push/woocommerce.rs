@@ -6,7 +6,7 @@ use super::{
 };
 use crate::server::{Reply, Request};
 use serde_json::{Value, json};
-use skumatch::Platform;
+use skumatch::shop::Platform;
 
 const PARENT: usize = 90;
 /// An item's id is this and its place.

@@ -12,7 +12,10 @@ use crate::{
 use proptest::{collection::vec, prelude::*};
 use rust_decimal::Decimal;
 use skumatch::{
-    Choice, ItemRule, Platform, Project, Update, UpdateOptions,
+    Choice, Project, UpdateOptions,
+    project::Update,
+    shop::Platform,
+    supplier::ItemRule,
     update::{Line, Plan, ShopField},
 };
 use std::collections::BTreeSet;
