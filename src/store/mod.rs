@@ -21,7 +21,7 @@ pub(crate) use decisions::{Decision, Logged, Outcome, Snapshot};
 pub(crate) use deliveries::{Delivery, RECENT, Recent};
 pub use doubt::{Cause, Doubt, Term};
 pub use history::Batch;
-pub(crate) use lists::{FormerKeys, List, ListState, Missing, RowSource};
+pub(crate) use lists::{ColumnsByKind, FormerKeys, List, ListState, Missing, RowSource};
 pub(crate) use loans::Lenders;
 pub(crate) use opinions::{ModelInfo, Opinions};
 pub(crate) use proposals::{KeptWording, MatchChoices, Matched, Proposal};

@@ -1,9 +1,9 @@
 //! Whether a row or an item is still the one that was decided on.
 
 use crate::{
-    identity::{Change, Description, describe},
+    identity::{Change, Conflict, ConflictKind, Description, ITEM, ROW, describe},
     index::{Index, Item, ItemNo, Items},
-    product::{Gtin, Pack, Record, UnitOfSale, fold_sku, title::Title},
+    product::{Gtin, Pack, Record, UnitOfSale, fold_sku, lexicon::Kind, title::Title},
     store::Snapshot,
 };
 use rust_decimal::prelude::ToPrimitive;
@@ -165,4 +165,21 @@ pub(super) fn new_conflict(then: [&str; 2], now: [&str; 2]) -> Option<String> {
     let is_new = |kind| known.iter().all(|known| known.kind != kind);
     let new = comparison.conflicts.iter().find(|conflict| !conflict.is_tentative() && is_new(conflict.kind))?;
     Some(describe(*new, comparison.titles, now))
+}
+
+/// Another amount that a row states than the item that a table maps it to. A person's table outweighs any other
+/// difference, and a pack is a matter for its offer.
+pub(super) fn other_amount(names: [&str; 2]) -> Option<String> {
+    if names[0] == names[1] {
+        return None;
+    }
+    let [row, item] = names.map(|name| Description::new(name, ""));
+    let comparison = row.compare(&item);
+    let is_amount = |conflict: &&Conflict| {
+        let is_stated = |side: usize| {
+            conflict.at[side].is_some_and(|at| comparison.titles[side].tokens[usize::from(at)].kind() != Kind::Pack)
+        };
+        conflict.kind == ConflictKind::Quantity && is_stated(ROW) && is_stated(ITEM)
+    };
+    Some(describe(*comparison.conflicts.iter().find(is_amount)?, comparison.titles, names))
 }

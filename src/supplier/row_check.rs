@@ -2,7 +2,7 @@
 
 use super::{
     log::{Log, RowDecision, in_force},
-    recheck::new_conflict,
+    recheck::{new_conflict, other_amount},
     state::{Earlier, Mapping, RowState, Settled, send_to_review},
 };
 use crate::{
@@ -119,6 +119,7 @@ impl<'a> RowCheck<'a> {
         }
         let now = [&*name, self.index.item(item).name];
         let conflict = new_conflict([&decision.row.name, &then.name], now);
+        let conflict = conflict.or_else(|| if decision.row.is_imported { other_amount(now) } else { None });
         let doubt = conflict.map(|conflict| format!("it was confirmed as {label}, but now {conflict}")).or_else(|| {
             let cause = decision.row.outdates_pack(self.row, change.max(item_change), (*pack)?)?;
             Some(format!("it was confirmed as {} of {label}, but now {cause}", (*pack)?))

@@ -229,10 +229,7 @@ fn a_dearer_supplier_does_not_step_in_for_rows_whose_absence_is_in_doubt() {
 #[test]
 fn a_lost_status_or_warehouse_holds_the_stock() {
     let shop = shop("", &list("Cost,Status,Stock", &["8,EOL,4", "8,Active,4"]));
-    assert_eq!(
-        shop.sends("velo-1.csv", 8, &list("Cost,Lifecycle 2,Stock", &["8,EOL,4", "8,Active,4"])).doubts(),
-        ["status"]
-    );
+    assert_eq!(shop.sends("velo-1.csv", 8, &list("Cost,Col Z,Stock", &["8,EOL,4", "8,Active,4"])).doubts(), ["status"]);
     let counts = |header: &str| {
         (0..16).fold(format!("Article,{header},Stock\n"), |text, at| format!("{text}V{},W{},2\n", at % 8, at / 8))
     };

@@ -10,7 +10,7 @@ use crate::{
     input::Field,
     pricing::SupplierTerms,
     product::{Record, Stock, fold_sku},
-    store::{Cause, Columns, Doubt, List, Missing, RowSource, Term},
+    store::{Cause, Columns, ColumnsByKind, Doubt, List, Missing, RowSource, Term},
     supplier::log::Log,
 };
 use rayon::prelude::*;
@@ -175,8 +175,11 @@ impl Review<'_, '_> {
     /// What a file of changes leaves open: the terms of a row that has none to keep, and the warehouses that it does not
     /// name. Returns whether it raised nothing.
     fn check_changes(&self, list: &List, trusted: &[Option<Record>], found: &mut Found) -> bool {
-        let columns = self.arrival.delivery.columns.as_ref().and_then(|now| Some((self.trusted_columns(now)?, now)));
-        let (Some((columns, now)), false) = (columns, self.kind.is_whole) else { return true };
+        let ColumnsByKind { whole, changes, .. } = &self.before.state.trusted_columns;
+        let (Some(columns), Some(now)) = (whole, &self.arrival.delivery.columns) else { return true };
+        if self.kind.is_whole || changes.as_ref().is_some_and(|trusted| trusted.reads_as(now)) {
+            return true;
+        }
         let mut causes = Vec::new();
         for term in TERMS_OF_A_COST {
             let mut stating =
@@ -336,7 +339,8 @@ impl Review<'_, '_> {
         let columns = self.arrival.delivery.columns.clone();
         match self.kind {
             Kind { is_stock: true, .. } if is_read_alike => (newest.stock, trusted.stock) = (columns.clone(), columns),
-            Kind { is_stock: true, .. } => newest.stock = columns,
+            Kind { is_stock: true, is_whole: true } => newest.stock = columns,
+            Kind { is_stock: true, .. } => (newest.stock, newest.changes) = (columns.clone(), columns),
             Kind { is_whole: true, .. } if !is_misread => (newest.whole, trusted.whole) = (columns.clone(), columns),
             Kind { is_whole: true, .. } => newest.whole = columns,
             _ if is_read_alike => {}
