@@ -40,10 +40,10 @@ fn the_queue_learns_what_was_lent_after_its_list_came() {
 #[test]
 fn an_old_mapping_holds_for_its_row_as_it_is_and_no_other() {
     let shop = Shop::with_catalog("sku,name\nOIL,Sierra Olive Oil 1 L\n");
-    shop.list("sku,name\n1,Sierra Oil Tin 920 g No. 4\n");
+    shop.list("sku,name\n1,Sierra Oil Pro Kit No. 4\n");
     shop.write("old.csv", "supplier_sku,catalog_sku\n1,OIL\n").ok("decide --supplier Acme --from old.csv");
     assert_eq!(shop.mapping("1"), "matched OIL true");
-    shop.list("sku,name\n1,Sierra Oil Tin 4600 g No. 4\n");
+    shop.list("sku,name\n1,Sierra Vinegar No. 9\n");
     assert_eq!(shop.mapping("1"), "review  false");
 }
 
