@@ -155,11 +155,12 @@ pub struct Running(pub Child);
 
 impl Running {
     pub fn line_with(&mut self, text: &str) -> String {
-        BufReader::new(self.0.stdout.as_mut().unwrap())
-            .lines()
-            .map(Result::unwrap)
-            .find(|line| line.contains(text))
-            .unwrap()
+        self.find_line(text).unwrap()
+    }
+
+    /// `None` if it ends without one.
+    pub fn find_line(&mut self, text: &str) -> Option<String> {
+        BufReader::new(self.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap).find(|line| line.contains(text))
     }
 }
 

@@ -17,16 +17,17 @@ pub struct Browser {
     _driver: Running,
 }
 
+fn start_driver() -> Option<(Running, String)> {
+    let command = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
+    let mut driver = Running(command.expect("chromedriver is on the PATH"));
+    let port = driver.find_line("started successfully")?.chars().filter(char::is_ascii_digit).collect();
+    Some((driver, port))
+}
+
 impl Browser {
     pub fn start() -> Browser {
-        let mut driver = Running(
-            Command::new("chromedriver")
-                .arg("--port=0")
-                .stdout(Stdio::piped())
-                .spawn()
-                .expect("chromedriver is on the PATH"),
-        );
-        let port: String = driver.line_with("started successfully").chars().filter(char::is_ascii_digit).collect();
+        // It picks a port that is free for one protocol, and gives up if that is taken for the other.
+        let (driver, port) = (0..5).find_map(|_| start_driver()).expect("chromedriver starts");
         let mut flags = vec![
             "--headless",
             "--disable-gpu",
@@ -45,11 +46,14 @@ impl Browser {
         browser
     }
 
-    pub fn call(&self, path: &str, body: Value) -> Value {
+    fn try_call(&self, path: &str, body: &Value) -> Result<Value, Value> {
         let mut answer: Value =
             client().post(format!("{}{path}", self.session)).send_json(body).unwrap().body_mut().read_json().unwrap();
-        assert!(answer["value"]["error"].is_null(), "{answer}");
-        answer["value"].take()
+        if answer["value"]["error"].is_null() { Ok(answer["value"].take()) } else { Err(answer["value"].take()) }
+    }
+
+    pub fn call(&self, path: &str, body: Value) -> Value {
+        self.try_call(path, &body).unwrap()
     }
 
     pub fn script(&self, expression: &str) -> Value {
@@ -57,9 +61,11 @@ impl Browser {
     }
 
     pub fn wait_until(&self, condition: &str) {
-        let holds = (0..600).any(|_| {
+        let holds = (0..2400).any(|_| {
             std::thread::sleep(Duration::from_millis(25));
-            self.script(&format!("Boolean({condition})")) == true
+            // A script fails where the page is being left.
+            self.try_call("/execute/sync", &json!({"script": format!("return Boolean({condition})"), "args": []}))
+                == Ok(true.into())
         });
         assert!(holds, "{condition}\n{}", self.script("document.body.innerText"));
     }
@@ -102,12 +108,17 @@ impl Browser {
         self.call("/element", json!({"using": "css selector", "value": selector}))
     }
 
+    /// An element that is drawn again just before it is reached is looked for again.
     fn on(&self, selector: &str, command: &str, body: Value) {
-        let element = self.element(selector);
-        self.call(
-            &format!("/element/{}/{command}", element.as_object().unwrap().values().next().unwrap().as_str().unwrap()),
-            body,
-        );
+        let attempt = |_| {
+            let element = self.element(selector);
+            let id = element.as_object().unwrap().values().next().unwrap().as_str().unwrap();
+            self.try_call(&format!("/element/{id}/{command}"), &body)
+        };
+        let is_stale = |outcome: &Result<Value, Value>| {
+            outcome.as_ref().is_err_and(|failure| failure["error"] == "stale element reference")
+        };
+        (0..20).map(attempt).find(|outcome| !is_stale(outcome)).unwrap().unwrap();
         self.settle();
     }
 

@@ -160,3 +160,20 @@ fn every_page_fits_a_laptop_and_a_phone() {
         assert!(places[0] == places[1] && is_in_view == true);
     }
 }
+
+#[test]
+#[ignore = "needs a browser"]
+fn the_queue_learns_from_answers_and_says_what_they_settled() {
+    let goods = ["Kettle", "Teapot", "Colander", "Skillet", "Tureen", "Ladle", "Whisk", "Grater", "Sieve", "Platter"];
+    let makes = ["Alba", "Borna", "Corvo", "Delmar"];
+    let names = || makes.iter().flat_map(|make| goods.map(|good| format!("{make} {good} Steel"))).zip(0..);
+    let shop =
+        Shop::with_catalog(&names().fold("sku,name\n".to_owned(), |text, (name, at)| format!("{text}S{at},{name}\n")));
+    let row = |(name, at)| format!("A{at},{name}{}\n", if at % 4 == 0 { " Giftboxed" } else { "" });
+    shop.list(&format!("sku,name\n{}", names().map(row).collect::<String>()));
+    let visit = Visit::to(shop, "/review/Acme");
+    assert_eq!(visit.browser.text("#to-review"), "10");
+    visit.browser.press("aaaaa");
+    visit.browser.wait_until("fetch(location).then((page) => page.text()).then((text) => (window.page = text)) && window.page?.includes('Your 5 answers settled 5 more rows')");
+    assert_eq!(visit.shop.rows("export offers").len(), 5);
+}
