@@ -61,7 +61,7 @@ impl ReadFlags {
 /// Which column became each field that changes a match or an amount.
 pub fn columns_read(source: &Source) -> String {
     use Field::*;
-    const SHOWN: [Field; 18] = [
+    const SHOWN: [Field; 19] = [
         Sku,
         Name,
         Barcode,
@@ -80,6 +80,7 @@ pub fn columns_read(source: &Source) -> String {
         PromoCost,
         MinPrice,
         Warehouse,
+        Arrival,
     ];
     let read: Vec<FieldColumn> = source.sheets().into_iter().flat_map(|sheet| sheet.fields).collect();
     let describe = |field: Field| {

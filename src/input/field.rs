@@ -95,6 +95,8 @@ pub enum Field {
     MinPrice,
     /// Where the row's stock lies.
     Warehouse,
+    /// The day on which goods are to come. Until then they are no stock.
+    Arrival,
     /// Yes or no: whether the row is taken out of the list.
     Deleted,
     /// New, used or refurbished.

@@ -34,7 +34,7 @@ impl Columns {
         let is_chosen = |field| options.columns.iter().any(|(chosen, _)| *chosen == field);
         columns.assign_by_rank(labels, claims(labels, sample, export.is_some()), sample);
         if export.is_none() {
-            columns.add_larger_orders(breaks.into_iter().filter(|(field, _)| !is_chosen(*field)).collect());
+            columns.skip_unused_breaks(breaks.into_iter().filter(|(field, _)| !is_chosen(*field)).collect(), sample);
             if !is_chosen(Field::Stock) {
                 columns.add_warehouses(labels, sample);
             }
@@ -50,12 +50,14 @@ impl Columns {
         }
         columns.add_barcodes(labels);
         columns.pair_currencies(labels);
-        // A list of barcodes or of stock needs no names, unless it seems to have them under an unknown header.
+        // A list of barcodes or SKUs needs no names, unless it seems to have them under an unknown header.
         let has = |field| columns.get(field).is_some();
+        // Any table may have an "ID".
         let has_values = has(Field::Stock) || Field::AMOUNTS.into_iter().any(has);
+        let has_codes = has(Field::Sku) && (has_values || columns.get(Field::Sku) != columns.get(Field::Id));
         let may_have_names =
             columns.missing.iter().any(|(field, _)| *field == Field::Name) || columns.is_ambiguous(Field::Name);
-        if !has(Field::Name) && (may_have_names || !(has(Field::Barcode) || has(Field::Sku) && has_values)) {
+        if !has(Field::Name) && (may_have_names || !(has(Field::Barcode) || has_codes)) {
             return Err(columns.ambiguity(Field::Name, labels).unwrap_or_else(|| no_name(labels)));
         }
         Ok(columns)
@@ -142,13 +144,14 @@ impl Columns {
         }
     }
 
-    /// A promotion needs a regular amount to lower. Beside a cost or a retail price, a "Sale price" is the customer's.
+    /// A promotion lowers a regular amount, which a file of changes leaves out.
+    /// Beside a cost or a retail price, a "Sale price" is the customer's.
     fn check_promotion(&mut self, labels: &[Label]) {
         let Some(column) = self.get(Field::PromoCost) else { return };
         let has = |field| self.get(field).is_some();
         let is_sure = labels[column].fields.contains(&(0, Field::PromoCost));
         let is_charged = match (has(Field::Cost), has(Field::Retail)) {
-            (false, false) => has(Field::Price),
+            (false, false) => has(Field::Price) || (is_sure && (!has(Field::Name) || has(Field::PromoTo))),
             (has_cost, _) => is_sure && (has_cost || has(Field::Price)),
         };
         if !is_charged {

@@ -55,7 +55,9 @@ pub fn claims(labels: &[Label], sample: &Sample, is_export: bool) -> Vec<Claim> 
                 Field::Discount => holds_percents(label, sample, column),
                 Field::TaxRate => holds_tax_rates(label, rank, sample, column),
                 // A header that may be a date or an amount is no date for having nothing under it.
-                Field::ValidFrom | Field::ValidTo | Field::PromoFrom | Field::PromoTo => holds_dates(sample, column),
+                Field::ValidFrom | Field::ValidTo | Field::PromoFrom | Field::PromoTo | Field::Arrival => {
+                    holds_dates(sample, column)
+                }
                 Field::PromoCost | Field::MinPrice if sample.holds_flags(column) => false,
                 // One known word shows what the column is, and its other words get reported.
                 Field::Status | Field::Condition | Field::Unit => share != Some(0.0),

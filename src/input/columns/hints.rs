@@ -67,7 +67,10 @@ impl TermHints {
             amounts: columns.free().filter(|at| discount.is_some() && sample.plainly(*at, looks::is_amount)).collect(),
             has_gross_price: labels.iter().any(|label| label.may_include_tax() && label.may_be(Field::Price)),
             date_order: DateOrder::of(
-                dates(Field::VALIDITY).chain(dates(Field::PROMOTION)).flat_map(|at| sample.all_cells(at)),
+                dates(Field::VALIDITY)
+                    .chain(dates(Field::PROMOTION))
+                    .chain(columns.get(Field::Arrival))
+                    .flat_map(|at| sample.all_cells(at)),
             ),
             dates_are_promotions,
             today: today(),

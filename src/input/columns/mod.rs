@@ -22,8 +22,8 @@ const LISTED_HEADERS: usize = 40;
 pub struct Columns {
     by_field: Vec<Option<usize>>,
     is_taken: Vec<bool>,
-    /// The further columns of a field: the rest of a name, an "EAN" beside the "UPC", the price of a larger order,
-    /// the stock of another warehouse.
+    /// The further columns of a field: the rest of a name, an "EAN" beside the "UPC", the stock
+    /// of another warehouse.
     pub more: Vec<(Field, usize)>,
     /// The column that holds each amount's currency.
     pub currencies: Vec<(Field, usize)>,

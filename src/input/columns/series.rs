@@ -65,11 +65,13 @@ impl Columns {
         (if starts_at_one { 1.. } else { 2.. }).zip(pairs.into_iter().map(|(_, amount, _)| amount)).collect()
     }
 
-    /// Lets the price of a larger order serve in a row that has none for a smaller one.
-    pub fn add_larger_orders(&mut self, all: Vec<Breaks>) {
+    /// Lets the price of a larger order serve where no row has one for a smaller order.
+    pub fn skip_unused_breaks(&mut self, all: Vec<Breaks>, sample: &Sample) {
         for (field, breaks) in all {
-            if let Some(first) = self.get(field) {
-                self.more.extend(breaks.into_iter().filter(|column| *column != first).map(|column| (field, column)));
+            if self.get(field).is_some_and(|first| sample.is_blank(first))
+                && let Some(used) = breaks.into_iter().find(|column| !sample.is_blank(*column))
+            {
+                self.set(field, used);
             }
         }
     }

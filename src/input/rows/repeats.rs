@@ -17,7 +17,8 @@ use smallvec::SmallVec;
 use std::cmp::Reverse;
 
 /// The columns that say why a product stands twice.
-const REASONS: [Field; 5] = [Field::MinQuantity, Field::ValidFrom, Field::ValidTo, Field::Warehouse, Field::Currency];
+const REASONS: [Field; 6] =
+    [Field::MinQuantity, Field::ValidFrom, Field::ValidTo, Field::Warehouse, Field::Arrival, Field::Currency];
 /// Rows that differ in one of these, or in an option, are different products.
 const IDENTITY: [Field; 7] =
     [Field::Sku, Field::Name, Field::Barcode, Field::Unit, Field::CaseQuantity, Field::Multipack, Field::Condition];
@@ -101,7 +102,7 @@ impl Table {
         // Stock is added over warehouses, so the cost is that of the dearest one that has any.
         let mut charged: Vec<&Record> =
             lines.iter().filter(|line| line.charged().is_some_and(|cost| !cost.amount.is_zero())).collect();
-        // A larger order's cost does not stand in for one that cannot be read.
+        // A larger order's cost does not stand in for one that is missing.
         let unread = rows.iter().zip(&lines).filter(|(_, line)| line.charged().is_none());
         let smallest_unread =
             unread.filter_map(|(product, _)| self.order_of_unread_cost(self.rows_of(*product).0)).min();
@@ -134,11 +135,12 @@ impl Table {
         record
     }
 
-    /// Each warehouse counts once, however many quantities it is listed with.
+    /// Each warehouse counts once, however many quantities it is listed with, and with what it has now.
     fn stock_of_rows(&self, rows: &[ProductRow], lines: &[Record]) -> Option<Stock> {
         let mut stocks: FxHashMap<&str, Option<Stock>> = FxHashMap::default();
-        for (product, line) in rows.iter().zip(lines) {
-            let row = self.rows_of(*product).0;
+        let mut lines: Vec<(Row, &Record)> = rows.iter().map(|product| self.rows_of(*product).0).zip(lines).collect();
+        lines.sort_by_key(|(row, _)| self.is_to_come(*row));
+        for (row, line) in lines {
             let warehouse = self.cell(row, Field::Warehouse);
             if cell_word(warehouse) == Some(CellWord::Total) {
                 return line.stock;

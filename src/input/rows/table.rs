@@ -161,10 +161,7 @@ impl Table {
     }
 
     pub fn money(&self, row: Row, field: Field) -> Result<Option<Money>, BadValue> {
-        // Where the smallest order has no price, the next one's counts.
-        let Some(column) = self.columns.all(field).find(|column| !row.cell(*column).is_empty()) else {
-            return Ok(None);
-        };
+        let Some(column) = self.columns.get(field) else { return Ok(None) };
         let in_column = || {
             let (_, column) = self.columns.currencies.iter().find(|(amount, _)| *amount == field)?;
             Currency::parse(row.cell(*column))

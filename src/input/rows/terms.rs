@@ -13,7 +13,7 @@ use crate::{
         },
     },
     product::{
-        Condition, Cost, Money, Period, Record, Terms, UnitOfSale, WrittenAmount,
+        Condition, Cost, Money, Period, Record, Stock, Terms, UnitOfSale, WrittenAmount,
         lexicon::{CellWord, cell_word},
     },
 };
@@ -69,7 +69,9 @@ impl Table {
             }
             Some(match (&WrittenDate::all_in(cell)?[..], field) {
                 (&[first, last], _) => Period { from: Some(from(first)?), to: Some(to(last)?) },
-                (dates, Field::ValidFrom | Field::PromoFrom) => Period { from: Some(from(dates[0])?), to: None },
+                (dates, Field::ValidFrom | Field::PromoFrom | Field::Arrival) => {
+                    Period { from: Some(from(dates[0])?), to: None }
+                }
                 (dates, _) => Period { from: None, to: Some(to(dates[0])?) },
             })
         })
@@ -83,6 +85,17 @@ impl Table {
     /// The days on which a row's regular cost holds.
     pub fn validity(&self, row: Row) -> Result<Period, BadValue> {
         if self.terms.dates_are_promotions { Ok(Period::default()) } else { self.period(row, Field::VALIDITY) }
+    }
+
+    /// Whether a row is dated ahead as goods that are to come. In a file without amounts, any start is the stock's.
+    pub fn is_to_come(&self, row: Row) -> bool {
+        let lies_ahead =
+            |field| self.days(row, field).is_ok_and(|days| days.and_then(|days| days.from) > Some(self.terms.today));
+        lies_ahead(Field::Arrival) || (!self.has_amounts() && lies_ahead(Field::ValidFrom))
+    }
+
+    fn has_amounts(&self) -> bool {
+        Field::AMOUNTS.into_iter().any(|field| !self.columns.lacks(field))
     }
 
     pub fn check_term(&self, row: Row, field: Field) -> Option<BadValue> {
@@ -129,15 +142,28 @@ impl Table {
             record.terms.discount = discount.ok().flatten();
             record.terms.min_order = min_order.filter(|count| *count > 1).and_then(NonZeroU32::new);
             record.terms.valid = valid.unwrap_or_default();
-            record.other_costs.extend(self.promotion(row, regular, record.terms));
+            record.other_costs.extend(self.promotion(row, Some(regular), record.terms));
+        } else if !self.has_amounts() {
+            // A file of changes may give these alone, for the cost that the row has already.
+            record.terms.discount = self.discount(row).ok().flatten();
+            record.other_costs.extend(self.promotion(row, None, record.terms));
+        }
+        let dates_next_delivery =
+            self.label(Field::Arrival).is_some_and(|label| !label.fields.contains(&(0, Field::Arrival)));
+        if record.stock.is_some() && !dates_next_delivery && self.is_to_come(row) {
+            record.stock = Some(Stock::Count(0));
         }
     }
 
-    /// The smallest order of a row that gave no cost, unless its cell for one is empty.
+    /// The smallest order of a row that gave no cost, unless it names neither.
     pub fn order_of_unread_cost(&self, row: Row) -> Option<u32> {
         let field = self.price_and_cost_in(row)[1].unwrap_or(Field::Price);
         let order = self.term(row, Field::MinQuantity, min_order).ok().flatten().unwrap_or(1).max(1);
-        if self.cell(row, field).is_empty() { None } else { Some(order) }
+        if self.cell(row, field).is_empty() && self.cell(row, Field::MinQuantity).is_empty() {
+            None
+        } else {
+            Some(order)
+        }
     }
 
     /// An amount above zero, which is in the currency of its `neighbour` unless it says otherwise.
@@ -147,9 +173,8 @@ impl Table {
     }
 
     /// A promotion has the terms of the regular cost, but no discount comes off it.
-    fn promotion(&self, row: Row, regular: Money, terms: Terms) -> Option<Cost> {
-        let (amount, label) =
-            (self.amount_beside(row, Field::PromoCost, Some(regular))?, self.label(Field::PromoCost)?);
+    fn promotion(&self, row: Row, regular: Option<Money>, terms: Terms) -> Option<Cost> {
+        let (amount, label) = (self.amount_beside(row, Field::PromoCost, regular)?, self.label(Field::PromoCost)?);
         let own =
             self.period(row, if self.terms.dates_are_promotions { Field::VALIDITY } else { Field::PROMOTION }).ok()?;
         let terms = Terms {

@@ -27,10 +27,12 @@ impl Table {
             warnings.push(Warning::new(cause, choose(*field, labels, columns[0])));
         }
         let has = |field| self.columns.get(field).is_some();
-        let is_stock_list = has(Field::Stock) && !Field::AMOUNTS.into_iter().any(has);
+        // Files of stock or of changes name their rows by a code alone.
+        let needs_no_names =
+            (has(Field::Sku) && !has(Field::Name)) || (has(Field::Stock) && !Field::AMOUNTS.into_iter().any(has));
         let has_names =
             self.layout.products.iter().any(|product| !self.cell(self.rows_of(*product).1, Field::Name).is_empty());
-        if !has_names && !is_stock_list {
+        if !has_names && !needs_no_names {
             let fix = Fix::NameColumn { field: Field::Name.to_string(), header: None };
             warnings.push(Warning::new("no column holds names, so only SKUs and barcodes can match".into(), fix));
         }
@@ -48,6 +50,7 @@ impl Table {
     }
 
     fn lapsed_costs(&self) -> Option<Warning> {
+        Field::AMOUNTS.into_iter().find_map(|field| self.columns.get(field))?;
         self.columns.get(Field::ValidFrom).or(self.columns.get(Field::ValidTo))?;
         let holds = |product: &ProductRow| {
             self.validity(self.rows_of(*product).0).is_ok_and(|valid| valid.contains(self.terms.today))

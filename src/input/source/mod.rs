@@ -203,6 +203,12 @@ impl Source {
         self.tables.iter().find_map(Table::cut_off_row)
     }
 
+    /// The number of the last row of a CSV file, if no line end follows it. Its last cell may then be cut short.
+    pub fn lacks_last_line_end(&self) -> Option<u32> {
+        let grid = self.tables.iter().map(|table| &table.grid).find(|grid| grid.unended_width.is_some())?;
+        Some(grid.row(grid.len() - 1).number)
+    }
+
     /// Whether the file says that it holds only what has changed, as a BMEcat update does.
     pub fn is_changes_only(&self) -> bool {
         self.tables.iter().any(|table| table.grid.is_changes_only)

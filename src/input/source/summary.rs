@@ -98,7 +98,7 @@ fn summarize(table: &Table) -> SheetSummary {
     let fields =
         <Field as strum::VariantArray>::VARIANTS.iter().filter_map(|field| Some((*field, columns.get(*field)?)));
     let mut read: Vec<(Field, usize)> = fields
-        .chain(columns.more.iter().copied().filter(|(field, _)| !field.is_amount()))
+        .chain(columns.more.iter().copied())
         .chain(columns.currencies.iter().map(|(_, column)| (Field::Currency, *column)))
         .chain(columns.options.iter().map(|option| (Field::Option, option.value)))
         .collect();

@@ -84,7 +84,7 @@ fn an_options_name_and_value_may_stand_in_any_order() {
 
 #[test]
 fn prices_without_names_are_read_with_a_warning() {
-    for file in ["sku,price,stock\nA,3,1\n", "sku,name,price\nA,,3\n"] {
+    for file in ["ean,price,stock\n4006381333931,3,1\n", "sku,name,price\nA,,3\n"] {
         assert!(source(file).warnings()[0].cause.contains("no column holds names"), "{file}");
     }
 }

@@ -95,10 +95,11 @@ fn the_smallest_order_counts_in_columns() {
     ] {
         assert_eq!(
             charged(&format!("name;{header}\nHinge;3.10;4.20;3.80\nLatch;1.10;;1.60")),
-            ["4.20", "1.60"],
+            ["4.20", "-"],
             "{header}"
         );
     }
+    assert_eq!(charged("name;Price 1-9;Price 10-49;Price 50+\nHinge;;3.80;3.10"), ["3.80"]);
     let numbered = "name;Qty 1;Price 1;Qty 2;Price 2\nHinge;1;4.20;25;3.80";
     assert_eq!(lines(numbered, "price stock"), ["4.20|-"]);
     assert_eq!(charged("name;Price 2030-2031;Price 2031-2032\nHinge;4.20;4.40"), ["-"]);
@@ -119,7 +120,7 @@ fn the_smallest_order_counts_in_rows() {
 
 #[test]
 fn a_larger_order_does_not_stand_in_for_a_cost_that_cannot_be_read() {
-    for (header, cell) in [("cost", "#REF!"), ("cost", "n/a"), ("price", "about four")] {
+    for (header, cell) in [("cost", "#REF!"), ("cost", "n/a"), ("cost", ""), ("price", "about four")] {
         let file =
             format!("sku,name,moq,{header}\nH,Hinge,50,3.10\nH,Hinge,1,{cell}\nL,Latch,1,1.60\nL,Latch,50,{cell}\n");
         assert_eq!(charged(&file), ["-", "1.60"], "{cell}");
@@ -200,4 +201,32 @@ fn only_the_stocks_of_places_are_added() {
 fn dinars_are_written_with_three_decimals() {
     assert_eq!(charged("name;cost (BHD)\nDates;1.250"), ["1.250 BHD"]);
     assert_eq!(charged("name;cost;currency\nCocoa;1.250;xof"), ["1250 XOF"]);
+}
+
+#[test]
+fn goods_to_come_are_no_stock() {
+    let stocks = |date: &str| {
+        lines(format!("sku;stock;{date}\nH;200;1.3.2090\nH;2;\nL;5;1.3.2090\nB;7;1.3.2010\n"), "sku stock")
+    };
+    for header in ["Available from", "Lieferbar ab", "Valid from"] {
+        assert_eq!(stocks(header), ["H|2", "L|0", "B|7"], "{header}");
+    }
+    assert_eq!(stocks("ETA"), ["H|2", "L|5", "B|7"]);
+    assert_eq!(lines("sku;name;cost;stock;valid from\nL;Latch;2;5;1.3.2090\n", "stock"), ["5"]);
+}
+
+#[test]
+fn a_file_of_changes_may_give_a_discount_or_a_promotion_alone() {
+    assert_eq!(source("sku,discount %\nH,40\n").records()[0].terms.discount, Some(40.into()));
+    let promotion = source("sku,promo price,promo end\nH,3.50,2090-01-31\n");
+    let cost = promotion.records()[0].other_costs[0];
+    assert!(cost.is_promotion && cost.amount.amount.to_string() == "3.50" && cost.terms.valid.to.is_some());
+    assert!(promotion.warnings().is_empty(), "{:?}", promotion.warnings());
+}
+
+#[test]
+fn a_file_of_codes_needs_no_names_and_says_where_it_has_no_line_end() {
+    assert!(source("sku,cost\nH,4.20\n").warnings().is_empty());
+    assert_eq!(source("sku,Frei27\nH,6\nL,7").lacks_last_line_end(), Some(3));
+    assert_eq!(source("sku,Frei27\nH,6\nL,7\r\n").lacks_last_line_end(), None);
 }
