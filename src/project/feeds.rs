@@ -106,6 +106,7 @@ impl Project {
             is_stock,
             is_by_hand: false,
             cut_off_in: source.is_cut_off(),
+            unended_row: source.lacks_last_line_end(),
             columns: Some(columns(&source, is_chosen)),
             reading,
             set_reading,
@@ -134,5 +135,6 @@ fn columns(source: &Source, is_chosen: impl Fn(Field) -> Option<bool>) -> Column
         read,
         has_named_cost: source.has_named_cost(),
         has_stock: source.has(Field::Stock),
+        has_last_line_end: source.lacks_last_line_end().is_none(),
     }
 }

@@ -13,6 +13,7 @@ pub(crate) struct Columns {
     pub has_named_cost: bool,
     /// The stock may also be a yes or no in a shop's export.
     pub has_stock: bool,
+    pub has_last_line_end: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -35,6 +35,8 @@ pub(crate) struct Delivery {
     pub is_by_hand: bool,
     /// The row in which it breaks off.
     pub cut_off_in: Option<u32>,
+    /// Its last row, if no line end follows that.
+    pub unended_row: Option<u32>,
     pub reading: ReadOptions,
     /// The part of that which the settings gave.
     pub set_reading: ReadOptions,

@@ -179,6 +179,15 @@ fn a_file_that_breaks_off_counts_neither_for_its_last_row_nor_for_those_after_it
 }
 
 #[test]
+fn a_file_may_break_off_inside_its_last_cell() {
+    let (first, next) = (list("Stock,Cost", &["4,8"]), list("Stock,Cost", &["4,8.95"]));
+    let cut = next.strip_suffix("5\n").unwrap();
+    assert_eq!(shop("", &first).sends("velo-1.csv", 8, cut).doubts(), ["cut_off"]);
+    assert!(shop("", &first).sends("velo-1.csv", 8, first.trim_end()).doubts().is_empty());
+    assert!(shop("", first.trim_end()).sends("velo-1.csv", 8, next.trim_end()).doubts().is_empty());
+}
+
+#[test]
 fn two_costs_for_one_sku_wait_for_a_person() {
     let shop = shop("", &format!("{}V0,{},6,4\n", list("Cost,Stock", &["9,4", "8,4"]), PARTS[0]));
     assert_eq!((shop.doubts(), shop.writes()), (vec!["several_costs".to_owned()], vec![]));

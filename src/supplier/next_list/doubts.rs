@@ -39,6 +39,8 @@ struct Found {
     doubts: Vec<Doubt>,
     on_cost: Vec<bool>,
     on_stock: Vec<bool>,
+    /// The row in which this delivery breaks off.
+    cut_off_in: Option<u32>,
 }
 
 impl RowSource {
@@ -66,7 +68,7 @@ impl Review<'_, '_> {
             Some(self.before.sources[earlier].trusted(&self.before.rows[earlier]))
         };
         let trusted: Vec<Option<Record>> = (0..list.rows.len()).into_par_iter().map(trusted).collect();
-        let mut found = self.standing(list);
+        let mut found = Found { cut_off_in: self.cut_off_in(list, &trusted), ..self.standing(list) };
         let is_read_alike = self.check_readings(list, &trusted, &mut found);
         let is_read_alike = self.check_changes(list, &trusted, &mut found) && is_read_alike;
         self.check_losses(list, &trusted, &mut found);
@@ -110,7 +112,25 @@ impl Review<'_, '_> {
             }
             flags
         };
-        Found { on_cost: keep(on_cost, false), on_stock: keep(on_stock, true), doubts }
+        Found { on_cost: keep(on_cost, false), on_stock: keep(on_stock, true), doubts, cut_off_in: None }
+    }
+
+    /// A file may also break off inside its last cell. That shows where the one before had its last line end, and the
+    /// last row has other values than it had.
+    fn cut_off_in(&self, list: &List, trusted: &[Option<Record>]) -> Option<u32> {
+        let (delivery, known) = (self.arrival.delivery, &self.before.state.trusted_columns);
+        let inside_last_cell = || {
+            let earlier = match self.kind {
+                Kind { is_stock: true, .. } => &known.stock,
+                Kind { is_whole: true, .. } => &known.whole,
+                _ => &known.changes,
+            };
+            let (row, at) = (delivery.unended_row?, (*self.places.last()?)?);
+            let (then, now) = (trusted[at].as_ref()?, &list.rows[at]);
+            let differs = then.charged() != now.charged() || then.stock != now.stock;
+            (differs && earlier.as_ref()?.has_last_line_end).then_some(row)
+        };
+        delivery.cut_off_in.or_else(inside_last_cell)
     }
 
     fn is_whole_list(&self) -> bool {
@@ -238,7 +258,7 @@ impl Review<'_, '_> {
         let in_stock: Vec<(usize, _, _)> = pairs().filter(|(_, then, _)| may_have(then)).collect();
         let lost: Vec<usize> =
             in_stock.iter().filter(|(_, then, now)| loses_stock(then, now)).map(|row| row.0).collect();
-        let is_cut_off = self.kind.is_stock && self.arrival.delivery.cut_off_in.is_some();
+        let is_cut_off = self.kind.is_stock && found.cut_off_in.is_some();
         if lost.len() >= FEWEST_LOST && is_many(lost.len(), in_stock.len()) && !is_explained(found, Term::Stock) {
             self.raise(found, Cause::SoldOut(lost.len(), in_stock.len()));
             lost.iter().for_each(|at| found.on_stock[*at] = true);
@@ -277,7 +297,7 @@ impl Review<'_, '_> {
 
     /// The row in which a file breaks off, and rows that a file of changes does not tell apart.
     fn check_rows(&self, list: &List, trusted: &[Option<Record>], found: &mut Found) {
-        if let Some(row) = self.arrival.delivery.cut_off_in {
+        if let Some(row) = found.cut_off_in {
             self.raise(found, Cause::CutOff { row, is_stock: self.kind.is_stock });
             // Where a product has several lines, any may have lost some.
             if [Field::Warehouse, Field::MinQuantity, Field::ValidFrom, Field::ValidTo]
@@ -318,7 +338,7 @@ impl Review<'_, '_> {
         let former = list.former_keys.values().flatten().cloned();
         let known: FxHashSet<String> = list.keys.iter().map(|key| fold_sku(key)).chain(former).chain(deleted).collect();
         missing.retain(|key, _| !known.contains(key));
-        if !self.is_whole_list() || self.arrival.delivery.cut_off_in.is_some() {
+        if !self.is_whole_list() || found.cut_off_in.is_some() {
             return missing;
         }
         let is_confirmed = |key: &&String| self.log.mapping(&fold_sku(key)).is_some();

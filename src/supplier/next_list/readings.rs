@@ -84,7 +84,8 @@ fn is_same_header(a: &str, b: &str) -> bool {
 
 impl Readings<'_> {
     pub fn about_cost(&self) -> Vec<Cause> {
-        let column = self.other_cost_column();
+        let gives_only_terms = self.is_abridged && self.now.of(Term::Cost).is_empty();
+        let column = if gives_only_terms { None } else { self.other_cost_column() };
         if column.is_some() {
             return column.into_iter().collect();
         }
