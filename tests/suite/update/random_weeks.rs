@@ -92,6 +92,32 @@ fn step() -> impl Strategy<Value = Step> {
     ]
 }
 
+/// Single steps, and stories that chance alone would seldom tell.
+fn steps(count: std::ops::Range<usize>) -> impl Strategy<Value = Vec<Step>> {
+    use {Import::*, RowChange::*, Step::*};
+    let sale = |at| vec![Run(AllAndExport), Sell(at), Export, Run(All)];
+    let loss = |at| vec![Sell(at), Export, List(0, vec![(at, Cost(24)), (at, Count(8))]), Run(All)];
+    let release = |at| {
+        let jump = vec![List(0, vec![(at, Cost(14))]), Run(Nothing), ReleaseAll, Run(AllAndExport)];
+        [jump, vec![EditPrice(at, 20), Export, Run(All)]].concat()
+    };
+    let low_pin = |at| vec![Rule(at, ItemRule::Pin(Some(2.into()))), Run(All), Undo];
+    let sibling = |at| {
+        let moved = vec![Export, List(0, vec![(at, Cost(9))]), Run(All), Rule(at, ItemRule::LeaveAlone)];
+        [moved, vec![List(0, vec![(at ^ 1, Cost(9))]), Run(All), Rule(at, ItemRule::Follow)]].concat()
+    };
+    let of_acme = || proptest::sample::select(&[3, 4, 6, 7][..]);
+    let part = prop_oneof![
+        15 => step().prop_map(|step| vec![step]),
+        1 => (0..ITEMS).prop_map(sale),
+        1 => (0..ITEMS).prop_map(low_pin),
+        1 => (6..ITEMS).prop_map(sibling),
+        1 => of_acme().prop_map(loss),
+        1 => of_acme().prop_map(release),
+    ];
+    vec(part, count).prop_map(|parts| parts.concat())
+}
+
 #[derive(Clone, Copy)]
 struct Row {
     version: u32,
@@ -116,8 +142,8 @@ struct World {
     /// The items that a person has ever released, and those whose release is not known to be spent.
     ever_released: BTreeSet<usize>,
     released: BTreeSet<usize>,
-    /// The shop had every supplier's count, and nothing but sales has happened since.
-    has_all_counts: bool,
+    /// The items that had their suppliers' counts, with nothing but sales since.
+    counted: BTreeSet<usize>,
 }
 
 impl World {
@@ -146,7 +172,7 @@ impl World {
             ever_released,
             released,
             has_imported_since_export: false,
-            has_all_counts: false,
+            counted: BTreeSet::new(),
         };
         world.deliver(0, &Vec::from_iter(0..ITEMS));
         world.deliver(1, &[0, 1, 2, 5]);
@@ -208,7 +234,9 @@ impl World {
     /// A person's command may be refused, as when there is nothing to undo.
     fn take(&mut self, step: &Step) {
         let (project, sku) = (self.project.clone(), |at: &usize| format!("S{at}"));
-        self.has_all_counts &= matches!(step, Step::Sell(_) | Step::Export | Step::Run(_));
+        if !matches!(step, Step::Sell(_) | Step::Export | Step::Run(_)) {
+            self.counted.clear();
+        }
         match step {
             Step::List(by, changes) => {
                 for (at, change) in changes {
@@ -290,7 +318,9 @@ impl World {
             assert_eq!(self.imported(&after, &update, "rollback-"), before, "the rollback does not restore the shop");
         }
         if update.files.is_empty() {
-            self.has_all_counts |= is_known && update.plan.figures().held == 0;
+            if is_known {
+                self.note_counted(&update.plan);
+            }
             return;
         }
         self.mock.state().items = match import {
@@ -334,7 +364,6 @@ impl World {
             assert_eq!(self.items(), before, "the rollback does not restore the shop");
         } else {
             self.check_settled(&update.plan, &self.update().plan, &BTreeSet::new());
-            self.has_all_counts |= update.plan.figures().held == 0;
         }
     }
 
@@ -386,7 +415,7 @@ impl World {
                 }
                 _ => {}
             }
-            assert!(!self.has_all_counts || new.stock == old.stock, "sold units come back: {context}");
+            assert!(!self.counted.contains(&at) || new.stock == old.stock, "sold units come back: {context}");
             if !self.released.contains(&at) {
                 self.check_holds(&line, old, new, &context);
             }
@@ -407,8 +436,14 @@ impl World {
         }
     }
 
+    fn note_counted(&mut self, plan: &Plan) {
+        let counted = plan.lines().iter().filter(|line| line.holds.is_empty() && line.written.stock.is_none());
+        self.counted.extend(counted.map(|line| place(plan, line)));
+    }
+
     /// Once the shop shows an update, nothing more is written but what was held, and its releases are spent.
     fn check_settled(&mut self, applied: &Plan, next: &Plan, was_edited: &BTreeSet<usize>) {
+        self.note_counted(next);
         for line in applied.lines().iter().filter(|line| line.holds.is_empty()) {
             let (at, now) = (place(applied, line), next.line(applied.item(line).sku).unwrap());
             let was_known = line.notes.iter().all(|note| !note.contains("may have been imported"));
@@ -447,20 +482,20 @@ fn go_through(platform: Platform, is_connected: bool, steps: &[Step]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(std::env::var("PROPTEST_CASES").map_or(2, |cases| cases.parse().unwrap())))]
+    #![proptest_config(seeded(std::env::var("PROPTEST_CASES").map_or(3, |cases| cases.parse().unwrap())))]
 
     #[test]
-    fn with_shopifys_files(steps in vec(step(), 20..50)) {
+    fn with_shopifys_files(steps in steps(15..30)) {
         go_through(Platform::Shopify, false, &steps);
     }
 
     #[test]
-    fn with_woocommerces_files(steps in vec(step(), 21..50)) {
+    fn with_woocommerces_files(steps in steps(16..30)) {
         go_through(Platform::WooCommerce, false, &steps);
     }
 
     #[test]
-    fn with_a_connected_shop(is_shopify: bool, steps in vec(step(), 10..30)) {
+    fn with_a_connected_shop(is_shopify: bool, steps in steps(8..16)) {
         go_through(if is_shopify { Platform::Shopify } else { Platform::WooCommerce }, true, &steps);
     }
 }
