@@ -96,7 +96,7 @@ impl Set {
                 Matcher::new(index).with_model(model).rank_rows(Batch::of(feed), pass, |rankings, habits| {
                     let example = |at: usize| {
                         let is_right = |item| shop.gold.holds(&feed[at], index.item(item).sku);
-                        Example::of(&rankings[at], (pass != Pass::First).then_some((habits, at)), is_right, lesson)
+                        Example::of(&rankings[at], (pass != Pass::First).then_some((&*habits, at)), is_right, lesson)
                     };
                     examples.extend((0..feed.len()).step_by(step).filter_map(example));
                 });

@@ -56,7 +56,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { shared_skus: false, matched_from: MATCHED_FROM, new_from: NEW_FROM }
+        Settings { shared_skus: false, matched_from: crate::index::knob("MATCHED_FROM", MATCHED_FROM), new_from: crate::index::knob("NEW_FROM", NEW_FROM) }
     }
 }
 
@@ -154,7 +154,8 @@ impl<'a> Matcher<'a> {
     pub fn match_rows(&self, rows: &[Record]) -> Vec<Verdict> {
         let rows = without_fillers(rows);
         let verdicts = self.rank_rows(Batch::of(&rows), Pass::Second, |rankings, habits| {
-            // Each ranking makes room for its verdict.
+            // These and each ranking make room for the verdicts.
+            habits.forget_rivals();
             let judge = |(at, ranking)| Judge::new(self, habits, (at, &rows[at]), &ranking).verdict();
             rankings.into_par_iter().enumerate().map(judge).collect()
         });

@@ -24,7 +24,7 @@ pub(super) mod candidates {
     /// So many items are added to the catalog's size, to keep the weights of words sane where it is tiny.
     pub const PADDING: f32 = 30.0;
     /// Retrieval goes on while an item not yet seen could reach this share of the best score.
-    pub const SEARCH_SHARE: f32 = 0.85;
+    pub const SEARCH_SHARE: f32 = 0.88;
     /// The same for an item's duplicates, where the best score is the item's own.
     pub const DUPLICATE_SHARE: f32 = 0.72;
     /// A hit is compared from this share of the best score: the first where that is zero, the second where it is one.
@@ -39,16 +39,16 @@ pub(super) mod candidates {
     pub const UNLIKELY: f32 = 0.01;
 
     /// A row gets no further candidates once its best is this likely.
-    pub const SETTLED: f32 = 0.99;
+    pub const SETTLED: f32 = 0.997;
     /// A supplier copies titles if its matches share this much of their words. A sole candidate this likely then gets
     /// no second pass, and a row is searched thoroughly only if its best candidate has less than this share of its words.
     pub const COPIED_COVERAGE: f32 = 0.85;
     pub const CLEAR_COPY: f32 = 0.97;
     pub const POOR_COVERAGE: f32 = 0.4;
-    /// The postings that the thorough search reads for a row. Ten times as many add 0.1 to recall.
-    pub const THOROUGH_BUDGET: usize = 2000;
+    /// The postings that the thorough search reads for a row. Seven times as many add 0.1 to recall.
+    pub const THOROUGH_BUDGET: usize = 3000;
     /// Its hits are compared if screening puts their log-odds this close to the best.
-    pub const SCREENED_WITHIN: f32 = 6.0;
+    pub const SCREENED_WITHIN: f32 = 7.0;
     /// How many candidates are then kept, and how far below the best their log-odds may be.
     pub const MOST_KEPT: usize = 8;
     pub const KEPT_WITHIN: f32 = 6.0;
@@ -105,9 +105,9 @@ pub(super) mod habits {
     pub const PRICE_GAP: [f32; 2] = [0.35, 1.1];
     /// How many similar rows of the list are heard, and how many rows are looked at to find them.
     pub const NEIGHBOURS: usize = 10;
-    pub const NEIGHBOUR_BUDGET: usize = 1000;
+    pub const NEIGHBOUR_BUDGET: usize = 1500;
     /// A row is no neighbour below this share of the most that any has in common.
-    pub const NEIGHBOUR_SHARE: f32 = 0.15;
+    pub const NEIGHBOUR_SHARE: f32 = 0.1;
     /// A match is reworded from so many unusual leftover words, or with fewer and another order.
     pub const REWORDED_FROM: usize = 3;
     /// A supplier's rewording rises from none to full between these shares of reworded matches. Generated copies are

@@ -79,6 +79,11 @@ impl<'a> Habits<'a> {
         self.rewording = self.measure_rewording(rankings);
     }
 
+    /// Frees what only the second pass reads.
+    pub(super) fn forget_rivals(&mut self) {
+        (self.claims, self.neighbours) = Default::default();
+    }
+
     fn measure_rewording(&self, rankings: &[Ranking]) -> f32 {
         let is_reworded = |(at, vote): (usize, &Option<Vote>)| {
             let vote = vote.as_ref().filter(|vote| vote.is_confident())?;
@@ -100,7 +105,7 @@ impl<'a> Habits<'a> {
     /// Whether the second pass has anything to add. It has not where a near copy has one sure candidate.
     pub(super) fn bear_on(&self, ranking: &Ranking) -> bool {
         let is_clear =
-            matches!(&ranking.pairs[..], [only] if only.conflicts.is_empty() && only.probability >= CLEAR_COPY);
+            matches!(&ranking.pairs[..], [only] if only.conflicts.is_empty() && only.probability >= crate::index::knob("CLEAR_COPY", CLEAR_COPY));
         ranking.is_fuzzy() && !(is_clear && self.copies_titles())
     }
 
@@ -143,7 +148,7 @@ impl<'a> Habits<'a> {
                 others.weigh_conflicts([title, self.weights.index.title(pair.item)], pair);
             }
             self.norms.weigh(pair);
-            self.range.weigh(pair);
+            if crate::index::knob("RANGE", 1.0) > 0.0 { self.range.weigh(pair); }
             self.claims.weigh(row, pair);
             self.neighbours.iter().for_each(|neighbours| neighbours.weigh(row, pair, &self.votes));
             let lead = |of: usize| {
