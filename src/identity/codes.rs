@@ -1,10 +1,6 @@
 //! Model codes, compared as wholes: "HL-L6200DW" and "HL-L6300DW" share most tokens and name two printers.
 
-use super::{
-    alignment::{Matches, Positions},
-    shape::Shape,
-    tuning::codes::SERIES,
-};
+use super::{alignment::Matches, positions::Positions, shape::Shape, tuning::codes::SERIES};
 use crate::product::{
     lexicon::Kind,
     title::{TitleRef, Token},

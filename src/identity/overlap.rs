@@ -1,8 +1,9 @@
 //! What two titles share, token by token and code by code.
 
 use super::{
-    alignment::{Alignment, ITEM, Matches, Positions, ROW},
+    alignment::{Alignment, ITEM, Matches, ROW},
     codes::{self, Code, CodeMatch},
+    positions::Positions,
     shape::Shape,
     tuning::codes::LONG_CODE,
 };

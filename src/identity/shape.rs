@@ -1,6 +1,6 @@
 //! Where a title has tokens of each sort, worked out in one go so that no check has to walk the title for them.
 
-use super::alignment::Positions;
+use super::positions::Positions;
 use crate::product::{
     lexicon::Kind,
     title::{TitleRef, Token},

@@ -1,7 +1,6 @@
 //! What other suppliers' confirmed rows lend to their items. It proposes an item, and never speaks against one.
 
 use super::{
-    Ranking,
     exact::{Finding, Objection},
     tuning::candidates::MOST_LENT_TITLES,
 };
@@ -90,11 +89,10 @@ impl<'a> Loans<'a> {
     }
 
     /// The items to which a row's barcodes were lent, unless the shop's own SKUs or barcodes have found it.
-    pub fn by_barcode(&self, ranking: &Ranking) -> Option<Finding> {
-        if ranking.finding.as_ref().is_some_and(|finding| finding.level != MatchType::Name) {
+    pub fn by_barcode(&self, row: TitleRef, gtins: &[Gtin], found: Option<&Finding>) -> Option<Finding> {
+        if found.is_some_and(|finding| finding.level != MatchType::Name) {
             return None;
         }
-        let gtins = &ranking.barcodes;
         let lenders: Vec<&Lent> =
             gtins.iter().filter_map(|gtin| self.by_barcode.get(gtin)).flatten().copied().collect();
         let pack = lenders.iter().map(|lent| lent.pack).max()?;
@@ -103,9 +101,9 @@ impl<'a> Loans<'a> {
         items.dedup();
         let differs = |lent: &&Lent| {
             let title = Title::of_text(lent.title);
-            Identity::of(&Comparison::of(ranking.title, title.view()), [gtins, gtins]).is_different()
+            Identity::of(&Comparison::of(row, title.view()), [gtins, gtins]).is_different()
         };
-        let objection = match &ranking.finding {
+        let objection = match found {
             _ if items.len() > 1 => Some(Objection::Tie),
             Some(named) if !named.items.contains(&items[0]) => {
                 items.extend_from_slice(&named.items);

@@ -4,6 +4,7 @@
 //! `ranker`. The likely matches then show the supplier's `habits`, the second of the `passes` searches and scores again by those, and
 //! the `judge` applies cut-offs and vetoes.
 
+mod assessment;
 mod barcodes;
 mod candidates;
 mod cases;
@@ -56,7 +57,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { shared_skus: false, matched_from: crate::index::knob("MATCHED_FROM", MATCHED_FROM), new_from: crate::index::knob("NEW_FROM", NEW_FROM) }
+        Settings { shared_skus: false, matched_from: MATCHED_FROM, new_from: NEW_FROM }
     }
 }
 
@@ -172,7 +173,8 @@ impl<'a> Matcher<'a> {
             self.rank_rows(Batch { rows: &all, answers, accepted, lent }, Pass::Second, |mut rankings, habits| {
                 // Last of all, so that a lent barcode has no bearing on any other row.
                 rankings.par_iter_mut().for_each(|ranking| {
-                    if let Some(finding) = habits.weights.loans.by_barcode(ranking) {
+                    let found = ranking.finding.as_deref();
+                    if let Some(finding) = habits.weights.loans.by_barcode(ranking.title, &ranking.barcodes, found) {
                         ranking.settle(finding, habits.weights);
                     }
                 });

@@ -45,7 +45,12 @@ impl<'a> Batch<'a> {
 
 impl Matcher<'_> {
     /// Takes the rows as far as `pass`, and hands over their rankings. Training sees what matching sees through this.
-    pub(crate) fn rank_rows<T>(&self, batch: Batch, pass: Pass, then: impl FnOnce(Vec<Ranking>, &mut Habits) -> T) -> T {
+    pub(crate) fn rank_rows<T>(
+        &self,
+        batch: Batch,
+        pass: Pass,
+        then: impl FnOnce(Vec<Ranking>, &mut Habits) -> T,
+    ) -> T {
         let (rows, accepted) = (batch.rows, Accepted::of(batch.accepted, self.index));
         let mut titles: Vec<Title> = rows.par_iter().map(|row| accepted.respell(Title::of(row))).collect();
         let (vocabulary, loans) = rayon::join(|| Vocabulary::of(&mut titles, self.index), || Loans::of(batch.lent));

@@ -1,6 +1,6 @@
 //! An assessment in plain words.
 
-use super::{Ranking, exact::Objection, judge::Assessment, tuning::verdicts::FAR_COVERAGE, weigh::Pair};
+use super::{Ranking, assessment::Assessment, exact::Objection, tuning::verdicts::FAR_COVERAGE, weigh::Pair};
 use crate::{
     identity::{Conflict, ITEM, ROW, as_written, describe},
     index::{Index, ItemNo},

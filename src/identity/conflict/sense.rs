@@ -2,7 +2,7 @@
 
 use super::{ConflictKind, Finder};
 use crate::{
-    identity::alignment::{Positions, ROW},
+    identity::{alignment::ROW, positions::Positions},
     product::{
         lexicon::Kind,
         title::{TitleRef, Token},

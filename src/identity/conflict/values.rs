@@ -3,8 +3,9 @@
 use super::{ConflictKind, Finder};
 use crate::{
     identity::{
-        alignment::{ITEM, Positions, ROW, is_near},
+        alignment::{ITEM, ROW, is_near},
         codes::CodeMatch,
+        positions::Positions,
     },
     product::{lexicon::Kind, title::Token},
 };

@@ -3,7 +3,8 @@
 use super::{ConflictKind, Finder};
 use crate::{
     identity::{
-        alignment::{ITEM, Positions, ROW, is_near},
+        alignment::{ITEM, ROW, is_near},
+        positions::Positions,
         tuning::{conflicts::*, words::LONG_WORD},
     },
     product::{

@@ -105,7 +105,7 @@ impl<'a> Habits<'a> {
     /// Whether the second pass has anything to add. It has not where a near copy has one sure candidate.
     pub(super) fn bear_on(&self, ranking: &Ranking) -> bool {
         let is_clear =
-            matches!(&ranking.pairs[..], [only] if only.conflicts.is_empty() && only.probability >= crate::index::knob("CLEAR_COPY", CLEAR_COPY));
+            matches!(&ranking.pairs[..], [only] if only.conflicts.is_empty() && only.probability >= CLEAR_COPY);
         ranking.is_fuzzy() && !(is_clear && self.copies_titles())
     }
 
@@ -148,7 +148,7 @@ impl<'a> Habits<'a> {
                 others.weigh_conflicts([title, self.weights.index.title(pair.item)], pair);
             }
             self.norms.weigh(pair);
-            if crate::index::knob("RANGE", 1.0) > 0.0 { self.range.weigh(pair); }
+            self.range.weigh(pair);
             self.claims.weigh(row, pair);
             self.neighbours.iter().for_each(|neighbours| neighbours.weigh(row, pair, &self.votes));
             let lead = |of: usize| {

@@ -1,10 +1,10 @@
 //! BMEcat 1.2, whose items are articles, and 2005, which calls them products.
 
-use super::{Feed, Items, Node, Problem, References, money, put_all};
+use super::{FeedFormat, Items, Node, Problem, References, money, put_all};
 use crate::product::{Period, today};
 use rust_decimal::Decimal;
 
-pub(super) const BMECAT: Feed = Feed {
+pub(super) const BMECAT: FeedFormat = FeedFormat {
     name: "BMEcat",
     signs: &["<BMECAT"],
     has_decimal_point: true,

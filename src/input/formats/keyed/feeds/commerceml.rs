@@ -1,12 +1,12 @@
 //! CommerceML, the exchange format of 1C: a catalog of products, a package of offers, or both in one file.
 
-use super::{Feed, Items, Node, Problem, References, money};
+use super::{FeedFormat, Items, Node, Problem, References, money};
 use rust_decimal::Decimal;
 
 const PRODUCT: &str = "Товар";
 const OFFER: &str = "Предложение";
 
-pub(super) const COMMERCEML: Feed = Feed {
+pub(super) const COMMERCEML: FeedFormat = FeedFormat {
     name: "CommerceML",
     signs: &["<КоммерческаяИнформация"],
     has_decimal_point: true,

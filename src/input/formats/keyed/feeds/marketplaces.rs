@@ -1,8 +1,8 @@
 //! The feeds of price comparison sites.
 
-use super::{Feed, Items, Node, Problem, References, put_all};
+use super::{FeedFormat, Items, Node, Problem, References, put_all};
 
-pub(super) const GOOGLE: Feed = Feed {
+pub(super) const GOOGLE: FeedFormat = FeedFormat {
     name: "Google Merchant XML",
     signs: &["base.google.com/ns/1.0"],
     has_decimal_point: true,
@@ -13,7 +13,7 @@ pub(super) const GOOGLE: Feed = Feed {
     add: |item, _, items| items.add(item),
 };
 
-pub(super) const YANDEX: Feed = Feed {
+pub(super) const YANDEX: FeedFormat = FeedFormat {
     name: "Yandex YML",
     signs: &["<yml_catalog"],
     items: &["offer"],
@@ -23,7 +23,7 @@ pub(super) const YANDEX: Feed = Feed {
     ..GOOGLE
 };
 
-pub(super) const HEUREKA: Feed = Feed {
+pub(super) const HEUREKA: FeedFormat = FeedFormat {
     name: "Heureka XML",
     signs: &["<SHOPITEM", "<PRODUCTNAME"],
     has_decimal_point: false,
@@ -32,8 +32,8 @@ pub(super) const HEUREKA: Feed = Feed {
     ..GOOGLE
 };
 
-pub(super) const CENEO: Feed =
-    Feed { name: "Ceneo XML", signs: &["<offers", "<o "], items: &["o"], add: ceneo_offer, ..GOOGLE };
+pub(super) const CENEO: FeedFormat =
+    FeedFormat { name: "Ceneo XML", signs: &["<offers", "<o "], items: &["o"], add: ceneo_offer, ..GOOGLE };
 
 /// Yandex refers to categories by id, gives weights in kilograms, and may spread a name over three fields.
 fn yandex_offer(offer: &Node, known: &References, items: &mut Items) -> Result<(), Problem> {

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 const OPENING: usize = 8 << 10;
 const DEEPEST_CATEGORY: usize = 32;
 
-const FEEDS: [Feed; 6] = [
+const FEEDS: [FeedFormat; 6] = [
     marketplaces::YANDEX,
     marketplaces::GOOGLE,
     marketplaces::HEUREKA,
@@ -25,7 +25,7 @@ const FEEDS: [Feed; 6] = [
     commerceml::COMMERCEML,
 ];
 
-pub(super) struct Feed {
+pub(super) struct FeedFormat {
     pub name: &'static str,
     /// Its opening has all of these.
     signs: &'static [&'static str],
@@ -55,12 +55,12 @@ struct References {
     catalog: Node,
 }
 
-pub(super) fn recognize(text: &str) -> Option<Feed> {
+pub(super) fn recognize(text: &str) -> Option<FeedFormat> {
     let opening = &text[..text.floor_char_boundary(OPENING)];
     FEEDS.into_iter().find(|feed| feed.signs.iter().all(|sign| opening.contains(sign)))
 }
 
-impl Feed {
+impl FeedFormat {
     pub fn read(&self, text: &str) -> Result<Grid, Problem> {
         let mut references = References::default();
         let (mut items, is_complete) = self.read_once(text, &mut references)?;
