@@ -97,9 +97,9 @@ impl Drafts {
 }
 
 /// What two descriptions of one product would share.
-fn clues(description: &Description, name: &str) -> SmallVec<[u64; 3]> {
+fn clues(description: &Description, name: &str) -> SmallVec<u64, 3> {
     let title = description.title.view();
-    let mut clues: SmallVec<[u64; 3]> = description.barcodes.iter().map(|gtin| gtin.number()).collect();
+    let mut clues: SmallVec<u64, 3> = description.barcodes.iter().map(|gtin| gtin.number()).collect();
     if title.name_key != 0 {
         clues.extend([title.name_key, TitleWords::of(title, name, &FxHashSet::default()).clue()]);
     }

@@ -100,7 +100,7 @@ impl Alignment {
         if row.is_empty() || item.is_empty() {
             return;
         }
-        let mut their_words = SmallVec::<[(usize, Spelled); 16]>::new();
+        let mut their_words = SmallVec::<(usize, Spelled), 16>::new();
         for at in item.filter(|at| may_be_near(titles[ITEM].tokens[*at])) {
             their_words.push((at, Spelled::of(titles[ITEM].bytes(titles[ITEM].tokens[at]))));
         }

@@ -35,7 +35,7 @@ pub(crate) struct Code {
 pub(super) fn compare(
     (ours, our_shape, our_matches): (TitleRef, &Shape, Matches),
     (theirs, their_shape, their_matches): (TitleRef, &Shape, Matches),
-) -> SmallVec<[Code; 4]> {
+) -> SmallVec<Code, 4> {
     let compare = |(first, tokens): (usize, &[Token])| {
         let (span, text) = (Positions::span(first, tokens.len()), ours.run(tokens));
         let mut code = Code { tokens: span, length: text.len(), outcome: CodeMatch::Found, rival: None, overlap: 1.0 };

@@ -14,7 +14,7 @@ const MOST_COMPARED: usize = 8;
 
 /// The groups so far, each under the clues of its first row.
 #[derive(Default)]
-pub(crate) struct Groups<G>(FxHashMap<u64, SmallVec<[G; 1]>>);
+pub(crate) struct Groups<G>(FxHashMap<u64, SmallVec<G, 1>>);
 
 impl<G: Copy> Groups<G> {
     /// The first group that shares a clue and `fits`. Where there is none, the row begins the group `new`.

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 pub(crate) struct Overlap<'a> {
     pub titles: [TitleRef<'a>; 2],
     pub alignment: Alignment,
-    pub codes: [SmallVec<[Code; 4]>; 2],
+    pub codes: [SmallVec<Code, 4>; 2],
     shapes: [Shape; 2],
 }
 

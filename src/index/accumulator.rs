@@ -52,7 +52,7 @@ impl Accumulator {
         share: f32,
         score: impl Fn(&[u32], &mut [f32]),
         tie: impl Fn(u32) -> T,
-    ) -> SmallVec<[(u32, f32); 24]> {
+    ) -> SmallVec<(u32, f32), 24> {
         let (least_sum, mut kept) = (share * std::mem::take(&mut self.highest), 0);
         let (sums, keys, scores) = (self.sums.as_mut_slice(), self.keys.as_mut_slice(), self.scores.as_mut_slice());
         for at in 0..std::mem::take(&mut self.count) {
@@ -62,7 +62,7 @@ impl Accumulator {
         }
         let (keys, scores) = (&keys[..kept], &mut scores[..kept]);
         score(keys, scores);
-        let mut best = SmallVec::<[(u32, f32); 24]>::new();
+        let mut best = SmallVec::<(u32, f32), 24>::new();
         let mut least = f32::MIN_POSITIVE;
         for (&key, &score) in keys.iter().zip(&*scores) {
             if score < least {

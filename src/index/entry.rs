@@ -152,12 +152,11 @@ impl<'a> Entry<'a> {
             options_len: name.len().saturating_sub(record.name.len()),
             price: amount.as_deref().map(|amount| (amount, currency)),
         };
-        let details: smallvec::SmallVec<[u8; 128]> = if details == Details::default() {
-            Default::default()
-        } else {
-            postcard::to_extend(&details, Default::default()).unwrap_or_default()
-        };
-        append(&(record.sku.as_str(), name.as_ref(), barcode, Bytes(&details)), bytes);
+        let mut packed = smallvec::SmallVec::<u8, 128>::new();
+        if details != Details::default() {
+            append(&details, &mut packed);
+        }
+        append(&(record.sku.as_str(), name.as_ref(), barcode, Bytes(&packed)), bytes);
     }
 
     pub fn pack_id(&self, id: &str, bytes: &mut Vec<u8>) {
@@ -221,7 +220,7 @@ impl Serialize for Bytes<'_> {
     }
 }
 
-fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
+fn append(value: &impl Serialize, bytes: &mut impl Extend<u8>) {
     // Writing strings to memory cannot fail.
-    *bytes = postcard::to_extend(value, std::mem::take(bytes)).unwrap_or_default();
+    _ = postcard::to_extend(value, bytes);
 }

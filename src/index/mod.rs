@@ -47,7 +47,7 @@ use tantivy::{
 use terms::Sketch;
 
 /// The first few items that share a key: enough to show a tie, however many there are.
-pub(crate) type Items = SmallVec<[ItemNo; 4]>;
+pub(crate) type Items = SmallVec<ItemNo, 4>;
 const MOST_SHARING_A_KEY: usize = 32;
 
 /// An open index. It keeps reading the build that it opened, even while another process replaces it.

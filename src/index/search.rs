@@ -18,7 +18,7 @@ pub(crate) struct Hit {
     pub score: f32,
 }
 
-pub(crate) type Hits = SmallVec<[Hit; 24]>;
+pub(crate) type Hits = SmallVec<Hit, 24>;
 
 #[derive(Clone, Copy)]
 struct Clause {
@@ -47,9 +47,9 @@ impl Index {
                 break;
             }
             // Several blocks at a time, since the first sketches of each batch have to be waited for.
-            let mut batch = SmallVec::<[ItemNo; BATCH]>::new();
+            let mut batch = SmallVec::<ItemNo, BATCH>::new();
             self.postings.read(&clause.term, |items| {
-                batch.extend_from_slice(items);
+                batch.extend_from_slice_copy(items);
                 read += items.len();
                 if batch.len() < BATCH && read < BUDGET {
                     return true;

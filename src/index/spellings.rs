@@ -50,7 +50,7 @@ impl Spelling {
     }
 
     /// The ids of the words in the sorted `table` that this one may stand for, likeliest first.
-    pub fn readings(&self, table: &[Spelling]) -> SmallVec<[u32; MOST_READINGS]> {
+    pub fn readings(&self, table: &[Spelling]) -> SmallVec<u32, MOST_READINGS> {
         let from = &table[table.partition_point(|word| word.letters[0] < self.letters[0])..];
         let same_initial = &from[..from.partition_point(|word| word.letters[0] == self.letters[0])];
         // One of the two has all of the other's letters, which rules out most words without a second branch.

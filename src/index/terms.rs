@@ -95,7 +95,7 @@ impl Sketch {
 /// Weighted terms, laid out so that a sketch is tested for one term of each lane at once.
 #[derive(Default)]
 pub(super) struct Probes {
-    rounds: SmallVec<[Round; 12]>,
+    rounds: SmallVec<Round, 12>,
     filled: [u8; Sketch::LANES],
 }
 

@@ -24,9 +24,9 @@ impl Index {
         chances_shared: &[f32],
         budget: usize,
     ) -> Hits {
-        let joins: SmallVec<[Term; 8]> =
+        let joins: SmallVec<Term, 8> =
             terms::joins(title).filter_map(|join| self.term(TermField::Gram, join)).collect();
-        let mut clauses: SmallVec<[(&Term, f32); 48]> =
+        let mut clauses: SmallVec<(&Term, f32), 48> =
             joins.iter().map(|term| (term, JOIN_SHARE * self.rarity(term))).collect();
         for (token, chance) in title.tokens.iter().zip(chances_shared) {
             let Some(word) = vocabulary.word(token.id) else { continue };

@@ -11,7 +11,7 @@ pub(super) struct Assessment {
     /// The probability that no item is.
     pub absence: f32,
     /// What speaks against the best candidate, plainest first.
-    pub objections: SmallVec<[Objection; 2]>,
+    pub objections: SmallVec<Objection, 2>,
 }
 
 impl Assessment {

@@ -10,7 +10,7 @@ use super::{
 use crate::{identity::ROW, index::ItemNo};
 use smallvec::SmallVec;
 
-type Items = SmallVec<[ItemNo; 24]>;
+type Items = SmallVec<ItemNo, 24>;
 
 impl Matcher<'_> {
     /// The search that finds near copies. Compares the row with those hits that have a chance.
@@ -56,7 +56,7 @@ impl Matcher<'_> {
             return;
         }
         let others = habits.others(at, title);
-        let chances_shared: SmallVec<[f32; 32]> =
+        let chances_shared: SmallVec<f32, 32> =
             title.tokens.iter().map(|token| 1.0 - others.chance_missing(ROW, *token)).collect();
         let hits = self.index.search_thoroughly(title, weights.vocabulary, &chances_shared, THOROUGH_BUDGET);
         if hits.is_empty() && ranking.pairs.is_empty() {

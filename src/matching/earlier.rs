@@ -60,7 +60,7 @@ pub(super) fn encode(rows: &[Record], current: usize) -> Vec<u8> {
     };
     let kept: Vec<Row> = sample.take(REMEMBERED_ROWS).take_while(has_room).collect();
     // Writing to memory cannot fail.
-    let bytes = postcard::to_stdvec(&kept).unwrap_or_default();
+    let bytes = postcard::to_vec(&kept).unwrap_or_default();
     let mut encoder = ZlibEncoder::new(vec![VERSION], Compression::fast());
     std::io::Write::write_all(&mut encoder, &bytes).and_then(|()| encoder.finish()).unwrap_or_default()
 }

@@ -63,7 +63,9 @@ impl<'a> Judge<'a> {
             Some(finding) => self.assess_finding(finding),
             None => self.assess_ranked(scored.first().copied()),
         };
-        assessment.objections.insert_many(0, case.map(|(_, size)| Objection::Case(size)));
+        if let Some((_, size)) = case {
+            assessment.objections.insert(0, Objection::Case(size));
+        }
         let status = assessment.status(&self.matcher.settings);
         let best = scored.first().map(|(pair, _)| *pair);
         if let Some((best, first)) = best.zip(scored.first_mut()).filter(|(best, _)| best.facts.has_same_words) {
@@ -111,7 +113,7 @@ impl<'a> Judge<'a> {
     }
 
     fn assess_ranked(&self, best: Option<(&Pair, f32)>) -> Assessment {
-        let mut objections: SmallVec<_> =
+        let mut objections: SmallVec<_, _> =
             self.vagueness(best.map(|(pair, _)| pair)).map(Objection::Vague).into_iter().collect();
         let Some((best, score)) = best else { return Assessment { probability: 0.0, absence: 1.0, objections } };
         objections.extend(self.objections(best, score));
@@ -168,7 +170,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Other items that a row may be whose exact match is in doubt. They share the probability that is `left`.
-    fn alternatives(&self, left: f32) -> SmallVec<[(ItemNo, f32); 4]> {
+    fn alternatives(&self, left: f32) -> SmallVec<(ItemNo, f32), 4> {
         let mut ranking = Ranking { price: self.ranking.price, ..Ranking::new(self.ranking.title) };
         let hits = self.index.search(ranking.title, self.habits.weights.vocabulary, SEARCH_SHARE);
         let others = hits.iter().map(|hit| hit.item).filter(|item| !self.ranking.has_compared(*item));

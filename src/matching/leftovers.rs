@@ -19,9 +19,9 @@ use smallvec::SmallVec;
 pub(super) type Leftover = [Option<u32>; 2];
 
 /// Each leftover word of a pair once, and where they are few, each swap that they allow.
-pub(super) fn all(titles: [TitleRef; 2], pair: &Pair) -> SmallVec<[Leftover; 8]> {
+pub(super) fn all(titles: [TitleRef; 2], pair: &Pair) -> SmallVec<Leftover, 8> {
     let ids = |side: usize| titles[side].distinct(pair.missing(side)).map(|(_, token)| Some(token.id));
-    let mut all: SmallVec<_> =
+    let mut all: SmallVec<_, _> =
         ids(ROW).map(|ours| [ours, None]).chain(ids(ITEM).map(|theirs| [None, theirs])).collect();
     if pair.missing(ROW).size() * pair.missing(ITEM).size() <= MOST_SWAPS {
         all.extend(ids(ROW).flat_map(|ours| ids(ITEM).map(move |theirs| [ours, theirs])));

@@ -34,7 +34,7 @@ pub(super) struct Loans<'a> {
     by_barcode: FxHashMap<Gtin, Vec<&'a Lent<'a>>>,
     by_name: FxHashMap<u64, Items>,
     /// The titles of singles, by their items.
-    titles: FxHashMap<ItemNo, SmallVec<[Title; 1]>>,
+    titles: FxHashMap<ItemNo, SmallVec<Title, 1>>,
 }
 
 impl<'a> Loans<'a> {
@@ -53,8 +53,7 @@ impl<'a> Loans<'a> {
         let analyse = |same: &[(ItemNo, &str)]| {
             (same[0].0, same.iter().take(MOST_LENT_TITLES).map(|(_, title)| Title::of_text(title)).collect())
         };
-        let titles: Vec<(ItemNo, SmallVec<[Title; 1]>)> =
-            singles.par_chunk_by(|a, b| a.0 == b.0).map(analyse).collect();
+        let titles: Vec<(ItemNo, SmallVec<Title, 1>)> = singles.par_chunk_by(|a, b| a.0 == b.0).map(analyse).collect();
         for (item, titles) in &titles {
             for title in titles.iter().filter(|title| !title.tokens.is_empty()) {
                 loans.by_name.entry(title.view().name_key).or_default().push(*item);
@@ -106,7 +105,7 @@ impl<'a> Loans<'a> {
         let objection = match found {
             _ if items.len() > 1 => Some(Objection::Tie),
             Some(named) if !named.items.contains(&items[0]) => {
-                items.extend_from_slice(&named.items);
+                items.extend(&named.items);
                 Some(Objection::Split(MatchType::Name))
             }
             _ if lenders.iter().any(differs) => Some(Objection::UnlikeLender),

@@ -17,7 +17,7 @@ struct Question {
     row: usize,
     /// From 0 where the answer is known, to 1/4.
     doubt: f32,
-    words: SmallVec<[Leftover; 8]>,
+    words: SmallVec<Leftover, 8>,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -30,7 +30,7 @@ pub(crate) struct Ranking<'a> {
     /// The candidates still in the running, best first.
     pub pairs: Vec<Pair>,
     /// Candidates that the first pass ruled out, with their probabilities. Zero for one that was not compared.
-    pub(super) unlikely: SmallVec<[(ItemNo, f32); 4]>,
+    pub(super) unlikely: SmallVec<(ItemNo, f32), 4>,
     /// How many candidates have every word of the row.
     pub(super) containing: usize,
     /// The log-odds of the second candidate.
@@ -143,7 +143,7 @@ impl<'a> Ranking<'a> {
             return;
         }
         // A new vector, since an allocator may not give back the end of an old one.
-        let (mut kept, mut unlikely) = (Vec::with_capacity(stays.count_ones() as usize), SmallVec::<[_; 16]>::new());
+        let (mut kept, mut unlikely) = (Vec::with_capacity(stays.count_ones() as usize), SmallVec::<_, 16>::new());
         for (at, pair) in self.pairs.drain(..).enumerate() {
             if stays >> at & 1 == 1 {
                 kept.push(pair);

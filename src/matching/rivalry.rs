@@ -23,7 +23,7 @@ pub(super) fn weigh(row: TitleRef, pairs: &mut [Pair], weights: &Weights) {
             pair.facts.coverage[ITEM],
         ],
     };
-    let standings: SmallVec<[Standing; 12]> = pairs.iter().map(standing).collect();
+    let standings: SmallVec<Standing, 12> = pairs.iter().map(standing).collect();
     for at in 0..pairs.len() {
         let candidate = AmongOthers { weights, pairs, standings: &standings, at, tokens: standings[at].tokens };
         let (open_sibling, values) = (candidate.open_sibling(), candidate.evidence(row));

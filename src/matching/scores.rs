@@ -26,8 +26,8 @@ pub(super) fn fit_equally(a: &Pair, b: &Pair, index: &Index) -> bool {
 }
 
 /// The pairs, best first, with their probabilities. Siblings that the row fits equally share theirs evenly.
-pub(super) fn shared<'a>(pairs: &'a [Pair], index: &Index) -> SmallVec<[(&'a Pair, f32); 8]> {
-    let mut scored: SmallVec<[_; 8]> = pairs.iter().map(|pair| (pair, pair.probability)).collect();
+pub(super) fn shared<'a>(pairs: &'a [Pair], index: &Index) -> SmallVec<(&'a Pair, f32), 8> {
+    let mut scored: SmallVec<_, 8> = pairs.iter().map(|pair| (pair, pair.probability)).collect();
     let mut rest = Positions::span(0, pairs.len());
     while let Some(first) = rest.next() {
         let others: Positions = rest.filter(|other| fit_equally(&pairs[first], &pairs[*other], index)).collect();

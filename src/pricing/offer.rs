@@ -36,7 +36,7 @@ pub struct Offer {
     /// What keeps the cost from being used.
     pub blocker: Option<Blocker>,
     /// How the cost came from the amount in the list.
-    pub steps: SmallVec<[Step; 2]>,
+    pub steps: SmallVec<Step, 2>,
 }
 
 /// The first thing that keeps a row from being ready.
@@ -149,7 +149,7 @@ pub(crate) struct SupplierTerms {
 /// The cost of one item, in the list's currency.
 struct NetCost {
     cost: Money,
-    steps: SmallVec<[Step; 2]>,
+    steps: SmallVec<Step, 2>,
 }
 
 impl SupplierTerms {
@@ -260,7 +260,7 @@ impl SupplierTerms {
             (!tax.is_zero()).then_some(Step::Tax(tax)),
             (packing.pack != Pack::ONE).then_some(Step::Pack(packing.pack)),
         ];
-        let steps: SmallVec<[Step; 2]> = steps.into_iter().flatten().collect();
+        let steps: SmallVec<Step, 2> = steps.into_iter().flatten().collect();
         Some(NetCost { cost: if steps.len() == 1 { listed } else { without(tax)? }, steps })
     }
 
@@ -315,7 +315,7 @@ impl SupplierTerms {
         let listed = Money { currency: listed.currency.or(row.charged().and_then(|cost| cost.currency)), ..listed };
         let retail = self.convert(listed, shop)?.0;
         let units = packing.items_per_amount(&row.terms);
-        let mut readings: SmallVec<[Decimal; 3]> = [retail.amount].into_iter().collect();
+        let mut readings: SmallVec<Decimal, 3> = [retail.amount].into_iter().collect();
         if units < Decimal::ONE {
             readings[0] = retail.amount.checked_div(units)?;
         } else if units > Decimal::ONE {

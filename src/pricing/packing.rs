@@ -55,7 +55,7 @@ impl Packing {
 
 /// "2 x 6 pack" states twelve.
 fn stated_pieces(title: TitleRef) -> u32 {
-    let mut counts: smallvec::SmallVec<[u32; 4]> = title
+    let mut counts: smallvec::SmallVec<u32, 4> = title
         .tokens
         .iter()
         .filter(|token| token.kind() == Kind::Pack)

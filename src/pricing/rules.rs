@@ -25,7 +25,7 @@ pub(crate) struct Price {
     pub amount: Decimal,
     /// The least that the minimum margin and the supplier allow.
     pub floor: Decimal,
-    pub steps: SmallVec<[PriceStep; 4]>,
+    pub steps: SmallVec<PriceStep, 4>,
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +94,7 @@ impl Rule {
             Method::Recommended => recommended?,
         };
         let amount = in_currency(start.checked_add(with_tax(self.add)?)?, currency);
-        let mut price = Price { amount, floor: Decimal::ZERO, steps: smallvec::smallvec![PriceStep::Method(method)] };
+        let mut price = Price { amount, floor: Decimal::ZERO, steps: [PriceStep::Method(method)].into() };
         if !self.add.is_zero() {
             price.steps.push(PriceStep::Added(self.add));
         }

@@ -50,7 +50,7 @@ impl Stock {
 
     /// The stock of several warehouses together. `None` stands for one that cannot be read.
     pub(crate) fn total(stocks: impl IntoIterator<Item = Option<Stock>>) -> Option<Stock> {
-        let stocks: smallvec::SmallVec<[Option<Stock>; 4]> = stocks.into_iter().collect();
+        let stocks: smallvec::SmallVec<Option<Stock>, 4> = stocks.into_iter().collect();
         if stocks.len() <= 1 {
             return *stocks.first()?;
         }

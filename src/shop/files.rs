@@ -70,7 +70,7 @@ impl Entry<'_> {
     }
 }
 
-type Product<'a> = SmallVec<[Entry<'a>; 1]>;
+type Product<'a> = SmallVec<Entry<'a>, 1>;
 
 struct Column<'a> {
     header: String,
@@ -106,7 +106,7 @@ impl ShopExport {
     ) -> io::Result<Vec<ShopFile>> {
         let (products, mut files) = (shop.products(), Vec::new());
         for &subject in Subject::VARIANTS {
-            let entries = |variants: &SmallVec<[ItemNo; 4]>| self.entries(subject, variants, shop, changes);
+            let entries = |variants: &SmallVec<ItemNo, 4>| self.entries(subject, variants, shop, changes);
             let products: Vec<Product> =
                 products.par_iter().map(entries).filter(|entries| !entries.is_empty()).collect();
             if !products.is_empty() {

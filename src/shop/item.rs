@@ -26,7 +26,7 @@ impl ShopItems {
     }
 
     /// The items that are published and written together, in the shop's order.
-    pub fn products(&self) -> Vec<smallvec::SmallVec<[ItemNo; 4]>> {
+    pub fn products(&self) -> Vec<smallvec::SmallVec<ItemNo, 4>> {
         let (mut places, mut products) = (rustc_hash::FxHashMap::default(), Vec::new());
         for &item in &self.order {
             let next = products.len();

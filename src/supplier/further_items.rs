@@ -23,8 +23,8 @@ pub(super) struct FurtherItem<'a> {
 pub(super) fn further_items<'a>(
     decisions: impl Iterator<Item = RowDecision<'a>>,
     index: &Index,
-) -> SmallVec<[FurtherItem<'a>; 1]> {
-    let (mut further, mut passed, mut own) = (SmallVec::new(), SmallVec::<[&str; 2]>::new(), None);
+) -> SmallVec<FurtherItem<'a>, 1> {
+    let (mut further, mut passed, mut own) = (SmallVec::new(), SmallVec::<&str, 2>::new(), None);
     for RowDecision { row, outcome, .. } in decisions {
         match outcome {
             Outcome::Also { item, pack } if !passed.contains(&item.id.as_str()) => {

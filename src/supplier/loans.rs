@@ -60,6 +60,6 @@ impl Log {
                 ))
             })
             .collect();
-        postcard::to_stdvec(&loans).unwrap_or_default()
+        postcard::to_vec(&loans).unwrap_or_default()
     }
 }

@@ -28,7 +28,7 @@ impl<'a> RowDecision<'a> {
 pub(super) fn in_force<'a>(
     decisions: impl IntoIterator<Item = RowDecision<'a>>,
     fits: impl Fn(&RowDecision) -> bool,
-) -> (SmallVec<[RowDecision<'a>; 2]>, Option<RowDecision<'a>>) {
+) -> (SmallVec<RowDecision<'a>, 2>, Option<RowDecision<'a>>) {
     let mut since = SmallVec::new();
     for decision in decisions {
         if matches!(decision.outcome, Outcome::Accept { .. } | Outcome::New { .. } | Outcome::Ignore) && fits(&decision)
@@ -43,7 +43,7 @@ pub(super) fn in_force<'a>(
 #[derive(Default)]
 pub(super) struct Log {
     /// By folded key, the oldest first.
-    by_key: FxHashMap<String, SmallVec<[Logged; 1]>>,
+    by_key: FxHashMap<String, SmallVec<Logged, 1>>,
     /// The shop's category for each of the supplier's.
     pub categories: BTreeMap<String, String>,
     /// The keys of rows that are not duplicates of each other.

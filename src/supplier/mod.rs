@@ -97,7 +97,7 @@ pub struct Supplier {
     terms: SupplierTerms,
     item_rules: ItemRules,
     /// The rows under each folded key and SKU.
-    places: OnceLock<FxHashMap<String, SmallVec<[usize; 1]>>>,
+    places: OnceLock<FxHashMap<String, SmallVec<usize, 1>>>,
 }
 
 impl Supplier {
@@ -221,9 +221,9 @@ impl Supplier {
         }
     }
 
-    fn places(&self) -> &FxHashMap<String, SmallVec<[usize; 1]>> {
+    fn places(&self) -> &FxHashMap<String, SmallVec<usize, 1>> {
         self.places.get_or_init(|| {
-            let mut places: FxHashMap<_, SmallVec<_>> =
+            let mut places: FxHashMap<_, SmallVec<_, _>> =
                 FxHashMap::with_capacity_and_hasher(self.run.keys.len(), Default::default());
             for (at, (key, row)) in self.run.keys.iter().zip(&self.run.rows).enumerate() {
                 let names = [Some(key), Some(&row.sku).filter(|sku| !sku.is_empty() && sku.trim() != key)];

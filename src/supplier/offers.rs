@@ -15,7 +15,6 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 /// Where one of the shop's items stands with a supplier.
-#[expect(clippy::large_enum_variant, reason = "nearly all are offers, so a box would only add an allocation")]
 pub(crate) enum Supply {
     Offer {
         offer: Offer,
@@ -100,7 +99,7 @@ impl Supplier {
         supplies
     }
 
-    fn supplies_of(&self, at: usize) -> SmallVec<[(ItemNo, Supply); 1]> {
+    fn supplies_of(&self, at: usize) -> SmallVec<(ItemNo, Supply), 1> {
         let (state, mut supplies) = (&self.states[at], SmallVec::new());
         supplies.extend(state.mapping().map(|mapping| (mapping.item, self.supply(at, mapping.item, mapping.pack))));
         if let Some(earlier) = state.earlier {

@@ -26,12 +26,12 @@ pub(super) struct RowCheck<'a> {
 
 impl<'a> RowCheck<'a> {
     /// The decisions on the row and on its earlier selves, the newest first.
-    pub fn decisions(&self) -> SmallVec<[RowDecision<'a>; 2]> {
+    pub fn decisions(&self) -> SmallVec<RowDecision<'a>, 2> {
         if self.log.is_empty() {
             return SmallVec::new();
         }
         let former = self.former_keys.iter().flat_map(|key| self.log.on(key));
-        let mut decisions: SmallVec<[RowDecision; 2]> = self.log.on(&fold_sku(self.key)).chain(former).collect();
+        let mut decisions: SmallVec<RowDecision, 2> = self.log.on(&fold_sku(self.key)).chain(former).collect();
         decisions.sort_by_key(|decision| -decision.logged.id);
         decisions
     }

@@ -19,11 +19,11 @@ pub(super) struct RowState {
     pub settled: Option<Settled>,
     /// The item that the row was confirmed as under another key or in other words, and may still be.
     pub earlier: Option<Earlier>,
-    pub rejected: SmallVec<[ItemNo; 2]>,
+    pub rejected: SmallVec<ItemNo, 2>,
     /// Why the row is in review whatever the matcher says. A suspended decision holds again once its cause is gone.
     pub doubt: Option<String>,
     /// The items that came with that doubt.
-    pub offered: SmallVec<[ItemNo; 2]>,
+    pub offered: SmallVec<ItemNo, 2>,
     /// The catalog no longer has the item that the row was confirmed as.
     pub has_lost_item: bool,
 }

@@ -91,8 +91,8 @@ impl Planner<'_> {
     }
 
     /// The lines of a product: first each by itself, and then within what the others allow.
-    fn lines(&self, variants: &[ItemNo]) -> SmallVec<[Line; 1]> {
-        let within = |limits: &ProductLimits| -> SmallVec<[Line; 1]> {
+    fn lines(&self, variants: &[ItemNo]) -> SmallVec<Line, 1> {
+        let within = |limits: &ProductLimits| -> SmallVec<Line, 1> {
             variants.iter().filter_map(|item| Some(self.situation(*item)?.line(limits))).collect()
         };
         let mut limits = ProductLimits::default();

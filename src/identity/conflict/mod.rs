@@ -63,7 +63,7 @@ pub(crate) struct Conflict {
     pub at: [Option<u8>; 2],
 }
 
-pub(crate) type Conflicts = SmallVec<[Conflict; 4]>;
+pub(crate) type Conflicts = SmallVec<Conflict, 4>;
 
 impl Conflict {
     pub fn on_side(kind: ConflictKind, side: usize, at: usize) -> Conflict {

@@ -4,7 +4,7 @@ use super::label::meanings;
 use crate::product::title::squash;
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use std::sync::LazyLock;
 
 static MONTHS: LazyLock<FxHashMap<String, i16>> =
@@ -33,9 +33,9 @@ enum Part {
 
 impl WrittenDate {
     /// A cell's one date, or the two of a range. Times of day are passed over.
-    pub fn all_in(cell: &str) -> Option<SmallVec<[WrittenDate; 2]>> {
+    pub fn all_in(cell: &str) -> Option<SmallVec<WrittenDate, 2>> {
         if let Some(date) = serial(cell) {
-            return Some(smallvec![WrittenDate { day_first: Some(date), month_first: Some(date) }]);
+            return Some([WrittenDate { day_first: Some(date), month_first: Some(date) }].into());
         }
         // Nobody writes the month first with points.
         let may_start_with_month = cell.contains(['/', '-']) && cell.matches('.').count() < 2;
@@ -107,7 +107,7 @@ pub fn is_open(cell: &str) -> bool {
     !cell.contains(|c: char| c.is_numeric() && c != '0')
 }
 
-fn parts(cell: &str) -> Option<SmallVec<[Part; 6]>> {
+fn parts(cell: &str) -> Option<SmallVec<Part, 6>> {
     let (mut parts, mut rest, mut is_after_time) = (SmallVec::new(), cell, false);
     while let Some(start) = rest.find(char::is_alphanumeric) {
         let (gap, tail) = rest.split_at(start);

@@ -97,7 +97,7 @@ impl Barcodes {
 
     /// A row's real barcodes, joined by "; ".
     pub fn of(&self, row: Row) -> String {
-        let (mut joined, mut seen) = (String::new(), smallvec::SmallVec::<[_; 2]>::new());
+        let (mut joined, mut seen) = (String::new(), smallvec::SmallVec::<_, 2>::new());
         self.visit(row, |code| {
             if let Some(gtin) = code.gtins().next()
                 && !self.fillers.contains(gtin)

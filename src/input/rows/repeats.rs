@@ -51,8 +51,8 @@ impl Table {
     fn repeated_products(&self, reasons: &[usize]) -> Vec<Vec<ProductRow>> {
         let identity = IDENTITY.iter().filter_map(|field| self.columns.get(*field));
         let identity: Vec<usize> = identity.chain(self.columns.options.iter().map(|option| option.value)).collect();
-        let mut groups: Vec<SmallVec<[ProductRow; 1]>> = Vec::new();
-        let mut places: FxHashMap<SmallVec<[&str; 3]>, usize> = FxHashMap::default();
+        let mut groups: Vec<SmallVec<ProductRow, 1>> = Vec::new();
+        let mut places: FxHashMap<SmallVec<&str, 3>, usize> = FxHashMap::default();
         let mut above: Option<(usize, Row)> = None;
         for product in &self.layout.products {
             let row = self.grid.row(product.at as usize);

@@ -141,7 +141,7 @@ impl<'a> Habits<'a> {
     pub(super) fn weigh(&self, row: usize, ranking: &mut Ranking) {
         let (others, title) = (self.others(row, ranking.title), ranking.title);
         let price_fit = |pair: &Pair| self.norms.price_gap(pair).map_or(f32::NAN, |gap| -gap.abs());
-        let standings: SmallVec<[[f32; 2]; 8]> =
+        let standings: SmallVec<[f32; 2], 8> =
             ranking.pairs.iter().map(|pair| [pair.probability, price_fit(pair)]).collect();
         for (at, pair) in ranking.pairs.iter_mut().enumerate() {
             if !pair.conflicts.is_empty() {

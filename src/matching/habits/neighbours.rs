@@ -19,14 +19,14 @@ use smallvec::SmallVec;
 pub(super) struct Neighbours {
     rare_words: FxHashMap<u32, WordVotes>,
     /// For each row the most similar others, with the cosine of their words.
-    nearest: Vec<SmallVec<[(u32, f32); NEIGHBOURS]>>,
+    nearest: Vec<SmallVec<(u32, f32), NEIGHBOURS>>,
 }
 
 /// What the rows with one word are matched to.
 pub(super) struct WordVotes {
     rows: u32,
     total: u32,
-    by_item: SmallVec<[(ItemNo, u32); 2]>,
+    by_item: SmallVec<(ItemNo, u32), 2>,
 }
 
 impl WordVotes {
@@ -60,9 +60,9 @@ impl Neighbours {
             let content = Positions::of(ranking.title.tokens, |token| !token.kind().is_connective());
             ranking.title.distinct(content).map(|(_, token)| token.id).collect()
         };
-        let mut words: Vec<SmallVec<[u32; 14]>> = rankings.par_iter().map(ids).collect();
+        let mut words: Vec<SmallVec<u32, 14>> = rankings.par_iter().map(ids).collect();
         // From here on, a row's words are places in `rows_with`.
-        let (mut places, mut rows_with) = (FxHashMap::<u32, u32>::default(), Vec::<SmallVec<[u32; 4]>>::new());
+        let (mut places, mut rows_with) = (FxHashMap::<u32, u32>::default(), Vec::<SmallVec<u32, 4>>::new());
         for (row, ids) in (0..).zip(&mut words) {
             for id in ids {
                 *id = *places.entry(*id).or_insert(rows_with.len() as u32);
@@ -72,9 +72,9 @@ impl Neighbours {
                 rows_with[*id as usize].push(row);
             }
         }
-        let weight = |rows: &SmallVec<_>| ((rankings.len() + 10) as f32 / rows.len() as f32).ln().powi(2);
+        let weight = |rows: &SmallVec<_, _>| ((rankings.len() + 10) as f32 / rows.len() as f32).ln().powi(2);
         let weights: Vec<f32> = rows_with.iter().map(weight).collect();
-        let scale = |words: &SmallVec<[u32; 14]>| {
+        let scale = |words: &SmallVec<u32, 14>| {
             words.iter().map(|word| weights[*word as usize]).sum::<f32>().max(1.0).sqrt().recip()
         };
         let scales: Vec<f32> = words.par_iter().map(scale).collect();

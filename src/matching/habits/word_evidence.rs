@@ -23,8 +23,8 @@ pub(in crate::matching) struct WordWeigher<'a> {
 
 #[derive(Default)]
 struct Known<'a> {
-    keys: SmallVec<[u32; 48]>,
-    words: SmallVec<[Word<'a>; 48]>,
+    keys: SmallVec<u32, 48>,
+    words: SmallVec<Word<'a>, 48>,
 }
 
 /// What the feed says about a word, whichever the candidate.

@@ -157,7 +157,7 @@ fn descend(examples: &[Example], len: usize) -> Vec<f32> {
 impl Example {
     fn add_slopes(&self, weights: &[f32], slopes: &mut [f32]) {
         let odds = |choice: &Choice| (choice.logit + dot(weights, &choice.inputs)).clamp(-20.0, 20.0).exp();
-        let odds: smallvec::SmallVec<[f32; 8]> = self.choices.iter().map(odds).collect();
+        let odds: smallvec::SmallVec<f32, 8> = self.choices.iter().map(odds).collect();
         let total = 1.0 + odds.iter().sum::<f32>();
         let allowed =
             self.none + self.choices.iter().zip(&odds).map(|(choice, odds)| choice.allowed * odds).sum::<f32>();

@@ -125,7 +125,7 @@ fn descend(weights: &mut [f32], slopes: &mut [f32], [means, squares]: [&mut [f32
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn add_gradient(network: &Network, example: &Example, gradient: &mut Network) {
-    let (mut activations, mut odds) = (SmallVec::<[Activations; 10]>::new(), SmallVec::<[f32; 10]>::new());
+    let (mut activations, mut odds) = (SmallVec::<Activations, 10>::new(), SmallVec::<f32, 10>::new());
     for choice in &example.candidates {
         let activated = network.activate(&choice.evidence, &choice.words);
         odds.push(network.output(&activated.hidden).clamp(-30.0, 30.0).exp());

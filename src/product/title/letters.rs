@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-pub(crate) type Letters = SmallVec<[u8; 24]>;
+pub(crate) type Letters = SmallVec<u8, 24>;
 
 /// The last bytes of the Hebrew letters that have a final form, which stands just before each.
 const WITH_FINAL_FORM: [u8; 5] = [0x9b, 0x9e, 0xa0, 0xa4, 0xa6];

@@ -212,8 +212,8 @@ fn name_key(text: &str, tokens: &[Token]) -> u64 {
 }
 
 /// The canonical form of tokens. It has no spaces between words, so that "Coca-Cola" is "CocaCola".
-pub(crate) fn spell(text: &[u8], tokens: &[Token]) -> smallvec::SmallVec<[u8; 256]> {
-    let mut name = smallvec::SmallVec::<[u8; 256]>::new();
+pub(crate) fn spell(text: &[u8], tokens: &[Token]) -> smallvec::SmallVec<u8, 256> {
+    let mut name = smallvec::SmallVec::<u8, 256>::new();
     for token in tokens {
         if token.kind().is_numeric() && name.last().is_some_and(u8::is_ascii_digit) {
             name.push(b' ');
@@ -223,12 +223,14 @@ pub(crate) fn spell(text: &[u8], tokens: &[Token]) -> smallvec::SmallVec<[u8; 25
             Some(quantity) => write!(name, "{quantity}").unwrap_or_default(),
             None if token.has(Token::BIGRAM) => {
                 let word = str::from_utf8(word).unwrap_or_default();
-                name.extend_from_slice(&word.as_bytes()[word.ceil_char_boundary(token.has(Token::OVERLAPS).into())..])
+                name.extend_from_slice_copy(
+                    &word.as_bytes()[word.ceil_char_boundary(token.has(Token::OVERLAPS).into())..],
+                )
             }
             None if token.kind() == Kind::Number || (token.kind() == Kind::Word && token.id == word_id(word)) => {
-                name.extend_from_slice(word)
+                name.extend_from_slice_copy(word)
             }
-            None => name.extend_from_slice(&token.id.to_le_bytes()),
+            None => name.extend_from_slice_copy(&token.id.to_le_bytes()),
         }
     }
     name

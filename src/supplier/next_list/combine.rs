@@ -352,7 +352,7 @@ pub(super) fn costs_a_larger_order(then: &Record, now: &Record) -> bool {
     now.terms.min_order > then.terms.min_order && amount(now).is_some() && amount(now) < amount(then)
 }
 
-type SmallPlaces = smallvec::SmallVec<[usize; 1]>;
+type SmallPlaces = smallvec::SmallVec<usize, 1>;
 
 impl Combined {
     fn keep_only(&mut self, stays: &[bool]) {

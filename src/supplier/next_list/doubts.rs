@@ -283,16 +283,16 @@ impl Review<'_, '_> {
             lost.iter().for_each(|at| found.on_cost[*at] = true);
         }
 
-        let stand_ins: [(fn(&Record, &Record) -> bool, fn(usize, usize) -> Cause); 2] =
-            [(costs_its_other_amount, Cause::OtherAmount), (costs_a_larger_order, Cause::LargerOrders)];
-        for (is_affected, cause) in stand_ins {
+        let mut check = |is_affected: fn(&Record, &Record) -> bool, cause: fn(usize, usize) -> Cause| {
             let rows: Vec<usize> =
                 priced.iter().filter(|(_, then, now)| is_affected(then, now)).map(|row| row.0).collect();
             if is_many(rows.len(), priced.len()) && !rows.iter().all(|at| found.on_cost[*at]) {
                 self.raise(found, cause(rows.len(), priced.len()));
                 rows.iter().for_each(|at| found.on_cost[*at] = true);
             }
-        }
+        };
+        check(costs_its_other_amount, Cause::OtherAmount);
+        check(costs_a_larger_order, Cause::LargerOrders);
     }
 
     /// The row in which a file breaks off, and rows that a file of changes does not tell apart.

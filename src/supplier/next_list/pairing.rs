@@ -8,7 +8,7 @@ use crate::{
 };
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// More vanished rows of one name than this cannot be told apart.
 const MOST_ALIKE: usize = 8;
@@ -17,7 +17,7 @@ const MOST_ALIKE: usize = 8;
 pub(in crate::supplier) struct Pairing<'a> {
     pub before: &'a List,
     /// For each row. There are several where the supplier's own code stood on several rows.
-    earlier: Vec<SmallVec<[Earlier<'a>; 1]>>,
+    earlier: Vec<SmallVec<Earlier<'a>, 1>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,11 +55,11 @@ impl<'a> Pairing<'a> {
 
     fn new(before: &'a List, rows: &[Record], keys: &[String], log: Option<&'a Log>) -> Pairing<'a> {
         if before.keys == keys {
-            return Pairing { before, earlier: (0..keys.len()).map(|at| smallvec![Earlier::Listed(at)]).collect() };
+            return Pairing { before, earlier: (0..keys.len()).map(|at| [Earlier::Listed(at)].into()).collect() };
         }
         let mut vanished: FxHashMap<String, usize> = before.keys.iter().map(|key| fold_sku(key)).zip(0..).collect();
         let by_key = |key: &String| vanished.remove(&fold_sku(key)).map(Earlier::Listed).into_iter().collect();
-        let mut earlier: Vec<SmallVec<_>> = keys.iter().map(by_key).collect();
+        let mut earlier: Vec<SmallVec<_, _>> = keys.iter().map(by_key).collect();
         if earlier.iter().all(|found| !found.is_empty()) {
             return Pairing { before, earlier };
         }
@@ -115,7 +115,7 @@ impl<'a> Pairing<'a> {
         if vanished.is_empty() {
             return FormerKeys::new();
         }
-        let former = |(key, earlier): (&String, &SmallVec<[Earlier; 1]>)| {
+        let former = |(key, earlier): (&String, &SmallVec<Earlier, 1>)| {
             let mut former = Vec::new();
             for earlier in earlier {
                 match *earlier {
@@ -152,7 +152,7 @@ impl<'a> Search<'a> {
         Search { gone, by_clue, codes_may_change }
     }
 
-    fn earlier_selves(&self, row: &Record) -> SmallVec<[Earlier<'a>; 1]> {
+    fn earlier_selves(&self, row: &Record) -> SmallVec<Earlier<'a>, 1> {
         if self.gone.is_empty() {
             return SmallVec::new();
         }
@@ -170,7 +170,7 @@ impl<'a> Search<'a> {
         // Those that have only just vanished come first, and of the others the one that was decided last.
         match renamed[..] {
             [] | [(Earlier::Listed(_), _), (Earlier::Listed(_), _), ..] => SmallVec::new(),
-            [(first, _), ..] => smallvec![*first],
+            [(first, _), ..] => [*first].into(),
         }
     }
 }
