@@ -137,12 +137,17 @@ fn concurrent_writers_lose_nothing() {
     assert_eq!((shop.rows("export offers").len(), shop.rows("history").len(), is_whole(&shop)), (8, 8, true));
 }
 
+fn shop_with_store(version: u32) -> Shop {
+    let shop = Shop::demo();
+    shop.write("skumatch.db", std::fs::read(project(&format!("tests/fixtures/store-{version}.db"))).unwrap());
+    shop
+}
+
 #[test]
 fn a_store_of_each_released_version_opens_whole() {
-    // Version 2 also has a pinned price.
-    for (version, batches, pinned) in [(1, 9, false), (2, 10, true)] {
-        let shop = Shop::demo();
-        shop.write("skumatch.db", std::fs::read(project(&format!("tests/fixtures/store-{version}.db"))).unwrap());
+    // Each has all that the one before has. Version 2 adds a pinned price.
+    for (version, batches, pinned) in [(1, 9, false), (2, 10, true), (3, 15, true)] {
+        let shop = shop_with_store(version);
         assert_holds_the_fixtures_decisions(&shop);
         assert_eq!(shop.rows("history").len(), batches);
         shop.write("skumatch.toml", "[shop]\nmax_age = 36500\n[pricing]\nmarkup = 65\ntax = 0\n");
@@ -166,14 +171,24 @@ fn assert_holds_the_fixtures_decisions(shop: &Shop) {
     );
     assert!(columns(&shop.rows("export offers"), &["key", "pack", "unit_cost"]).contains(&"N-140 24 1.05".to_owned()));
     assert!(columns(&shop.rows("categories"), &["category", "mapped_to"]).contains(&"Kitchenware Kitchen".to_owned()));
-    assert_eq!((shop.rows("changes").len(), shop.rows("duplicates").len()), (5, 0));
+    assert_eq!((shop.rows("changes --supplier Northline").len(), shop.rows("duplicates").len()), (5, 0));
 }
 
 #[test]
 fn the_last_update_of_store_2_is_pending() {
-    let shop = Shop::demo();
-    shop.write("skumatch.db", std::fs::read(project("tests/fixtures/store-2.db")).unwrap());
-    assert!(shop.expect(0, "imported yes").1.contains("of 10 items, is in the shop"));
+    assert!(shop_with_store(2).expect(0, "imported yes").1.contains("of 10 items, is in the shop"));
+}
+
+#[test]
+fn store_3_keeps_its_doubts_deliveries_updates_and_opinions() {
+    let shop = shop_with_store(3);
+    let offers = || columns(&shop.rows("export offers --supplier Velo"), &["key", "pack", "unit_cost", "blocked_by"]);
+    assert_eq!(offers(), ["V1 1 3.60 ", "V2 1 13.00 ", "V3 1/3 9 in doubt"]);
+    assert!(shop.rows("export offers").iter().all(|offer| offer["supplier"] != "Oldham"));
+    assert!(shop.expect(0, "imported yes").1.contains("of 2 items, is in the shop"));
+    assert!(shop.expect(0, "ask --drop").1.contains("6 opinions"));
+    shop.ok("undo --supplier Velo --list");
+    assert_eq!(offers(), ["V1 1 3.50 ", "V2 1 13.00 ", "V3 1/3 9.00 "]);
 }
 
 #[test]
