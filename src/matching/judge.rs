@@ -133,8 +133,11 @@ impl<'a> Judge<'a> {
         let titles = [self.ranking.title, self.index.title(pair.item)];
         let stated = pair.stated_conflicts().next();
         let leftover = || {
-            let is_left_to_ranker = 1.0 - score < self.habits.rewording().powi(REWORDING_POWER);
-            leftovers::unexplained(titles, pair, &self.habits.others(self.at, titles[ROW]), is_left_to_ranker)
+            let (doubt, room) = (1.0 - score, self.habits.rewording().powi(REWORDING_POWER));
+            if doubt < SURE_DOUBT * room {
+                return None;
+            }
+            leftovers::unexplained(titles, pair, &self.habits.others(self.at, titles[ROW]), doubt < room)
         };
         [
             stated.map(Objection::Differs),

@@ -129,6 +129,8 @@ pub(super) mod verdicts {
     pub const NEW_FROM: f32 = 0.82;
     /// A leftover word is left to the ranker where its doubt is below this power of the supplier's rewording.
     pub const REWORDING_POWER: i32 = 4;
+    /// A word or a letter that is added to a copy of the title needs its doubt below this share of that.
+    pub const SURE_DOUBT: f32 = 0.03;
     /// A row is vague if it has at most so many words and two candidates have them all, or if so many candidates do
     /// and it names less than this share of the best.
     pub const VAGUE_WORDS: usize = 2;
@@ -208,6 +210,7 @@ pub(super) mod training {
     /// A row that the answers call new, although one item alone has its model code, is often just unlabelled.
     pub const UNLABELLED_WITH_CODE: f32 = 0.1;
     /// The second pass is the mean of this many networks, which disagree most where the evidence is unfamiliar.
+    /// Four are no better.
     pub const SECOND_NETWORKS: u64 = 2;
     /// The sets are left out in so many groups to calibrate it.
     pub const FOLDS: usize = 3;
