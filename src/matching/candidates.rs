@@ -50,10 +50,13 @@ impl Matcher<'_> {
 
     /// The search that goes by the supplier's wording, for a row that is not settled yet.
     pub(super) fn search_thoroughly(&self, at: usize, ranking: &mut Ranking, habits: &Habits, pass: Pass) {
-        let (title, weights) = (ranking.title, habits.weights);
-        let lent: Items = weights.loans.with_title(title).collect();
-        if !ranking.is_fuzzy() || (is_settled(ranking, habits) && lent.is_empty()) {
+        if !ranking.is_fuzzy() {
             return;
+        }
+        let (title, weights) = (ranking.title, habits.weights);
+        let lent = weights.loans.with_title(title);
+        if is_settled(ranking, habits) {
+            return self.add_candidates(ranking, lent, weights, pass);
         }
         let others = habits.others(at, title);
         let chances_shared: SmallVec<f32, 32> =
