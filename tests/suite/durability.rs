@@ -183,12 +183,12 @@ fn the_last_update_of_store_2_is_pending() {
 fn store_3_keeps_its_doubts_deliveries_updates_and_opinions() {
     let shop = shop_with_store(3);
     let offers = || columns(&shop.rows("export offers --supplier Velo"), &["key", "pack", "unit_cost", "blocked_by"]);
-    assert_eq!(offers(), ["V1 1 3.60 ", "V2 1 13.00 ", "V3 1/3 9 in doubt"]);
+    assert_eq!(offers(), ["V1 1 3.60", "V2 1 13.00", "V3 1/3 9 in doubt"]);
     assert!(shop.rows("export offers").iter().all(|offer| offer["supplier"] != "Oldham"));
     assert!(shop.expect(0, "imported yes").1.contains("of 2 items, is in the shop"));
     assert!(shop.expect(0, "ask --drop").1.contains("6 opinions"));
     shop.ok("undo --supplier Velo --list");
-    assert_eq!(offers(), ["V1 1 3.50 ", "V2 1 13.00 ", "V3 1/3 9.00 "]);
+    assert_eq!(offers(), ["V1 1 3.50", "V2 1 13.00", "V3 1/3 9.00"]);
 }
 
 #[test]

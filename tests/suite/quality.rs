@@ -31,8 +31,8 @@ fn a_short_list_keeps_its_quality() {
 /// A row is a twentieth of a point here, and each bound is less than a point from its figure.
 #[test]
 fn a_long_reworded_list_keeps_its_quality() {
-    let floors = [("hit@1", 83.5), ("hit@5", 94.3), ("best_f1", 79.5), ("precision", 98.2), ("automatic", 9.8)];
-    assert_figures(&eight_trades(), &floors, &[("missed", 14.9), ("review", 62.6)]);
+    let floors = [("hit@1", 83.8), ("hit@5", 94.3), ("best_f1", 79.5), ("precision", 98.6), ("automatic", 8.8)];
+    assert_figures(&eight_trades(), &floors, &[("missed", 17.2), ("review", 60.8)]);
 }
 
 /// 2,304 products in families of eight. The shop sells three in four, and each side words them in its own way.

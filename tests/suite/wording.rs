@@ -101,8 +101,8 @@ fn a_word_added_to_copied_titles_needs_one_proof() {
 fn another_barcode_makes_a_row_new_unless_its_title_is_all_but_the_items() {
     let items = [coded("Brisa Rosemary Mint Body Wash 300 ml", CODES[0]), Record::named("Oak Tray")];
     let status = |name, barcode| verdicts_among(&items, &[coded(name, barcode)])[0].status;
-    assert_eq!(status("Brisa Rosemary Body Scrub 300 ml", ""), Status::Review);
-    assert_eq!(status("Brisa Rosemary Body Scrub 300 ml", CODES[1]), Status::New);
+    assert_eq!(status("Brisa Rosemary Mint Body Scrub 300 ml", ""), Status::Review);
+    assert_eq!(status("Brisa Rosemary Mint Body Scrub 300 ml", CODES[1]), Status::New);
     assert_eq!(status("Body Wash 300ml Brisa Rosemary Mint", CODES[1]), Status::Review);
 }
 
