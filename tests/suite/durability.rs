@@ -186,7 +186,7 @@ fn store_3_keeps_its_doubts_deliveries_updates_and_opinions() {
     assert_eq!(offers(), ["V1 1 3.60", "V2 1 13.00", "V3 1/3 9 in doubt"]);
     assert!(shop.rows("export offers").iter().all(|offer| offer["supplier"] != "Oldham"));
     assert!(shop.expect(0, "imported yes").1.contains("of 2 items, is in the shop"));
-    assert!(shop.expect(0, "ask --drop").1.contains("6 opinions"));
+    assert!(shop.ok("ask --drop").contains("6 opinions"));
     shop.ok("undo --supplier Velo --list");
     assert_eq!(offers(), ["V1 1 3.50", "V2 1 13.00", "V3 1/3 9.00"]);
 }
