@@ -10,7 +10,8 @@ const rules = [...graphql.specifiedRules, graphql.NoDeprecatedCustomRule];
 
 function faults({ query, variables = {} }) {
   const document = graphql.parse(query);
-  const { errors = [] } = graphql.getVariableValues(schema, document.definitions[0].variableDefinitions, variables);
+  const { variableDefinitions = [] } = document.definitions[0];
+  const { errors = [] } = graphql.getVariableValues(schema, variableDefinitions, variables);
   const ofBulkQuery = variables.query ? faults({ query: variables.query }) : [];
   return [...graphql.validate(schema, document, rules), ...errors, ...ofBulkQuery];
 }
