@@ -13,6 +13,7 @@ use super::{
 use crate::error::{Error, Fix, Result};
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use std::{fs::File, io::Write, path::Path};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -64,11 +65,13 @@ pub(super) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<
     let changes = compare(home, &id_rows)?;
     let before = changes.items + changes.removed - changes.added;
     if changes.removed * 2 > before && !may_shrink {
-        let cause = format!(
-            "this catalog lacks {} of the {before} indexed items, which would come back as new products",
-            changes.removed
-        );
-        return Err(Error::file(home, cause, Fix::ReplaceCatalog));
+        let lacking = changes.removed - under_other_ids(home, &entries, &id_rows);
+        if lacking * 2 > before {
+            let cause = format!(
+                "this catalog lacks {lacking} of the {before} indexed items, which would come back as new products"
+            );
+            return Err(Error::file(home, cause, Fix::ReplaceCatalog));
+        }
     }
     let word_counts = entries.count_words();
     let build = builder.new_build().map_err(|error| unwritable(&error))?;
@@ -119,6 +122,19 @@ fn compare(home: &Path, new: &[IdRow]) -> Result<IndexChanges> {
     let (kept, changed) =
         kept.map(|is_changed| (1, usize::from(is_changed))).reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
     Ok(IndexChanges { items: new.len(), added: new.len() - kept, changed, removed: old.len().saturating_sub(kept) })
+}
+
+/// How many of the indexed items have lost their id, but kept their SKU and name. That is so of all of them when a shop
+/// goes from a plain list of its items to its platform's export, or to a connection.
+fn under_other_ids(home: &Path, entries: &Entries, new: &[IdRow]) -> usize {
+    let Ok(old) = &Index::open(home) else { return 0 };
+    let has_lost_id = |item| new.binary_search_by_key(&id_hash(old.item(item).id), |row| row.id).is_err();
+    let earlier = |entry: Entry| {
+        let is_named_alike = |item| old.title(item).name_key == entry.title().name_key;
+        old.with_sku(entry.item().sku).into_iter().find(|item| is_named_alike(*item) && has_lost_id(*item))
+    };
+    let items: FxHashSet<_> = (0..entries.len()).into_par_iter().filter_map(|at| earlier(entries.get(at))).collect();
+    items.len()
 }
 
 fn write_entries(folder: &Path, entries: &Entries) -> std::io::Result<()> {

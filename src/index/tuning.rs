@@ -8,7 +8,7 @@ pub(super) mod quick {
     /// Postings that are read even when the answer looks settled: they cost little and bring the near misses.
     pub const FREE_POSTINGS: usize = 30;
     /// Past this many postings, a row is searched on only for an item that could be its match.
-    pub const BUDGET: usize = 5000;
+    pub const BUDGET: usize = 3500;
     /// The least score of such an item.
     pub const MATCH_SCORE: f32 = 0.8;
     /// Titles name the product first and describe it after, so each word counts this much less than the one before.

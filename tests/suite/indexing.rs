@@ -21,6 +21,15 @@ fn a_filtered_or_bad_catalog_leaves_the_old_index() {
 }
 
 #[test]
+fn a_catalog_whose_items_only_got_other_ids_lacks_none() {
+    let shop = Shop::with_catalog(CATALOG);
+    let export = |names: [&str; 3]| format!("id,sku,name\n1,A,{}\n2,B,{}\n3,C,{}\n", names[0], names[1], names[2]);
+    shop.write("other.csv", export(["Slate Coaster", "Kayak", "Paddle"]))
+        .refuses("index other.csv", "lacks 3 of the 4");
+    shop.write("same.csv", export(["Slate Coaster", "Cork Trivet", "Brass Hook"])).ok("index same.csv");
+}
+
+#[test]
 fn several_files_make_one_catalog() {
     let shop = Shop::new();
     shop.write("one.csv", CATALOG)
