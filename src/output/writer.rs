@@ -139,9 +139,9 @@ fn write_in_order(
     out: &mut dyn Write,
     render: impl Fn(Range<usize>) -> io::Result<Vec<u8>> + Sync,
 ) -> io::Result<()> {
-    const CHUNK: usize = 512;
+    const CHUNK: usize = 128;
     let starts: Vec<usize> = (0..len).step_by(CHUNK).collect();
-    for batch in starts.chunks(4 * rayon::current_num_threads()) {
+    for batch in starts.chunks(8 * rayon::current_num_threads()) {
         let chunks: Vec<_> = batch.par_iter().map(|&start| render(start..len.min(start + CHUNK))).collect();
         chunks.into_iter().try_for_each(|chunk| out.write_all(&chunk?))?;
     }
