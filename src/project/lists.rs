@@ -90,8 +90,8 @@ impl Project {
     }
 
     /// Gives a supplier what [`Project::learn`] found, and stores it.
-    pub(crate) fn adopt(&self, supplier: &mut Supplier, (copy, wording): (Supplier, KeptWording)) -> Result<()> {
-        if supplier.adopt_proposals(copy) { supplier.save_proposals(&self.store()?, &wording) } else { Ok(()) }
+    pub(crate) fn adopt(&self, supplier: &mut Supplier, (copy, wording): &mut (Supplier, KeptWording)) -> Result<()> {
+        if supplier.adopt_proposals(copy) { supplier.save_proposals(&self.store()?, wording) } else { Ok(()) }
     }
 
     /// Every list is matched here.

@@ -157,13 +157,16 @@ impl Supplier {
     }
 
     /// Takes the proposals of a copy, unless that has another list, catalog or settings. Returns whether it did.
-    pub(crate) fn adopt_proposals(&mut self, mut copy: Supplier) -> bool {
+    ///
+    /// The copy gets the old ones, which take long to free, so that nobody has to wait for that.
+    pub(crate) fn adopt_proposals(&mut self, copy: &mut Supplier) -> bool {
         let is_same = self.newest.as_ref().zip(copy.newest.as_ref()).is_some_and(|(own, other)| own.is_as(other))
             && self.index().build_id() == copy.index().build_id()
             && self.shop.config.text == copy.shop.config.text;
         if is_same {
             std::mem::swap(&mut self.proposals, &mut copy.proposals);
             self.info.matched = copy.info.matched.clone();
+            copy.run.verdicts.append(&mut self.run.verdicts);
             self.judge_all();
         }
         is_same

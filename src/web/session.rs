@@ -225,7 +225,7 @@ impl Session {
             (self.project.clone(), self.shared.clone(), self.slot(name), name.to_owned());
         self.shared.0.long_work.spawn(move || {
             // A failure costs only what would have been learned, and the next request meets it too.
-            if let Ok(fit) = project.learn(&name)
+            if let Ok(fit) = &mut project.learn(&name)
                 && let Some(supplier) = lock(&slot).as_mut()
             {
                 project.adopt(supplier, fit).ok();
