@@ -54,25 +54,19 @@ pub(super) fn build(home: &Path, catalog: &Catalog, may_shrink: bool) -> Result<
     }
     let unwritable = |error: &dyn std::fmt::Display| Error::unwritable(home, error);
     let builder = Builder::wait_for_turn(home).map_err(|error| unwritable(&error))?;
+    let old = Index::open(home).ok();
     // Another process may have indexed this very catalog while this one waited, and be at work on that build.
-    if !catalog.fingerprint.is_empty()
-        && super::Index::open(home).is_ok_and(|index| index.fingerprint() == catalog.fingerprint)
-    {
+    if !catalog.fingerprint.is_empty() && old.as_ref().is_some_and(|old| old.fingerprint() == catalog.fingerprint) {
         return Ok(IndexChanges { items: catalog.len, ..IndexChanges::default() });
     }
     let mut entries = Entries::of(catalog);
     let id_rows = id_rows(&entries);
-    let changes = compare(home, &id_rows)?;
-    let before = changes.items + changes.removed - changes.added;
-    if changes.removed * 2 > before && !may_shrink {
-        let lacking = changes.removed - under_other_ids(home, &entries, &id_rows);
-        if lacking * 2 > before {
-            let cause = format!(
-                "this catalog lacks {lacking} of the {before} indexed items, which would come back as new products"
-            );
-            return Err(Error::file(home, cause, Fix::ReplaceCatalog));
-        }
+    let changes = compare(home, old.as_ref(), &id_rows)?;
+    if !may_shrink {
+        require_most_items(home, old.as_ref(), &changes, &entries, &id_rows)?;
     }
+    // Publishing removes its files.
+    drop(old);
     let word_counts = entries.count_words();
     let build = builder.new_build().map_err(|error| unwritable(&error))?;
     let folder = home.join(&build);
@@ -104,8 +98,8 @@ fn id_rows(entries: &Entries) -> Vec<IdRow> {
     rows
 }
 
-fn compare(home: &Path, new: &[IdRow]) -> Result<IndexChanges> {
-    let Ok(old) = Index::open(home) else {
+fn compare(home: &Path, old: Option<&Index>, new: &[IdRow]) -> Result<IndexChanges> {
+    let Some(old) = old else {
         // Of an index from another version, only the size is known.
         let before = Manifest::read(home)?.map_or(0, |manifest| manifest.items);
         return Ok(IndexChanges {
@@ -124,10 +118,30 @@ fn compare(home: &Path, new: &[IdRow]) -> Result<IndexChanges> {
     Ok(IndexChanges { items: new.len(), added: new.len() - kept, changed, removed: old.len().saturating_sub(kept) })
 }
 
+/// A catalog that lacks more than half of the indexed items is usually a filtered export.
+fn require_most_items(
+    home: &Path,
+    old: Option<&Index>,
+    changes: &IndexChanges,
+    entries: &Entries,
+    new: &[IdRow],
+) -> Result<()> {
+    let before = changes.items + changes.removed - changes.added;
+    if changes.removed * 2 <= before {
+        return Ok(());
+    }
+    let lacking = changes.removed - old.map_or(0, |old| under_other_ids(old, entries, new));
+    if lacking * 2 <= before {
+        return Ok(());
+    }
+    let cause =
+        format!("this catalog lacks {lacking} of the {before} indexed items, which would come back as new products");
+    Err(Error::file(home, cause, Fix::ReplaceCatalog))
+}
+
 /// How many of the indexed items have lost their id, but kept their SKU and name. That is so of all of them when a shop
 /// goes from a plain list of its items to its platform's export, or to a connection.
-fn under_other_ids(home: &Path, entries: &Entries, new: &[IdRow]) -> usize {
-    let Ok(old) = &Index::open(home) else { return 0 };
+fn under_other_ids(old: &Index, entries: &Entries, new: &[IdRow]) -> usize {
     let has_lost_id = |item| new.binary_search_by_key(&id_hash(old.item(item).id), |row| row.id).is_err();
     let earlier = |entry: Entry| {
         let is_named_alike = |item| old.title(item).name_key == entry.title().name_key;
