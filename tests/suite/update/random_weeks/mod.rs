@@ -1,6 +1,9 @@
 //! A state machine: a project and a model of its shop go through the same random steps, and each update is checked
 //! against what the model really holds. `PROPTEST_CASES=500` makes it search for longer.
 
+mod checks;
+mod steps;
+
 use crate::{
     push::{
         give_keys,
@@ -9,117 +12,22 @@ use crate::{
     },
     shop::{Shop, seeded, table},
 };
-use proptest::{collection::vec, prelude::*};
+use proptest::prelude::*;
 use rust_decimal::Decimal;
 use skumatch::{
     Choice, Project, UpdateOptions,
     project::Update,
     shop::Platform,
-    supplier::ItemRule,
-    update::{Line, Plan, ShopField},
+    update::{Line, Plan},
 };
 use std::collections::BTreeSet;
+use steps::{Import, RowChange, Step, steps};
 
 /// Acme sends whole lists and stock files, and waits for approvals. Birch sends only changes.
 const SUPPLIERS: [&str; 2] = ["Acme", "Birch"];
 const RULES: &str = "[pricing]\nmarkup = 100\ntax = 0\n[stock]\nupdate = true
 [suppliers.Acme]\nlist = 'Acme-*.csv'\nstock = 'stock-*.csv'
 [suppliers.Birch]\nlist = 'Birch-*.csv'\npartial = true\nconfirm_barcodes = true\n";
-
-#[derive(Clone, Copy, Debug)]
-enum RowChange {
-    Cost(u32),
-    Count(i64),
-    Leaves,
-    NewSku,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Import {
-    Nothing,
-    Prices,
-    All,
-    AllAndSaySo,
-    AllAndExport,
-    AllAndRollBack,
-}
-
-#[derive(Clone, Debug)]
-enum Step {
-    List(usize, Vec<(usize, RowChange)>),
-    StockFile(usize, i64),
-    Approve,
-    Reject(usize),
-    Trust(usize),
-    Undo,
-    Rule(usize, ItemRule),
-    ReleaseAll,
-    Sell(usize),
-    EditPrice(usize, u32),
-    SwitchSale(usize),
-    Export,
-    SayNotImported,
-    Run(Import),
-}
-
-fn step() -> impl Strategy<Value = Step> {
-    use Import::*;
-    let (item, supplier) = (0..ITEMS, 0..SUPPLIERS.len());
-    let change = prop_oneof![
-        4 => (8..14_u32).prop_map(RowChange::Cost),
-        1 => (2..25_u32).prop_map(RowChange::Cost),
-        3 => (0..9_i64).prop_map(RowChange::Count),
-        1 => Just(RowChange::Leaves),
-        1 => Just(RowChange::NewSku),
-    ];
-    let rule = prop_oneof![
-        proptest::option::of((2..30_u32).prop_map(Decimal::from)).prop_map(ItemRule::Pin),
-        proptest::sample::select(&[ItemRule::LeaveAlone, ItemRule::PriceOnly, ItemRule::Follow][..]),
-    ];
-    let import = proptest::sample::select(&[Nothing, Prices, All, AllAndSaySo, AllAndExport, AllAndRollBack][..]);
-    prop_oneof![
-        7 => (supplier.clone(), vec((item.clone(), change), 1..4)).prop_map(|(by, changes)| Step::List(by, changes)),
-        1 => (item.clone(), 0..9_i64).prop_map(|(at, count)| Step::StockFile(at, count)),
-        1 => Just(Step::Approve),
-        1 => item.clone().prop_map(Step::Reject),
-        1 => supplier.prop_map(Step::Trust),
-        1 => Just(Step::Undo),
-        3 => (item.clone(), rule).prop_map(|(at, rule)| Step::Rule(at, rule)),
-        2 => Just(Step::ReleaseAll),
-        3 => item.clone().prop_map(Step::Sell),
-        2 => (item.clone(), 9..30_u32).prop_map(|(at, price)| Step::EditPrice(at, price)),
-        1 => item.prop_map(Step::SwitchSale),
-        3 => Just(Step::Export),
-        1 => Just(Step::SayNotImported),
-        10 => import.prop_map(Step::Run),
-    ]
-}
-
-/// Single steps, and stories that chance alone would seldom tell.
-fn steps(count: std::ops::Range<usize>) -> impl Strategy<Value = Vec<Step>> {
-    use {Import::*, RowChange::*, Step::*};
-    let sale = |at| vec![Run(AllAndExport), Sell(at), Export, Run(All)];
-    let loss = |at| vec![Sell(at), Export, List(0, vec![(at, Cost(24)), (at, Count(8))]), Run(All)];
-    let release = |at| {
-        let jump = vec![List(0, vec![(at, Cost(14))]), Run(Nothing), ReleaseAll, Run(AllAndExport)];
-        [jump, vec![EditPrice(at, 20), Export, Run(All)]].concat()
-    };
-    let low_pin = |at| vec![Rule(at, ItemRule::Pin(Some(2.into()))), Run(All), Undo];
-    let sibling = |at| {
-        let moved = vec![Export, List(0, vec![(at, Cost(9))]), Run(All), Rule(at, ItemRule::LeaveAlone)];
-        [moved, vec![List(0, vec![(at ^ 1, Cost(9))]), Run(All), Rule(at, ItemRule::Follow)]].concat()
-    };
-    let of_acme = || proptest::sample::select(&[3, 4, 6, 7][..]);
-    let part = prop_oneof![
-        15 => step().prop_map(|step| vec![step]),
-        1 => (0..ITEMS).prop_map(sale),
-        1 => (0..ITEMS).prop_map(low_pin),
-        1 => (6..ITEMS).prop_map(sibling),
-        1 => of_acme().prop_map(loss),
-        1 => of_acme().prop_map(release),
-    ];
-    vec(part, count).prop_map(|parts| parts.concat())
-}
 
 #[derive(Clone, Copy)]
 struct Row {
@@ -400,83 +308,10 @@ impl World {
         }
         items
     }
-
-    fn check(&self, plan: &Plan, before: &[Item], after: &[Item]) {
-        for (at, (old, new)) in before.iter().zip(after).enumerate().filter(|(at, _)| !self.edited.contains(at)) {
-            let line = plan.line(&format!("S{at}")).cloned().unwrap_or_default();
-            let context = format!("S{at} from {old:?} to {new:?}, by {line:#?}");
-            assert_eq!(*new, as_planned(old, &line), "the shop gets what the plan does not show: {context}");
-            let is_pinned = matches!(line.rule, Some(ItemRule::Pin(_)));
-            if line.written.price.is_some() && !is_pinned {
-                assert_eq!(Some(new.price / Decimal::TWO), line.new.cost, "the price is not the rule's: {context}");
-            }
-            match line.rule {
-                Some(ItemRule::LeaveAlone) => assert_eq!(new, old, "it is not left alone: {context}"),
-                Some(ItemRule::PriceOnly) => assert_eq!(new.stock, old.stock, "its stock is its own: {context}"),
-                Some(ItemRule::Pin(price)) => {
-                    assert!([Some(old.price), price].contains(&Some(new.price)), "it is pinned: {context}")
-                }
-                _ => {}
-            }
-            assert!(!self.counted.contains(&at) || new.stock == old.stock, "sold units come back: {context}");
-            if !self.released.contains(&at) {
-                self.check_holds(&line, old, new, &context);
-            }
-        }
-    }
-
-    /// What only a release allows.
-    fn check_holds(&self, line: &Line, old: &Item, new: &Item, context: &str) {
-        let (moves, cost) = (new.price != old.price, line.new.cost.or(new.cost));
-        let is_going_back = Some(new.price) == line.old.price;
-        if (moves && !is_going_back) || new.stock > old.stock.max(line.old.stock.unwrap_or(0)) {
-            assert!(Some(new.paid(self.platform)) >= cost, "it is sold at a loss: {context}");
-        }
-        if moves && !is_going_back {
-            assert!(!old.is_on_sale(self.platform), "it is on sale: {context}");
-            let is_near = (new.price - old.price).abs() * Decimal::from(4) <= old.price;
-            assert!(is_near || matches!(line.rule, Some(ItemRule::Pin(_))), "the price jumps: {context}");
-        }
-    }
-
-    fn note_counted(&mut self, plan: &Plan) {
-        let counted = plan.lines().iter().filter(|line| line.holds.is_empty() && line.written.stock.is_none());
-        self.counted.extend(counted.map(|line| place(plan, line)));
-    }
-
-    /// Once the shop shows an update, nothing more is written but what was held, and its releases are spent.
-    fn check_settled(&mut self, applied: &Plan, next: &Plan, was_edited: &BTreeSet<usize>) {
-        self.note_counted(next);
-        for line in applied.lines().iter().filter(|line| line.holds.is_empty()) {
-            let (at, now) = (place(applied, line), next.line(applied.item(line).sku).unwrap());
-            let was_known = line.notes.iter().all(|note| !note.contains("may have been imported"));
-            if !was_edited.contains(&at) && was_known {
-                let amounts =
-                    now.changes.iter().filter(|change| change.field.is_amount() || line.written.stock.is_some());
-                assert_eq!(amounts.count(), 0, "S{at} changes again: {line:#?} {now:#?}");
-                if line.notes.iter().any(|note| note == "released by a person") {
-                    self.released.remove(&at);
-                }
-            }
-        }
-    }
 }
 
 fn place(plan: &Plan, line: &Line) -> usize {
     plan.item(line).sku[1..].parse().unwrap()
-}
-
-fn as_planned(item: &Item, line: &Line) -> Item {
-    let mut item = item.clone();
-    for change in &line.changes {
-        match change.field {
-            ShopField::Price => item.price = change.new.amount().unwrap(),
-            ShopField::Cost => item.cost = change.new.amount(),
-            ShopField::Stock => item.stock = change.new.count().unwrap(),
-            _ => item.other_price = change.new.amount(),
-        }
-    }
-    item
 }
 
 fn go_through(platform: Platform, is_connected: bool, steps: &[Step]) {
